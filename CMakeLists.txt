@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(Umber VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+
+option(UMBER_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+
+# What every target of ours is built with.
+add_library(umber_options INTERFACE)
+target_include_directories(umber_options INTERFACE "${PROJECT_SOURCE_DIR}")
+target_compile_options(umber_options INTERFACE
+    -Wall -Wextra -Wconversion -Werror
+    # Designated initializers leave out the fields that keep their defaults.
+    -Wno-missing-field-initializers
+    # Constant folding must round each operation as the source says.
+    -ffp-contract=off)
+
+# A static library of every source file in and below the current folder.
+function(umber_library name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    add_library(${name} STATIC ${sources})
+    target_link_libraries(${name} PUBLIC umber_options ${ARGN})
+endfunction()
+
+foreach(folder ir stdlib frontend passes backends tools)
+    add_subdirectory(${folder})
+endforeach()
+
+if(UMBER_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+#include "backends/spirv/emit.h"

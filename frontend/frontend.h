@@ -1,0 +1,68 @@
+// Source text to IR.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "ir/module.h"
+#include "ir/support/diagnostics.h"
+#include "ir/support/source_map.h"
+
+namespace umber::frontend {
+
+/// The parsed declarations of the standard library. It never changes, so any number of compilations can share it.
+class StandardLibrary {
+public:
+    StandardLibrary();
+    ~StandardLibrary();
+
+    /// A compilation's source map starts as a copy of this.
+    const SourceMap& sources() const;
+
+    struct Contents;
+    const Contents& contents() const { return *contents_; }
+
+private:
+    std::unique_ptr<Contents> contents_;
+};
+
+struct Package {
+    struct Dependency {
+        std::string name;
+        uint32_t package;  ///< An index into `Request::packages`.
+    };
+
+    std::string root_path;  ///< The file that is the package's root module.
+    std::vector<Dependency> dependencies;
+};
+
+struct Definition {
+    std::string name;
+    std::string value;  ///< An expression, in source form.
+};
+
+struct Request {
+    /// The first is the program. The others are read when a path first names them.
+    std::vector<Package> packages;
+    /// Gives a file's bytes in any supported encoding, or nothing if it cannot be read.
+    std::function<std::optional<std::string>(const std::string& path)> read_file;
+    /// Folders in which `name.umb` or `name/mod.umb` is the package `name`.
+    std::vector<std::string> include_folders;
+    std::vector<Definition> definitions;
+    /// One entry point, perhaps with generic arguments. Empty for all of them.
+    std::string entry;
+    /// Also lowers the functions that no entry point reaches, to find the errors that only lowering can.
+    bool check_everything = false;
+    /// Checks every body in the standard library as well.
+    bool check_standard_library = false;
+};
+
+/// Reports every mistake that it can find. After errors the module still holds whatever was sound, so that the passes
+/// can report theirs in the same run, but it must not be emitted.
+ir::Module compile(const StandardLibrary& library, const Request& request, SourceMap& sources,
+                   Diagnostics& diagnostics);
+
+}  // namespace umber::frontend

@@ -1,0 +1,1 @@
+#include "frontend/syntax/symbols.h"

@@ -1,0 +1,105 @@
+// A whole program in IR.
+//
+// The front end uses pointers freely: it stores them, puts them in structs and returns them. `passes::resolve_views`
+// then brings the module into the *resolved* form, which the optimiser and the back ends need:
+//   - every pointer is a chain of `field` and `element` from a `var`, a global or a parameter;
+//   - a pointer argument is a whole `var` or a pointer parameter, and no two of one call are the same;
+//   - nothing else takes, holds or yields a pointer, and there is no `unsize` or `aliased`.
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "ir/function.h"
+
+namespace umber::ir {
+
+enum class Stage : uint8_t { Vertex, Fragment, Compute };
+
+enum class AddressSpace : uint8_t {
+    Storage,
+    Uniform,
+    Push,
+    Handle,  ///< An image or a sampler.
+    Workgroup,
+    Input,
+    Output,
+    Constant,  ///< A read-only table with an initializer.
+};
+
+/// How a buffer's contents are laid out; see `layout.h`.
+enum class Layout : uint8_t { None, Std140, Std430, Scalar };
+
+enum class Builtin : uint8_t {
+    None,
+#define UMBER_BUILTIN(Name, ...) Name,
+#include "ir/builtins.def"
+};
+
+enum class Interpolation : uint8_t { Perspective, Flat, NoPerspective };
+enum class Sampling : uint8_t { Center, Centroid, Sample };
+
+struct Global {
+    Symbol name;  ///< The path from the entry point's parameter, such as `material.albedo`.
+    Span span;
+    AddressSpace space = AddressSpace::Workgroup;
+    /// The contents. A buffer may hold any type, and a storage buffer may be, or end in, an unsized array.
+    /// An input or output is a scalar, vector or matrix, or an array of those.
+    TypeId type;
+    TypeId pointer_type;  ///< `Module::add_global` fills this in.
+    Layout layout = Layout::None;
+    bool is_read_only = false;  ///< Nothing writes it while the shader runs.
+    uint32_t set = 0;
+    uint32_t binding = 0;
+    uint32_t location = 0;  ///< Of an input or output that is no builtin.
+    Builtin builtin = Builtin::None;
+    Interpolation interpolation = Interpolation::Perspective;
+    Sampling sampling = Sampling::Center;
+    ConstantId initializer;
+};
+
+struct EntryPoint {
+    Symbol name;
+    Span span;
+    Stage stage = Stage::Compute;
+    FunctionId function;                       ///< Takes and returns nothing.
+    std::array<ConstantId, 3> workgroup_size;  ///< Each a u32, perhaps specialized. Only for compute.
+    /// Every resource, input and output that it declares, used or not, in declaration order.
+    std::vector<GlobalId> interface;
+};
+
+struct Module {
+    Interner names;
+    TypeTable types;
+    ConstantTable constants;
+    IdVector<GlobalId, Global> globals;
+    /// Calls form no cycle. The front end leaves functions that no entry point reaches: `resolve_views` checks those
+    /// in `also_checked` and drops them all. The others may have no body.
+    IdVector<FunctionId, Function> functions;
+    std::vector<FunctionId> also_checked;
+    std::vector<EntryPoint> entry_points;
+
+    GlobalId add_global(Global global);
+    TypeId type_of(const Body& body, Value value) const;
+
+    /// Drops the bits beyond the type's width.
+    ConstantId scalar(TypeId type, uint64_t bits);
+    ConstantId boolean(bool value) { return scalar(TypeTable::kBool, value ? 1 : 0); }
+    ConstantId u32(uint32_t value) { return scalar(TypeTable::kU32, value); }
+    /// Rounds to the nearest value of a float type.
+    ConstantId floating(TypeId type, double value);
+    ConstantId composite(TypeId type, List<ConstantId> parts);
+    /// An aggregate whose members are all `part`. If `type` is the part's own, that is the result.
+    ConstantId splat(TypeId type, ConstantId part);
+    ConstantId zero(TypeId type);
+    ConstantId undefined(TypeId type);
+    ConstantId spec(Symbol name, uint32_t spec_id, ConstantId default_value);
+    /// Folds if no operand is specialized. None if specialization cannot compute `op`, or the default value faults.
+    ConstantId spec_op(Op op, TypeId type, List<ConstantId> operands);
+    /// A member of a composite, zero or undefined constant.
+    ConstantId member(ConstantId aggregate, uint32_t index);
+    /// The bits of `value`, if it is a scalar constant that specialization cannot change.
+    std::optional<uint64_t> known_bits(Value value) const;
+};
+
+}  // namespace umber::ir

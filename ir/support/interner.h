@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "ir/support/arena.h"
+#include "ir/support/hash_index.h"
+#include "ir/support/id.h"
+
+namespace umber {
+
+/// An interned string: equal symbols of one interner are equal texts.
+using Symbol = Id<struct SymbolTag>;
+
+class Interner {
+public:
+    Interner() = default;
+    /// Extends `base`, whose symbols stay valid here. `base` must not change any more, so threads can share it.
+    explicit Interner(const Interner* base) : base_(base), first_(base->size()) {}
+
+    Symbol intern(std::string_view text);
+    /// The symbol for `text`, or none if it was never interned.
+    Symbol find(std::string_view text) const;
+    /// The text of "none" is empty.
+    std::string_view text(Symbol symbol) const;
+    uint32_t size() const { return first_ + size32(texts_); }
+
+private:
+    Symbol find(std::string_view text, uint64_t hash) const;
+
+    const Interner* base_ = nullptr;
+    uint32_t first_ = 0;
+    std::vector<std::string_view> texts_;
+    HashIndex index_;
+    Arena arena_;
+};
+
+}  // namespace umber

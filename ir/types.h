@@ -1,0 +1,119 @@
+// IR types, interned so that equal types have equal ids.
+//
+// A type says nothing about memory: the address space and layout belong to the variable that a pointer leads into.
+// There are no empty structs or arrays, because the front end erases what has no size.
+#pragma once
+
+#include "ir/support/arena.h"
+#include "ir/support/hash_index.h"
+#include "ir/support/id.h"
+#include "ir/support/interner.h"
+
+namespace umber::ir {
+
+using TypeId = Id<struct TypeTag>;
+using ConstantId = Id<struct ConstantTag>;
+
+enum class TypeKind : uint8_t {
+    Void,
+    Bool,
+    Signed,
+    Unsigned,
+    Float,
+    Vector,
+    Matrix,
+    Array,
+    UnsizedArray,  ///< Only behind a pointer: a buffer's tail, or any array after `unsize`.
+    Struct,
+    /// A struct whose field 0 is a `u32` tag and whose other fields are the payloads of the variants that have one.
+    /// In registers and local memory the payloads lie side by side; in a buffer they overlap.
+    Enum,
+    Pointer,
+    Image,  ///< Like the next two, only behind a pointer. That pointer is the handle which image ops take.
+    Sampler,
+    SampledImage,  ///< An image combined with its sampler.
+};
+
+enum class ImageDimension : uint8_t { D1, D2, D3, Cube };
+
+enum class ImageFormat : uint8_t {
+    Unknown,
+#define UMBER_IMAGE_FORMAT(Name, text, texel, channels, bytes) Name,
+#include "ir/image_formats.def"
+};
+
+struct ImageShape {
+    ImageDimension dimension = ImageDimension::D2;
+    bool is_array = false;
+    bool is_depth = false;
+    bool is_storage = false;
+    ImageFormat format = ImageFormat::Unknown;  ///< Of a storage image.
+
+    bool operator==(const ImageShape&) const = default;
+};
+
+struct Field {
+    Symbol
+        name;  ///< In the module's `names`. A tuple's fields are "0", "1" and so on; a payload has its variant's name.
+    TypeId type;
+    uint32_t tag = 0;  ///< For an enum's payload, the tag that selects it.
+
+    bool operator==(const Field&) const = default;
+};
+
+struct Type {
+    TypeKind kind = TypeKind::Void;
+    uint8_t bits = 0;            ///< Of an integer or float.
+    bool has_pointer = false;    ///< Whether a value of this type is or holds a pointer. The table computes it.
+    bool is_comparison = false;  ///< Of a sampler.
+    ImageShape image;
+    /// A vector's component, a matrix's column, an array's element, a pointer's target, an image's texel scalar or a
+    /// sampled image's image.
+    TypeId element;
+    uint32_t count = 0;      ///< Components, columns or elements.
+    ConstantId spec_length;  ///< Set if specialization decides an array's length; `count` is then its default.
+    Symbol name;             ///< Of a struct or enum; none for a tuple.
+    List<Field> fields;
+};
+
+/// References to types stay valid as the table grows.
+class TypeTable {
+public:
+    // Every table starts with these.
+    static constexpr TypeId kVoid{0}, kBool{1}, kI32{2}, kU32{3}, kF32{4};
+
+    TypeTable();
+    const Type& operator[](TypeId id) const { return *types_[id]; }
+    uint32_t size() const { return types_.size(); }
+
+    TypeId integer(uint32_t bits, bool is_signed);
+    TypeId floating(uint32_t bits);
+    /// A count of 1 gives `component` itself.
+    TypeId vector(TypeId component, uint32_t count);
+    TypeId matrix(TypeId column, uint32_t columns);
+    TypeId array(TypeId element, uint32_t length, ConstantId spec_length = {});
+    TypeId unsized_array(TypeId element);
+    TypeId structure(Symbol name, List<Field> fields);
+    TypeId enumeration(Symbol name, List<Field> fields);
+    TypeId pointer(TypeId target);
+    TypeId image(TypeId texel_scalar, ImageShape shape);
+    TypeId sampler(bool is_comparison);
+    TypeId sampled_image(TypeId image);
+
+    /// The scalar of a scalar, vector or matrix.
+    TypeId scalar_of(TypeId type) const;
+    /// A vector's component count, and 1 for anything else.
+    uint32_t lanes(TypeId type) const;
+    /// How many fields, components, columns or elements an aggregate has, and 0 for anything else.
+    uint32_t member_count(TypeId type) const;
+    TypeId member(TypeId aggregate, uint32_t index) const;
+
+private:
+    TypeId intern(const Type& type);
+
+    IdVector<TypeId, const Type*> types_;
+    HashIndex index_;
+    Arena arena_;
+};
+
+}  // namespace umber::ir

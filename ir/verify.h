@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "ir/module.h"
+
+namespace umber::ir {
+
+struct Violation {
+    Span span;
+    std::string message;
+};
+
+/// See `module.h`.
+enum class Form : uint8_t { AnyPointers, Resolved };
+
+/// The first broken rule of structure, scope or typing, if there is one. Functions without a body that nothing with a
+/// body calls are passed over.
+std::optional<Violation> verify(const Module& module, Form form);
+
+}  // namespace umber::ir

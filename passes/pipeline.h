@@ -1,0 +1,32 @@
+// The order of the passes, and the reasons for it, are in pipeline.cpp.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "ir/module.h"
+#include "ir/support/diagnostics.h"
+
+namespace umber::passes {
+
+struct PipelineOptions {
+    bool optimize = true;
+    /// Inlines every call, whatever it costs. Benchmarks count instructions this way.
+    bool inline_everything = false;
+    /// Verifies the module after every pass, and throws `InternalError` if one broke it.
+    bool verify = false;
+    /// Called after every pass, to time it or to dump the module.
+    std::function<void(std::string_view pass, const ir::Module&)> after_pass;
+};
+
+/// Resolves views and applies the rules that only a whole entry point can break. Every error and warning of the passes
+/// comes from here, so none depends on optimisation. Returns whether the module can go on.
+bool check(ir::Module& module, const PipelineOptions& options, Diagnostics& diagnostics);
+
+/// Optimises a checked module, if the options ask for it. The result is what `--target ir` prints.
+void optimize(ir::Module& module, const PipelineOptions& options);
+
+/// Rewrites what SPIR-V cannot express directly.
+void legalize_for_spirv(ir::Module& module, const PipelineOptions& options);
+
+}  // namespace umber::passes

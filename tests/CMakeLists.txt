@@ -1,0 +1,17 @@
+find_package(GTest REQUIRED)
+
+# One GoogleTest program from the source files of the current folder.
+function(umber_test name)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE umber_options GTest::gtest_main ${ARGN})
+    target_compile_definitions(${name} PRIVATE UMBER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
+list(REMOVE_ITEM suites CMakeLists.txt)
+foreach(suite IN LISTS suites)
+    cmake_path(GET suite PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()
