@@ -1,0 +1,110 @@
+// What a host must know to call an entry point, as plain values that outlive the module.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+#include "ir/module.h"
+
+namespace umber::reflect {
+
+/// A type together with its layout. Types refer to each other by their index in `EntryPoint::types`.
+struct Type {
+    struct Member {
+        std::string name;
+        uint32_t type = 0;
+        uint64_t offset = 0;
+        uint32_t tag = 0;  ///< For an enum's payload, the tag that selects it. Member 0 is the tag itself.
+    };
+
+    ir::TypeKind kind = ir::TypeKind::Void;
+    std::string name;      ///< As the language spells it.
+    uint64_t size = 0;     ///< For a type that is or ends in an unsized array, the offset of that array.
+    uint64_t stride = 0;   ///< Between lanes, columns or elements.
+    uint32_t count = 0;    ///< Of lanes, columns or elements.
+    uint32_t element = 0;  ///< The type of a lane, column or element.
+    std::vector<Member> members;
+    /// For an array whose length is a specialization constant's value, `count` is the default.
+    bool has_specialized_length = false;
+};
+
+enum class ResourceKind : uint8_t {
+    StorageBuffer,
+    UniformBuffer,
+    PushConstants,
+    Texture,
+    CombinedTexture,  ///< A texture with its sampler.
+    StorageImage,
+    Sampler,
+};
+
+struct Resource {
+    std::string name;  ///< The path from the entry point's parameter, such as `material.albedo`.
+    ResourceKind kind = ResourceKind::StorageBuffer;
+    uint32_t set = 0;
+    uint32_t binding = 0;
+    bool is_read_only = true;
+    uint32_t type = 0;  ///< A buffer's contents, or the scalar of an image's texels.
+    ir::ImageShape image;
+    bool is_comparison = false;  ///< Of a sampler.
+
+    bool is_buffer() const { return kind <= ResourceKind::PushConstants; }
+    bool is_image() const { return !is_buffer() && kind != ResourceKind::Sampler; }
+};
+
+/// A stage input or output that is no builtin. Its type is laid out without padding.
+struct Varying {
+    std::string name;
+    uint32_t location = 0;
+    uint32_t type = 0;
+};
+
+struct SpecConstant {
+    std::string name;
+    uint32_t id = 0;
+    uint32_t type = 0;
+    uint64_t default_bits = 0;
+};
+
+/// A number that specialization may decide: a list of steps, each of which uses only earlier ones. The last is the
+/// result.
+struct Formula {
+    struct Step {
+        enum class Kind : uint8_t { Literal, SpecConstant, Operation };
+
+        Kind kind = Kind::Literal;
+        ir::Op op = ir::Op::Nop;
+        ir::TypeKind scalar = ir::TypeKind::Unsigned;
+        uint8_t width = 32;
+        uint32_t spec_id = 0;
+        uint64_t bits = 0;  ///< The value when nothing is specialized.
+        std::vector<uint32_t> operands;
+    };
+
+    std::vector<Step> steps;
+};
+
+/// A variable in workgroup memory takes `bytes` times the product of `lengths`.
+struct WorkgroupMemory {
+    uint64_t bytes = 0;
+    std::vector<Formula> lengths;
+};
+
+struct EntryPoint {
+    std::string name;    ///< As in the source.
+    std::string symbol;  ///< As in the compiled module: `name` or `main`.
+    ir::Stage stage = ir::Stage::Compute;
+
+    // The rest is filled in only when reflection is asked for.
+    std::array<uint32_t, 3> workgroup_size{};  ///< When nothing is specialized.
+    std::array<Formula, 3> workgroup_size_formulas;
+    std::vector<WorkgroupMemory> workgroup_memory;
+    std::vector<Resource> resources;  ///< All that it declares, used or not, in declaration order.
+    std::vector<Varying> inputs;
+    std::vector<Varying> outputs;
+    std::vector<SpecConstant> spec_constants;
+    std::vector<Type> types;
+};
+
+}  // namespace umber::reflect

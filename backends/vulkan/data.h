@@ -1,0 +1,35 @@
+// The data that goes to a device and comes back.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "ir/types.h"
+
+namespace umber {
+
+using Bytes = std::vector<uint8_t>;
+
+struct Image {
+    ir::ImageFormat format = ir::ImageFormat::Rgba8;
+    uint32_t width = 1;
+    uint32_t height = 1;
+    uint32_t depth = 1;   ///< Of a 3D image.
+    uint32_t layers = 1;  ///< Of an array. A cube has six for each element: +x, -x, +y, -y, +z, -z.
+    uint32_t levels = 1;
+    /// Level after level, each holding its layers or slices, each holding its rows from the top, with no padding.
+    /// Empty stands for zeros.
+    Bytes texels;
+};
+
+enum class Filter : uint8_t { Nearest, Linear };
+enum class Addressing : uint8_t { Repeat, Mirror, Clamp };
+enum class Comparison : uint8_t { Never, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual, Always };
+
+struct Sampler {
+    Filter filter = Filter::Linear;  ///< Within a level and between levels. Integer textures are never filtered.
+    Addressing addressing = Addressing::Repeat;
+    Comparison comparison = Comparison::LessEqual;  ///< Of a comparison sampler: the reference is on the left.
+};
+
+}  // namespace umber

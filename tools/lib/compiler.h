@@ -1,0 +1,140 @@
+// The compiler as a library (target `umber_compiler`). Only plain values cross this interface.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "backends/reflect/interface.h"
+#include "tools/lib/status.h"
+
+namespace umber {
+
+enum class Target : uint8_t { Spirv, SpirvAssembly, Ir };
+enum class Environment : uint8_t { Vulkan1_0, Vulkan1_1, Vulkan1_2, Vulkan1_3 };
+enum class ErrorFormat : uint8_t { Human, Short, Json };
+
+struct Source {
+    /// Names the source in diagnostics, and is where its modules and `umber.toml` are looked for. A path that ends in
+    /// `.uir` holds the IR's text form.
+    std::string path;
+    /// The source's bytes. Without them, `path` is read.
+    std::optional<std::string> text;
+};
+
+struct CompileOptions {
+    /// One entry point, perhaps with generic arguments. Empty for all of them.
+    std::string entry;
+    Target target = Target::Spirv;
+    /// Without one, Vulkan 1.1, raised if a feature needs it.
+    std::optional<Environment> environment;
+    /// Gives each entry point an output of its own, rather than one that holds them all.
+    bool output_per_entry = false;
+    /// A lone entry point keeps its name rather than becoming `main`.
+    bool keep_names = false;
+    /// Describes each entry point's interface in full. `Runner` needs this.
+    bool reflect = false;
+
+    bool optimize = true;
+    bool inline_everything = false;
+    /// Verifies the IR after every pass.
+    bool verify = false;
+    /// Runs SPIRV-Tools' validator on the result.
+    bool validate = false;
+
+    /// `NAME=VALUE` each, as `-D` takes them.
+    std::vector<std::string> definitions;
+    std::vector<std::string> include_folders;
+    /// Replaces the file system, and gives nothing for a file that does not exist. No `umber.toml` is looked for then.
+    std::function<std::optional<std::string>(const std::string& path)> read_file;
+
+    /// Reports what a build would, and the mistakes in code that no entry point reaches, but gives no output.
+    bool check_only = false;
+    bool check_standard_library = false;
+    bool warnings_as_errors = false;
+    /// For `CompileResult::rendered`.
+    ErrorFormat error_format = ErrorFormat::Human;
+    bool color = false;
+
+    /// Called after each stage and pass with the time that it took, on the thread and stack that compile.
+    std::function<void(std::string_view pass, double seconds)> on_pass;
+};
+
+/// A range of source text. Lines and columns count from 1, in characters; `line` is 0 where there is no place.
+struct Place {
+    std::string path;
+    uint32_t line = 0;
+    uint32_t column = 0;
+    uint32_t end_line = 0;
+    uint32_t end_column = 0;
+};
+
+struct Message {
+    struct Label {
+        Place place;
+        std::string text;
+    };
+    struct Suggestion {
+        std::string text;
+        Place place;
+        std::string replacement;
+    };
+
+    bool is_error = true;
+    std::string code;  ///< Such as `E0308`.
+    std::string text;
+    Label primary;  ///< In the user's code, even if the mistake showed in the standard library.
+    std::vector<Label> secondary;
+    std::vector<std::string> notes;
+    std::vector<std::string> helps;
+    std::vector<Suggestion> suggestions;
+};
+
+struct Output {
+    std::vector<uint32_t> words;  ///< For `Target::Spirv` and `Target::SpirvAssembly`.
+    std::string text;             ///< For the other targets, and `Target::SpirvAssembly`.
+    Environment environment = Environment::Vulkan1_1;
+    std::vector<reflect::EntryPoint> entry_points;
+
+    /// What a file of this output holds.
+    std::string_view bytes() const {
+        if (!text.empty()) return text;
+        return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
+    }
+};
+
+struct CompileResult {
+    Status status = Status::Success;
+    /// Empty after a failure or a check.
+    std::vector<Output> outputs;
+    /// Every failure has at least one error here.
+    std::vector<Message> messages;
+    /// The messages as the command prints them.
+    std::string rendered;
+    /// Every file that was read, manifests included, even after a failure.
+    std::vector<std::string> files;
+
+    bool ok() const { return status == Status::Success; }
+};
+
+/// Holds the parsed standard library, so keep one for many compilations. Any number of threads may share it, and each
+/// compilation brings its own large stack.
+class Compiler {
+public:
+    Compiler();
+    ~Compiler();
+
+    CompileResult compile(const Source& source, const CompileOptions& options = {}) const noexcept;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// Such as "0.1.0".
+const char* version();
+
+}  // namespace umber

@@ -1,0 +1,112 @@
+// Runs compiled entry points on a Vulkan device (target `umber_runner`). Resources are given by parameter name.
+#pragma once
+
+#include <array>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "backends/vulkan/data.h"
+#include "tools/lib/compiler.h"
+
+namespace umber {
+
+/// Keys are parameter names, or paths such as `material.albedo`. A name that the entry points lack is an error.
+struct Arguments {
+    /// Storage buffers, uniform buffers and push constants. One that is left out starts as zeros, and if it holds a
+    /// slice, that is as long as `settings` need; a slice that has no length either way is an error.
+    std::map<std::string, Bytes> buffers;
+    /// Textures and storage images. Texels are converted where the parameter needs another format.
+    std::map<std::string, Image> images;
+    /// Samplers, and those of combined textures. One that is left out is a default `Sampler`.
+    std::map<std::string, Sampler> samplers;
+    /// `PATH=VALUE` each, as `--set` takes them, applied in order on top of `buffers`. A path leads into a buffer
+    /// (`params.lights[2].color=1,0.5,0`), or names a specialization constant or a sampler (`s=nearest,clamp`).
+    std::vector<std::string> settings;
+};
+
+struct Dispatch {
+    std::string entry;  ///< May be empty if the program has one compute entry point.
+    std::array<uint32_t, 3> groups{1, 1, 1};
+    Arguments arguments;
+};
+
+/// A list of triangles.
+struct Mesh {
+    uint32_t vertex_count = 0;
+    /// Each vertex input by name, one value per vertex, in the input's own type and without padding.
+    std::map<std::string, Bytes> attributes;
+    /// Empty to draw the vertices in order.
+    std::vector<uint32_t> indices;
+};
+
+struct Draw {
+    /// Each may be empty if the program has one such entry point. If it has no vertex entry point, or `full_screen` is
+    /// set, the fragment shader covers the screen, and its float inputs get the pixel's (u, v, 0, 1) from the top left.
+    std::string vertex_entry;
+    std::string fragment_entry;
+    bool full_screen = false;
+
+    uint32_t width = 64;
+    uint32_t height = 64;
+    Mesh mesh;
+    uint32_t instances = 1;
+    bool depth_test = false;  ///< Nearer is less, and the depth starts at 1.
+    /// What float outputs are drawn to. Integer outputs get `Rgba32ui` or `Rgba32i`, cleared to zero.
+    ir::ImageFormat format = ir::ImageFormat::Rgba8;
+    std::array<float, 4> clear_color{0, 0, 0, 0};
+    /// Gives fields with the usual names (`resolution`, `view_proj`, ...) a value, and missing textures a pattern.
+    bool use_defaults = false;
+    Arguments arguments;
+};
+
+struct RunResult {
+    Status status = Status::Success;
+    std::string error;
+    /// Every buffer and storage image afterwards, by name.
+    std::map<std::string, Bytes> buffers;
+    std::map<std::string, Image> images;
+    /// A draw's targets, in the order of the fragment shader's outputs.
+    std::vector<Image> targets;
+    /// A draw's depth buffer as `R32f`, if it had a depth test.
+    std::optional<Image> depth;
+    /// The errors and warnings of the validation layers during this call.
+    std::vector<std::string> validation_messages;
+
+    bool ok() const { return status == Status::Success; }
+};
+
+struct RunnerOptions {
+    /// Turns on the Khronos validation layer. Without it installed, opening the device fails.
+    bool validate = false;
+};
+
+/// An open device: a GPU if there is one, else a CPU driver such as lavapipe. One thread may use it at a time.
+class Runner {
+public:
+    explicit Runner(const RunnerOptions& options = {}) noexcept;
+    ~Runner();
+
+    /// Whether the device opened. If not, `error` says why and what to install, and so does every result.
+    Status status() const;
+    const std::string& error() const;
+    const std::string& device_name() const;
+
+    /// `program` must have been compiled to SPIR-V with `CompileOptions::reflect`.
+    RunResult dispatch(const CompileResult& program, const Dispatch& job) noexcept;
+    RunResult draw(const CompileResult& program, const Draw& job) noexcept;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+/// A buffer's contents written by their type, as `--print` shows them.
+std::string format_buffer(const reflect::EntryPoint& entry, const reflect::Resource& buffer, const Bytes& bytes);
+
+/// The same image with another format, converting by value: a `Rgba8` 255 is a `R32f` 1.0. Missing channels are
+/// (0, 0, 0, 1). Between an integer format and an 8-bit normalised one, the stored number carries over instead.
+Image convert(const Image& image, ir::ImageFormat format);
+
+}  // namespace umber
