@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "ir/support/format.h"
+#include "ir/support/hash_index.h"
 #include "ir/support/span.h"
 
 namespace umber {
@@ -57,8 +58,12 @@ struct Diagnostic {
 
 class Diagnostics {
 public:
+    /// How many errors are kept, and how many warnings.
+    static constexpr uint32_t kMaxKept = 1000;
+
     /// Starts a diagnostic, which the caller goes on to decorate. A repeat of the same code, span and message is
-    /// dropped, as is everything past a documented count.
+    /// dropped, as is everything past `kMaxKept`. If the first had a chain, the repeat may yet turn out to have another
+    /// place, so it is left for `arrange_diagnostics` to judge.
     Diagnostic& report(DiagnosticCode code, Span span, std::string message);
 
     template <class First, class... Rest>
@@ -73,9 +78,15 @@ public:
     const std::deque<Diagnostic>& all() const { return diagnostics_; }
 
 private:
+    bool admit(DiagnosticCode code, Span span, const std::string& message);
+
     std::deque<Diagnostic> diagnostics_;
+    HashIndex index_;
     Diagnostic dropped_;
     uint32_t error_count_ = 0;
+    uint32_t kept_errors_ = 0;
+    uint32_t kept_warnings_ = 0;
+    uint32_t kept_repeats_ = 0;
 };
 
 /// A defect in the compiler. The public library catches it, and the command exits with status 3.

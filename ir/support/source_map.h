@@ -64,13 +64,18 @@ public:
     /// From the start of `first` to the end of `last`. Across expansions, the nearest range that covers both.
     Span join(Span first, Span last) const;
 
-    /// These three look at the span's spelling.
+    /// These look at the span's spelling.
     const SourceFile* file_of(Span span) const;
     std::string_view text(Span span) const;
     Location locate(Span span) const;
     bool is_in_library(Span span) const;
+    /// The text of a line, counted from 1, without its line break.
+    static std::string_view line_text(const SourceFile& file, uint32_t line);
 
 private:
+    struct IndexedFile;
+
+    const SourceFile* add(std::shared_ptr<IndexedFile> file);
     ExpansionId find_expansion(uint32_t offset) const;
 
     std::vector<std::shared_ptr<const SourceFile>> files_;
