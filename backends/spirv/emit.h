@@ -3,12 +3,11 @@
 #include <optional>
 #include <vector>
 
+#include "backends/spirv/features.h"
 #include "ir/module.h"
 #include "ir/support/diagnostics.h"
 
 namespace umber::spirv {
-
-enum class TargetEnvironment : uint8_t { Vulkan1_0, Vulkan1_1, Vulkan1_2, Vulkan1_3 };
 
 struct EmitOptions {
     /// Without one, Vulkan 1.1, raised if a feature needs it. With one, such a feature is an error.
@@ -20,6 +19,8 @@ struct EmitOptions {
 struct Binary {
     std::vector<uint32_t> words;
     TargetEnvironment environment = TargetEnvironment::Vulkan1_1;
+    /// What the device must have, and a launcher enable. Each appears once, in the order of `features.def`.
+    std::vector<Feature> features;
 };
 
 /// Reports what the target cannot express. Takes a module that `passes::check` has accepted.
