@@ -33,6 +33,9 @@ public:
     void set_span(Span span) { span_ = span; }
     void set_flags(uint16_t flags) { flags_ = flags; }
     Span span() const { return span_; }
+    uint16_t flags() const { return flags_; }
+    /// Names a carried value or a result that has no name yet. Any other value stays as it is.
+    void suggest_name(Value value, Symbol name);
 
     /// Any op but the markers of structure, `Break` and `Continue`. Gives none if `type` is void.
     /// An operation that would fault, such as a division by zero, is left unfolded.
@@ -71,6 +74,8 @@ public:
     Label begin_loop(List<Value> initial, Values& carried);
     /// Ends the innermost construct and gives its results, which are empty if the builder is now unreachable.
     /// A block whose only break is its last instruction dissolves, and an `if` that only yields becomes `select`s.
+    /// A constant `if` or `switch`, a `switch` with only a default and a loop that nothing continues count as blocks.
+    /// Where every break passes the same outer value, or an undefined one, that value is the result.
     Values end();
 
     void break_to(Label construct, List<Value> results = {});
@@ -80,7 +85,25 @@ public:
     void unreachable();
 
 private:
+    struct Frame;
     struct State;
+
+    InstId append(Op op, TypeId type, List<Value> operands, uint32_t immediate);
+    Value append_or_reuse(Op op, TypeId type, List<Value> operands, uint32_t immediate);
+    Value undefined(TypeId type);
+    TypeId member_type(TypeId aggregate, uint32_t member) const;
+    TypeId target_of(Value pointer) const;
+
+    // In builder_regions.cpp.
+    Label open(Op op, List<Value> operands);
+    void close_arm(const Frame& frame);
+    void open_arm(Op op, List<Value> values);
+    void turn_loop_into_block(const Frame& frame);
+    Values dissolve(const Frame& frame);
+    Values common_results(const Frame& frame);
+    bool replace_by_selects(const Frame& frame, Values& results);
+    void seal(const Frame& frame, Values& results);
+    void truncate(InstId first_dropped);
 
     Module& module_;
     Body body_;

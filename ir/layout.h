@@ -14,12 +14,19 @@ struct TypeLayout {
 };
 
 /// Computes each layout once. A bool takes four bytes, and an enum's payloads all start at their largest alignment.
+/// Sizes and offsets stop growing at `kLargestSize` instead of overflowing.
 class Layouts {
 public:
+    static constexpr uint64_t kLargestSize = uint64_t{1} << 62;
+
     explicit Layouts(const TypeTable& types) : types_(types) {}
     TypeLayout of(TypeId type, Layout layout);
 
 private:
+    TypeLayout of_sequence(const Type& type, Layout layout);
+    TypeLayout of_struct(const Type& type, Layout layout);
+    TypeLayout of_enum(const Type& type, Layout layout);
+
     const TypeTable& types_;
     WordMap<TypeLayout> known_;
     Arena arena_;

@@ -56,6 +56,12 @@ struct Global {
     Interpolation interpolation = Interpolation::Perspective;
     Sampling sampling = Sampling::Center;
     ConstantId initializer;
+
+    /// Whether its contents stay the same while the shader runs.
+    bool is_immutable() const {
+        return is_read_only || space == AddressSpace::Uniform || space == AddressSpace::Push ||
+               space == AddressSpace::Input || space == AddressSpace::Constant;
+    }
 };
 
 struct EntryPoint {
@@ -80,7 +86,12 @@ struct Module {
     std::vector<EntryPoint> entry_points;
 
     GlobalId add_global(Global global);
-    TypeId type_of(const Body& body, Value value) const;
+    /// Void for none.
+    TypeId type_of(const Body& body, Value value) const {
+        if (const InstId inst = value.inst()) return body[inst].type;
+        if (const ConstantId constant = value.constant()) return constants[constant].type;
+        return value ? globals[value.global()].pointer_type : TypeTable::kVoid;
+    }
 
     /// Drops the bits beyond the type's width.
     ConstantId scalar(TypeId type, uint64_t bits);
@@ -100,6 +111,9 @@ struct Module {
     ConstantId member(ConstantId aggregate, uint32_t index);
     /// The bits of `value`, if it is a scalar constant that specialization cannot change.
     std::optional<uint64_t> known_bits(Value value) const;
+    bool is_undefined(Value value) const {
+        return value.constant() && constants[value.constant()].kind == ConstantKind::Undefined;
+    }
 };
 
 }  // namespace umber::ir

@@ -36,6 +36,9 @@ public:
     void set_label(InstId opener, Label label) { labels_[opener] = label; }
 
 private:
+    InstId seek(uint32_t from);
+    void replace_all(IdRange<InstId> ids, List<Value> values);
+
     Builder& builder_;
     const Body& source_;
     IdVector<InstId, Value> values_;

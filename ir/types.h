@@ -53,8 +53,8 @@ struct ImageShape {
 };
 
 struct Field {
-    Symbol
-        name;  ///< In the module's `names`. A tuple's fields are "0", "1" and so on; a payload has its variant's name.
+    /// In the module's `names`. A tuple's fields are "0", "1" and so on; a payload has its variant's name.
+    Symbol name;
     TypeId type;
     uint32_t tag = 0;  ///< For an enum's payload, the tag that selects it.
 
@@ -74,6 +74,17 @@ struct Type {
     ConstantId spec_length;  ///< Set if specialization decides an array's length; `count` is then its default.
     Symbol name;             ///< Of a struct or enum; none for a tuple.
     List<Field> fields;
+
+    // The table computes these as well.
+    bool is_unsized = false;      ///< Whether it is, or ends in, an unsized array.
+    bool is_specialized = false;  ///< Whether it is or holds an array with a `spec_length`.
+    uint32_t depth = 0;           ///< Of the arrays, structs, enums and pointers nested in it, itself included.
+    uint32_t scalar_count = 0;    ///< The scalars and pointers in a value, up to `UINT32_MAX`.
+
+    bool is_integer() const { return kind == TypeKind::Signed || kind == TypeKind::Unsigned; }
+    bool is_scalar() const { return kind >= TypeKind::Bool && kind <= TypeKind::Float; }
+    bool is_scalar_or_vector() const { return kind >= TypeKind::Bool && kind <= TypeKind::Vector; }
+    bool is_handle() const { return kind >= TypeKind::Image; }
 };
 
 /// References to types stay valid as the table grows.
@@ -110,6 +121,7 @@ public:
 
 private:
     TypeId intern(const Type& type);
+    void derive_properties(Type& type) const;
 
     IdVector<TypeId, const Type*> types_;
     HashIndex index_;

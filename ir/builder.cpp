@@ -1,0 +1,164 @@
+#include "ir/builder.h"
+
+#include <algorithm>
+
+#include "ir/builder_state.h"
+
+namespace umber::ir {
+namespace {
+
+/// Most bodies fit, which saves growing three arrays step by step.
+constexpr uint32_t kExpectedInstructions = 32;
+
+uint32_t hash_of(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
+    uint64_t hash = hash_mix(uint64_t{static_cast<uint16_t>(op)} << 48, pair_key(type.index, immediate));
+    for (const Value operand : operands) hash = hash_mix(hash, operand.bits());
+    return static_cast<uint32_t>(hash >> 32);
+}
+
+}  // namespace
+
+Builder::Builder(Module& module) : module_(module), state_(std::make_unique<State>()) {
+    body_.insts.reserve(kExpectedInstructions);
+    body_.spans.reserve(kExpectedInstructions);
+    body_.operand_pool.reserve(size_t{2} * kExpectedInstructions);
+}
+
+Builder::~Builder() = default;
+
+Body Builder::finish() {
+    assert(state_->frames.empty());
+    return_value({});
+    *state_ = State();
+    is_reachable_ = true;
+    return std::exchange(body_, Body());
+}
+
+void Builder::suggest_name(Value value, Symbol name) {
+    if (!value.inst()) return;
+    Inst& inst = body_.insts[value.inst()];
+    if ((inst.op == Op::Carried || inst.op == Op::Result) && !inst.name()) inst.immediate = name.index;
+}
+
+Value Builder::emit(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
+    if (!is_reachable_) return undefined(type);
+    // The caller's list may lie in the pool that is about to grow.
+    Values own(operands);
+    if (has(op, kPure)) return append_or_reuse(op, type, own, immediate);
+    if (op == Op::Load) {
+        const GlobalId global = body_.root_of(own[0]).global();
+        if (global && module_.globals[global].is_immutable()) return append_or_reuse(op, type, own, immediate);
+    }
+    const InstId id = append(op, type, own, immediate);
+    if (has(op, kTerminator)) is_reachable_ = false;
+    return type == TypeTable::kVoid ? Value() : Value(id);
+}
+
+InstId Builder::append(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
+    const bool is_structure = op < Op::Call;
+    const uint16_t allowed_flags = op == Op::Loop ? kUnroll : is_structure ? 0 : kPrecise;
+    const uint32_t first_operand = size32(body_.operand_pool);
+    for (const Value operand : operands) body_.operand_pool.push_back(operand);
+    body_.spans.push(span_);
+    return body_.insts.push({.op = op,
+                             .flags = static_cast<uint16_t>(flags_ & allowed_flags),
+                             .type = type,
+                             .first_operand = first_operand,
+                             .operand_count = size32(operands),
+                             .immediate = immediate});
+}
+
+Value Builder::append_or_reuse(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
+    const uint32_t hash = hash_of(op, type, operands, immediate);
+    const InstId twin = state_->values.find(hash, [&](InstId candidate) {
+        const Inst& inst = body_[candidate];
+        return inst.op == op && inst.type == type && inst.immediate == immediate &&
+               inst.operand_count == operands.size() &&
+               std::equal(operands.begin(), operands.end(), body_.operands(inst).begin());
+    });
+    if (twin) {
+        // A precise result also serves a user that would have taken a loose one.
+        body_.insts[twin].flags |= static_cast<uint16_t>(flags_ & kPrecise);
+        return twin;
+    }
+    const InstId id = append(op, type, operands, immediate);
+    state_->values.add(hash, id);
+    return id;
+}
+
+// Unreachable code may pass none for any value. Its type is void, and these three carry void through to the result.
+
+Value Builder::undefined(TypeId type) { return !type || type == TypeTable::kVoid ? Value() : module_.undefined(type); }
+
+TypeId Builder::member_type(TypeId aggregate, uint32_t member) const {
+    return aggregate == TypeTable::kVoid ? aggregate : module_.types.member(aggregate, member);
+}
+
+TypeId Builder::target_of(Value pointer) const { return member_type(type_of(pointer), 0); }
+
+Value Builder::param(TypeId type, Symbol name) { return emit(Op::Param, type, {}, name.index); }
+
+Value Builder::variable(TypeId contents, Symbol name) {
+    return emit(Op::Variable, module_.types.pointer(contents), {}, name.index);
+}
+
+Value Builder::load(Value pointer) { return emit(Op::Load, target_of(pointer), {pointer}); }
+
+void Builder::store(Value pointer, Value value) { emit(Op::Store, TypeTable::kVoid, {pointer, value}); }
+
+Value Builder::field_pointer(Value pointer, uint32_t field) {
+    if (!pointer) return {};
+    return emit(Op::FieldPointer, module_.types.pointer(member_type(target_of(pointer), field)), {pointer}, field);
+}
+
+Value Builder::element_pointer(Value pointer, Value index) {
+    if (!pointer) return {};
+    return emit(Op::ElementPointer, module_.types.pointer(member_type(target_of(pointer), 0)), {pointer, index});
+}
+
+Value Builder::extract(Value aggregate, uint32_t member) {
+    return emit(Op::Extract, member_type(type_of(aggregate), member), {aggregate}, member);
+}
+
+Value Builder::insert(Value aggregate, uint32_t member, Value value) {
+    return emit(Op::Insert, type_of(aggregate), {aggregate, value}, member);
+}
+
+Value Builder::splat(TypeId type, Value scalar) {
+    if (!is_reachable_) return undefined(type);
+    if (type_of(scalar) == type) return scalar;
+    const Type& shape = module_.types[type];
+    const Value member = shape.kind == TypeKind::Matrix ? splat(shape.element, scalar) : scalar;
+    return emit(Op::Construct, type, Values(shape.count, member));
+}
+
+Value Builder::unary(Op op, Value operand) {
+    if (!operand) return {};
+    TypeTable& types = module_.types;
+    TypeId type = type_of(operand);
+    if (info(op).shape == OpShape::Predicate) type = types.vector(TypeTable::kBool, types.lanes(type));
+    if (info(op).shape == OpShape::Reduction) type = types.scalar_of(type);
+    return emit(op, type, {operand});
+}
+
+Value Builder::binary(Op op, Value left, Value right) {
+    TypeTable& types = module_.types;
+    TypeId type = type_of(left ? left : right);
+    if (info(op).shape == OpShape::Comparison) type = types.vector(TypeTable::kBool, types.lanes(type));
+    if (info(op).shape == OpShape::PairReduction) type = types.scalar_of(type);
+    return emit(op, type, {left, right});
+}
+
+Value Builder::select(Value condition, Value if_true, Value if_false) {
+    return emit(Op::Select, type_of(if_true ? if_true : if_false), {condition, if_true, if_false});
+}
+
+Value Builder::call(FunctionId callee, List<Value> arguments) {
+    return emit(Op::Call, module_.functions[callee].result, arguments, callee.index);
+}
+
+void Builder::return_value(Value value) { emit(Op::Return, TypeTable::kVoid, List<Value>(&value, value ? 1 : 0)); }
+
+void Builder::unreachable() { emit(Op::Unreachable, TypeTable::kVoid, {}); }
+
+}  // namespace umber::ir
