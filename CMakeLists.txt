@@ -8,6 +8,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 option(UMBER_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+if(UMBER_BUILD_TESTS)
+    enable_testing()
+endif()
+
+# Paths are hashed relative to the checkout, so that every clone shares one cache.
+find_program(UMBER_CCACHE ccache)
+if(UMBER_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_NOHASHDIR=1 "${UMBER_CCACHE}")
+endif()
 
 # What every target of ours is built with.
 add_library(umber_options INTERFACE)
@@ -31,6 +40,5 @@ foreach(folder ir stdlib frontend passes backends tools)
 endforeach()
 
 if(UMBER_BUILD_TESTS)
-    enable_testing()
     add_subdirectory(tests)
 endif()

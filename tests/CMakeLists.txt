@@ -6,6 +6,8 @@ function(umber_test name)
     add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE umber_options GTest::gtest_main ${ARGN})
     target_compile_definitions(${name} PRIVATE UMBER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+    # Optimising GoogleTest's macros takes far longer than running them.
+    target_compile_options(${name} PRIVATE $<$<CONFIG:Release,Debug>:-O0>)
     add_test(NAME ${name} COMMAND ${name})
 endfunction()
 

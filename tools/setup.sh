@@ -1,0 +1,80 @@
+#!/usr/bin/env bash
+# Installs what is missing on Debian 12. Usage: tools/setup.sh GROUP...
+#
+#   build       what building and running `umber` needs
+#   test        what the tests and the benchmark need as well
+#   newer       a current validator, layers and lavapipe from conda-forge, where micromamba exists
+#   lint        the formatters and linters
+#   acceptance  what the acceptance cases need
+set -euo pipefail
+# shellcheck source=tools/environment.sh
+source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
+
+build_packages=(
+    g++ cmake ninja-build ccache git
+    libcli11-dev libfmt-dev libstb-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
+    spirv-headers spirv-tools libvulkan-dev libvulkan-volk-dev mesa-vulkan-drivers
+)
+test_packages=(libgtest-dev libgmock-dev glslang-dev glslc vulkan-validationlayers)
+lint_packages=(clang-format clang-tidy shellcheck python3 flake8 mypy)
+acceptance_packages=(python3 glslang-tools spirv-cross)
+newer_packages=('spirv-tools>=2025' 'mesa-lavapipe>=25' vulkan-validation-layers)
+
+install_debian_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "note: this is not Debian; see to it that you have the equivalents of: $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        dpkg-query --show --showformat '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
+            missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "error: there is no sudo; as root, run: apt-get install ${missing[*]}" >&2
+            exit 1
+        fi
+        as_root=(sudo)
+    fi
+    echo "Installing ${missing[*]}"
+    "${as_root[@]}" apt-get update -qq
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
+}
+
+install_newer_tools() {
+    command -v micromamba >/dev/null || return 0
+    # Written last, so that an interrupted installation is done again.
+    local stamp="$UMBER_NEWER_TOOLS/umber-packages.txt" verb=create
+    [[ -f $stamp && $(<"$stamp") == "${newer_packages[*]}" ]] && return
+    [[ -d $UMBER_NEWER_TOOLS/conda-meta ]] && verb=install
+    echo "Installing ${newer_packages[*]} into $UMBER_NEWER_TOOLS"
+    if micromamba "$verb" --quiet --yes --prefix "$UMBER_NEWER_TOOLS" --channel conda-forge "${newer_packages[@]}"; then
+        echo "${newer_packages[*]}" >"$stamp"
+    else
+        echo "warning: micromamba failed, so the tests that need the newer tools will skip" >&2
+    fi
+}
+
+packages=()
+wants_newer=false
+for group in "${@:-build}"; do
+    case $group in
+        build) packages+=("${build_packages[@]}") ;;
+        test) packages+=("${test_packages[@]}") ;;
+        lint) packages+=("${lint_packages[@]}") ;;
+        newer) wants_newer=true ;;
+        acceptance)
+            packages+=("${acceptance_packages[@]}")
+            # Debian's plain `rustc` is too old for `let else`.
+            command -v rustc >/dev/null || packages+=(rustc-web)
+            ;;
+        *)
+            echo "usage: $0 [build] [test] [newer] [lint] [acceptance]" >&2
+            exit 2
+            ;;
+    esac
+done
+install_debian_packages "${packages[@]}"
+if $wants_newer; then install_newer_tools; fi
