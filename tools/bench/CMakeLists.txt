@@ -1,0 +1,17 @@
+find_package(Threads REQUIRED)
+find_package(SPIRV-Tools REQUIRED)
+find_package(SPIRV-Tools-opt REQUIRED)
+find_package(glslang REQUIRED)
+
+add_library(umber_peer STATIC peer.cpp)
+target_link_libraries(umber_peer
+    PUBLIC umber_options
+    PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt)
+
+add_executable(umber_bench main.cpp measure.cpp)
+target_link_libraries(umber_bench PRIVATE umber_peer umber_compiler)
+# The whole-process figures come from the command beside it.
+add_dependencies(umber_bench umber)
+
+# Only that it works: no test depends on a time.
+add_test(NAME benchmark_runs COMMAND umber_bench --filter lit_mesh --rounds 1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

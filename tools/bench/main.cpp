@@ -1,0 +1,151 @@
+// Times Umber beside glslang and spirv-opt on the twin shaders, and prints Markdown tables.
+#include <getopt.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "ir/support/format.h"
+#include "tools/bench/measure.h"
+
+namespace umber::bench {
+namespace {
+
+constexpr const char* kUsage = R"(usage: umber_bench [FLAGS]
+  --twins FOLDER   where the twins are (default: tests/reference)
+  --filter TEXT    only the twins whose GLSL file's name contains TEXT
+  --only TABLE     warm, process or size
+  --level LEVEL    only -O or only -O0
+  --rounds N       samples for each median (default: 21 warm, 5 for processes)
+  --loop           only compile with Umber, N times over (default: 1000), for profiling
+)";
+
+constexpr double kMillisecond = 1e-3;
+
+struct Settings {
+    std::string folder = "tests/reference";
+    std::string filter;
+    std::string only;
+    std::vector<bool> levels{true, false};  ///< Whether to optimise.
+    std::optional<unsigned> rounds;
+    bool loop = false;
+
+    bool wants(std::string_view table) const { return only.empty() || only == table; }
+};
+
+std::optional<Settings> parse_flags(int argc, char** argv) {
+    constexpr std::array<option, 7> kOptions{{{"twins", required_argument, nullptr, 't'},
+                                              {"filter", required_argument, nullptr, 'f'},
+                                              {"only", required_argument, nullptr, 'o'},
+                                              {"level", required_argument, nullptr, 'O'},
+                                              {"rounds", required_argument, nullptr, 'r'},
+                                              {"loop", no_argument, nullptr, 'l'}}};
+    Settings settings;
+    for (int flag = 0; (flag = getopt_long(argc, argv, "", kOptions.data(), nullptr)) != -1;) {
+        const std::string value = optarg != nullptr ? optarg : "";
+        switch (flag) {
+            case 't': settings.folder = value; break;
+            case 'f': settings.filter = value; break;
+            case 'o': settings.only = value; break;
+            case 'r': settings.rounds = static_cast<unsigned>(std::max(0, std::atoi(value.c_str()))); break;
+            case 'l': settings.loop = true; break;
+            case 'O':
+                if (value != "-O" && value != "-O0") return std::nullopt;
+                settings.levels = {value == "-O"};
+                break;
+            default: return std::nullopt;
+        }
+    }
+    const bool wants_a_table = settings.wants("warm") || settings.wants("process") || settings.wants("size");
+    if (optind != argc || settings.rounds == 0U || !wants_a_table) return std::nullopt;
+    return settings;
+}
+
+void print(const std::string& line) {
+    std::puts(line.c_str());
+    std::fflush(stdout);
+}
+
+struct Table {
+    std::string title;
+    std::string peer;
+    /// Times are shown in milliseconds with how much faster Umber is; sizes with how much larger its code is.
+    bool is_time = true;
+};
+
+void print_table(const Table& table, const std::vector<Twin>& twins, const std::function<Pair(const Twin&)>& measure) {
+    auto ratio = [&](const Pair& pair) { return table.is_time ? pair.peer / pair.umber : pair.umber / pair.peer; };
+    auto print_row = [&](const std::string& name, const Pair& pair) {
+        const double unit = table.is_time ? kMillisecond : 1;
+        print(format("| {0} | {1:.{4}f} | {2:.{4}f} | {3:.2f} |", name, pair.umber / unit, pair.peer / unit,
+                     ratio(pair), table.is_time ? 2 : 0));
+    };
+    print(format("### {}\n\n| Shader | Umber | {} | {} |\n|---|--:|--:|--:|", table.title, table.peer,
+                 table.is_time ? "Times faster" : "Times as many"));
+
+    const auto count = static_cast<double>(twins.size());
+    Pair mean{1, 1};
+    Pair worst;
+    std::string worst_name;
+    for (const Twin& twin : twins) {
+        const Pair pair = measure(twin);
+        print_row(twin.name, pair);
+        mean = {mean.umber * std::pow(pair.umber, 1 / count), mean.peer * std::pow(pair.peer, 1 / count)};
+        if (worst_name.empty() || pair.umber / pair.peer > worst.umber / worst.peer) {
+            worst = pair;
+            worst_name = twin.name;
+        }
+    }
+    print_row("**Geometric mean**", mean);
+    print_row(format("**Worst:** {}", worst_name), worst);
+    print("");
+}
+
+void print_times(const Settings& settings, const std::vector<Twin>& twins, bool optimize) {
+    const std::string level = optimize ? "-O" : "-O0";
+    if (settings.wants("warm")) {
+        print_table({format("Warm, in process, `{}` (ms)", level), optimize ? "glslang + spirv-opt -O" : "glslang"},
+                    twins, [&](const Twin& twin) { return time_warm(twin, optimize, settings.rounds.value_or(21)); });
+    }
+    if (settings.wants("process")) {
+        const std::string umber = std::filesystem::read_symlink("/proc/self/exe").replace_filename("umber");
+        print_table({format("Whole process, `{}` (ms)", level), "glslc " + level}, twins, [&](const Twin& twin) {
+            return time_processes(twin, optimize, settings.rounds.value_or(5), umber);
+        });
+        print(format("An empty process takes {:.2f} ms.\n",
+                     time_empty_process(settings.rounds.value_or(21)) / kMillisecond));
+    }
+}
+
+void run(const Settings& settings) {
+    const std::vector<Twin> twins = find_twins(settings.folder, settings.filter);
+    if (twins.empty()) throw std::runtime_error("no twin matches");
+    if (settings.loop) return loop_umber(twins, settings.levels.front(), settings.rounds.value_or(1000));
+    for (const bool optimize : settings.levels) print_times(settings, twins, optimize);
+    if (settings.wants("size")) {
+        print_table({"Instructions in function bodies, fully inlined", "glslang + spirv-opt -O", false}, twins,
+                    count_instructions);
+    }
+}
+
+}  // namespace
+}  // namespace umber::bench
+
+int main(int argc, char** argv) {
+    const auto settings = umber::bench::parse_flags(argc, argv);
+    if (!settings) {
+        std::fputs(umber::bench::kUsage, stderr);
+        return 2;
+    }
+    try {
+        umber::bench::run(*settings);
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "error: %s\n", error.what());
+        return 1;
+    }
+}

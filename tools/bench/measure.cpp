@@ -1,0 +1,171 @@
+#include "tools/bench/measure.h"
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <stdexcept>
+
+#include "tools/bench/peer.h"
+#include "tools/lib/compiler.h"
+
+namespace umber::bench {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Stage {
+    const char* extension;
+    const char* entry;  ///< The twins' name for it. A compute twin has only one entry point.
+    const char* small_umber;
+    const char* small_glsl;
+};
+
+constexpr std::array<Stage, 3> kStages{{
+    {".vert", "vs", "struct Out { #[position] p: vec4 } #[vertex] fn vs(p: vec4) -> Out { Out { p } }",
+     "#version 450\nlayout(location = 0) in vec4 p; void main() { gl_Position = p; }"},
+    {".frag", "fs", "#[fragment] fn fs(c: vec4) -> vec4 { c }",
+     "#version 450\nlayout(location = 0) in vec4 c; layout(location = 0) out vec4 o; void main() { o = c; }"},
+    {".comp", "", "#[compute(1)] fn k(o: &mut u32) { *o = 1; }",
+     "#version 450\nlayout(local_size_x = 1) in; layout(binding = 0) buffer B { uint o; }; void main() { o = 1; }"},
+}};
+
+const Stage* stage_of(const std::string& path) {
+    for (const Stage& stage : kStages) {
+        if (path.ends_with(stage.extension)) return &stage;
+    }
+    return nullptr;
+}
+
+std::string read_file(const std::string& path) {
+    std::ifstream file(path, std::ios::binary);
+    if (!file) throw std::runtime_error("cannot read " + path);
+    std::ostringstream contents;
+    contents << file.rdbuf();
+    return contents.str();
+}
+
+template <class Work>
+double seconds(const Work& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+double median(std::vector<double> samples) {
+    std::sort(samples.begin(), samples.end());
+    return (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
+}
+
+template <class SampleUmber, class SamplePeer>
+Pair take_turns(unsigned rounds, const SampleUmber& sample_umber, const SamplePeer& sample_peer) {
+    std::vector<double> umber(rounds);
+    std::vector<double> peer(rounds);
+    for (unsigned i = 0; i < rounds; ++i) {
+        umber[i] = sample_umber();
+        peer[i] = sample_peer();
+    }
+    return {median(umber), median(peer)};
+}
+
+peer::Words compile_umber(const Compiler& compiler, const Twin& twin, bool optimize, bool inline_everything = false) {
+    // Like glslang, it gets its source from memory and never looks at the disk.
+    const CompileOptions options{.entry = twin.entry,
+                                 .optimize = optimize,
+                                 .inline_everything = inline_everything,
+                                 .read_file = [](const std::string&) { return std::nullopt; }};
+    CompileResult result = compiler.compile({twin.umber_path, twin.umber_text}, options);
+    if (!result.ok()) throw std::runtime_error(result.rendered);
+    return std::move(result.outputs.at(0).words);
+}
+
+peer::Words compile_peer(const Twin& twin, bool optimize) {
+    peer::Words words = peer::compile_glsl(twin.glsl_path, twin.glsl_text);
+    return optimize ? peer::optimize(words) : words;
+}
+
+double time_command(std::vector<std::string> words) {
+    std::vector<char*> arguments(words.size() + 1);
+    std::transform(words.begin(), words.end(), arguments.begin(), [](std::string& word) { return word.data(); });
+    return seconds([&] {
+        pid_t child = 0;
+        int status = 0;
+        if (posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0 ||
+            waitpid(child, &status, 0) != child || status != 0) {
+            throw std::runtime_error(words[0] + " is missing or failed");
+        }
+    });
+}
+
+}  // namespace
+
+std::vector<Twin> find_twins(const std::string& folder, const std::string& filter) {
+    std::vector<Twin> twins;
+    for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+        const std::string name = entry.path().filename();
+        const Stage* stage = stage_of(name);
+        if (stage == nullptr || name.find(filter) == name.npos) continue;
+        const std::string umber_path = fs::path(entry.path()).replace_extension(".umb");
+        twins.push_back({name, umber_path, read_file(umber_path), stage->entry, entry.path(), read_file(entry.path())});
+    }
+    std::sort(twins.begin(), twins.end(), [](const Twin& a, const Twin& b) { return a.glsl_path < b.glsl_path; });
+    return twins;
+}
+
+Pair time_warm(const Twin& twin, bool optimize, unsigned rounds) {
+    const Stage& stage = *stage_of(twin.glsl_path);
+    const Twin small{"", "small.umb", stage.small_umber, stage.entry, stage.extension, stage.small_glsl};
+    return take_turns(
+        rounds,
+        [&] {
+            const Compiler compiler;
+            compile_umber(compiler, small, optimize);
+            return seconds([&] { compile_umber(compiler, twin, optimize); });
+        },
+        [&] {
+            compile_peer(small, optimize);
+            return seconds([&] { compile_peer(twin, optimize); });
+        });
+}
+
+Pair time_processes(const Twin& twin, bool optimize, unsigned rounds, const std::string& umber_command) {
+    std::string folder = fs::temp_directory_path() / "umber-bench-XXXXXX";
+    if (mkdtemp(folder.data()) == nullptr) throw std::runtime_error("cannot make " + folder);
+    const std::string output = folder + "/out.spv";
+    const char* level = optimize ? "-O" : "-O0";
+    std::vector<std::string> umber{umber_command, "build", twin.umber_path, level, "-o", output};
+    if (!twin.entry.empty()) umber.insert(umber.end(), {"--entry", twin.entry});
+    const Pair times = take_turns(
+        rounds, [&] { return time_command(umber); },
+        [&] {
+            return time_command({"glslc", "--target-env=vulkan1.1", twin.glsl_path, level, "-o", output});
+        });
+    fs::remove_all(folder);
+    return times;
+}
+
+double time_empty_process(unsigned rounds) {
+    std::vector<double> samples(rounds);
+    for (double& sample : samples) sample = time_command({"true"});
+    return median(samples);
+}
+
+Pair count_instructions(const Twin& twin) {
+    return {static_cast<double>(peer::count_instructions(compile_umber(Compiler(), twin, true, true))),
+            static_cast<double>(peer::count_instructions(compile_peer(twin, true)))};
+}
+
+void loop_umber(const std::vector<Twin>& twins, bool optimize, unsigned rounds) {
+    const Compiler compiler;
+    for (unsigned i = 0; i < rounds; ++i) {
+        for (const Twin& twin : twins) compile_umber(compiler, twin, optimize);
+    }
+}
+
+}  // namespace umber::bench

@@ -1,0 +1,42 @@
+// Times each compiler on the twin shaders.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace umber::bench {
+
+/// One stage, written in both languages.
+struct Twin {
+    std::string name;
+    std::string umber_path;
+    std::string umber_text;
+    std::string entry;
+    std::string glsl_path;
+    std::string glsl_text;
+};
+
+/// The GLSL files below `folder` whose name contains `filter`, each with the `.umb` file beside it.
+std::vector<Twin> find_twins(const std::string& folder, const std::string& filter);
+
+/// One figure for each side: seconds, or instructions.
+struct Pair {
+    double umber = 0;
+    double peer = 0;
+};
+
+// Each time is the median of `rounds`, in which the two sides take turns, so that a busy machine slows both.
+
+/// In this process. Every sample has a new `Compiler`, and each side first compiles a small shader of the same stage.
+Pair time_warm(const Twin& twin, bool optimize, unsigned rounds);
+/// `umber build` and `glslc`, from starting the process to its end.
+Pair time_processes(const Twin& twin, bool optimize, unsigned rounds, const std::string& umber_command);
+double time_empty_process(unsigned rounds);
+
+/// With both sides optimised and fully inlined.
+Pair count_instructions(const Twin& twin);
+
+/// Only compiles with Umber, again and again, for a profiler to watch.
+void loop_umber(const std::vector<Twin>& twins, bool optimize, unsigned rounds);
+
+}  // namespace umber::bench

@@ -1,0 +1,78 @@
+#include "tools/bench/peer.h"
+
+#include <glslang/Public/ResourceLimits.h>
+#include <glslang/Public/ShaderLang.h>
+#include <glslang/SPIRV/GlslangToSpv.h>
+
+#include <glslang/SPIRV/spirv.hpp>
+#include <spirv-tools/optimizer.hpp>
+#include <stdexcept>
+
+namespace umber::peer {
+namespace {
+
+/// Keeps glslang's tables of builtins, which take long to make, until the process ends.
+struct Glslang {
+    Glslang() { glslang::InitializeProcess(); }
+    ~Glslang() { glslang::FinalizeProcess(); }
+};
+
+EShLanguage stage_of(const std::string& path) {
+    if (path.ends_with(".vert")) return EShLangVertex;
+    if (path.ends_with(".frag")) return EShLangFragment;
+    return EShLangCompute;
+}
+
+}  // namespace
+
+Words compile_glsl(const std::string& path, const std::string& text) {
+    static const Glslang process;
+    constexpr int kDefaultVersion = 450;
+    constexpr int kVulkanDialect = 100;
+    constexpr auto kRules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
+
+    const EShLanguage stage = stage_of(path);
+    const char* source = text.c_str();
+    glslang::TShader shader(stage);
+    shader.setStrings(&source, 1);
+    shader.setEnvInput(glslang::EShSourceGlsl, stage, glslang::EShClientVulkan, kVulkanDialect);
+    shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1);
+    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_3);
+    if (!shader.parse(GetDefaultResources(), kDefaultVersion, false, kRules)) {
+        throw std::runtime_error(path + ": " + shader.getInfoLog());
+    }
+    glslang::TProgram program;
+    program.addShader(&shader);
+    if (!program.link(kRules)) throw std::runtime_error(path + ": " + program.getInfoLog());
+
+    Words words;
+    glslang::GlslangToSpv(*program.getIntermediate(stage), words);
+    return words;
+}
+
+Words optimize(const Words& module) {
+    spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_1);
+    optimizer.RegisterPerformancePasses();
+    spvtools::OptimizerOptions options;
+    options.set_run_validator(false);
+    Words result;
+    if (!optimizer.Run(module.data(), module.size(), &result, options)) throw std::runtime_error("spirv-opt failed");
+    return result;
+}
+
+size_t count_instructions(const Words& module) {
+    constexpr size_t kHeaderWords = 5;
+    size_t count = 0;
+    bool in_function = false;
+    for (size_t at = kHeaderWords; at < module.size(); at += module[at] >> spv::WordCountShift) {
+        const uint32_t op = module[at] & spv::OpCodeMask;
+        if (op == spv::OpFunction || op == spv::OpFunctionEnd) {
+            in_function = op == spv::OpFunction;
+        } else if (in_function && op != spv::OpLine && op != spv::OpNoLine) {
+            ++count;
+        }
+    }
+    return count;
+}
+
+}  // namespace umber::peer
