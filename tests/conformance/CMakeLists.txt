@@ -1,0 +1,10 @@
+umber_test(conformance_tests umber_harness umber_runner umber_peer)
+# With everything but libc and the Vulkan loader linked in, the program runs on a machine without our packages.
+target_link_options(conformance_tests PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
+
+foreach(tool validator driver)
+    add_test(NAME conformance_newer_${tool}
+             COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/with_newer_tools.sh" ${tool} $<TARGET_FILE:conformance_tests>)
+    set_tests_properties(conformance_newer_${tool} PROPERTIES LABELS newer SKIP_RETURN_CODE 77)
+endforeach()
+set_tests_properties(conformance_tests PROPERTIES WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

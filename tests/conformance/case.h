@@ -1,0 +1,52 @@
+// What the `//@` lines of a conformance case say. docs/testing.md describes them.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "tests/conformance/values.h"
+#include "tools/lib/runner.h"
+
+namespace umber::conformance {
+
+struct Run {
+    enum class Kind : uint8_t { Compile, Dispatch, Draw };
+
+    struct Binding {
+        std::string name;
+        uint32_t set = 0;
+        uint32_t binding = 0;
+    };
+    struct Pattern {
+        std::string expression;
+        bool is_wanted = true;
+    };
+    struct SizeLimit {
+        std::string entry;
+        std::string limit;  ///< Another entry point, or a number.
+    };
+
+    Kind kind = Kind::Compile;
+    uint32_t line = 0;
+    CompileOptions options;
+    std::string appended_source;
+    bool also_in_constants = false;  ///< Of a Rust case.
+
+    /// Both are without their arguments.
+    Dispatch dispatch;
+    Draw draw;
+    /// Vertex inputs are among the buffers, since only the compiled program tells them apart.
+    Arguments arguments;
+
+    std::map<std::string, Values> expected;
+    size_t outliers = 0;
+    std::vector<Binding> bindings;
+    std::vector<Pattern> patterns;
+    std::vector<SizeLimit> size_limits;
+};
+
+/// Throws `harness::Failure` if the lines are wrong, or describe a run that expects nothing.
+std::vector<Run> parse_case(const std::string& path, const std::string& text);
+
+}  // namespace umber::conformance

@@ -1,0 +1,1 @@
+umber_test(diagnostics_tests umber_harness)

@@ -1,0 +1,2 @@
+# What the programs that run `.umb` cases have in common.
+umber_library(umber_harness umber_compiler)

@@ -1,0 +1,1 @@
+umber_test(project_tests umber_harness umber_runner)
