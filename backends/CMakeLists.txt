@@ -1,1 +1,2 @@
+add_subdirectory(reflect)
 add_subdirectory(spirv)

@@ -1,0 +1,5 @@
+add_subdirectory(lib)
+add_subdirectory(cli)
+if(UMBER_BUILD_TESTS AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt")
+    add_subdirectory(bench)
+endif()

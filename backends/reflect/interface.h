@@ -25,8 +25,6 @@ struct Type {
     uint32_t count = 0;    ///< Of lanes, columns or elements.
     uint32_t element = 0;  ///< The type of a lane, column or element.
     std::vector<Member> members;
-    /// For an array whose length is a specialization constant's value, `count` is the default.
-    bool has_specialized_length = false;
 };
 
 enum class ResourceKind : uint8_t {

@@ -9,12 +9,13 @@
 #include <vector>
 
 #include "backends/reflect/interface.h"
+#include "backends/spirv/features.h"
 #include "tools/lib/status.h"
 
 namespace umber {
 
 enum class Target : uint8_t { Spirv, SpirvAssembly, Ir };
-enum class Environment : uint8_t { Vulkan1_0, Vulkan1_1, Vulkan1_2, Vulkan1_3 };
+using Environment = spirv::TargetEnvironment;
 enum class ErrorFormat : uint8_t { Human, Short, Json };
 
 struct Source {
@@ -31,7 +32,7 @@ struct CompileOptions {
     Target target = Target::Spirv;
     /// Without one, Vulkan 1.1, raised if a feature needs it.
     std::optional<Environment> environment;
-    /// Gives each entry point an output of its own, rather than one that holds them all.
+    /// Gives each entry point a SPIR-V module of its own, rather than one that holds them all.
     bool output_per_entry = false;
     /// A lone entry point keeps its name rather than becoming `main`.
     bool keep_names = false;
@@ -97,6 +98,7 @@ struct Output {
     std::vector<uint32_t> words;  ///< For `Target::Spirv` and `Target::SpirvAssembly`.
     std::string text;             ///< For the other targets, and `Target::SpirvAssembly`.
     Environment environment = Environment::Vulkan1_1;
+    std::vector<spirv::Feature> features;  ///< What the device must offer.
     std::vector<reflect::EntryPoint> entry_points;
 
     /// What a file of this output holds.
@@ -124,7 +126,7 @@ struct CompileResult {
 /// compilation brings its own large stack.
 class Compiler {
 public:
-    Compiler();
+    Compiler() noexcept;
     ~Compiler();
 
     CompileResult compile(const Source& source, const CompileOptions& options = {}) const noexcept;
@@ -132,6 +134,7 @@ public:
 private:
     struct State;
     std::unique_ptr<State> state_;
+    Status failure_ = Status::Success;  ///< Why there is no state.
 };
 
 /// Such as "0.1.0".

@@ -1,0 +1,132 @@
+// `umber build` and `umber check`.
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+#include <filesystem>
+
+#include "ir/support/format.h"
+#include "tools/cli/session.h"
+#include "tools/lib/files.h"
+
+namespace umber::cli {
+namespace {
+
+constexpr std::string_view kExtensions[] = {".spv", ".spvasm", ".uir"};  // In the order of `Target`.
+
+Target target_named(std::string_view name) {
+    return static_cast<Target>(choose("--target", name, {"spirv", "spirv-asm", "ir"}));
+}
+
+Target target_for_file(std::string_view path) {
+    for (const std::string_view extension : {".glsl", ".hlsl", ".metal", ".msl", ".cpp", ".h", ".umb"}) {
+        if (!path.ends_with(extension)) continue;
+        throw bad_usage(format("no target writes `{}` files", extension),
+                        "use `.spv`, `.spvasm` or `.uir`, or say what to write with `--target`");
+    }
+    const auto* found = std::find_if(std::begin(kExtensions), std::end(kExtensions),
+                                     [&](std::string_view extension) { return path.ends_with(extension); });
+    return found == std::end(kExtensions) ? Target::Spirv : static_cast<Target>(found - kExtensions);
+}
+
+std::string_view stem_of(std::string_view path) {
+    path.remove_prefix(folder_of(path).size());
+    return path.substr(0, path.rfind('.'));
+}
+
+/// `fold<Max, 4>` becomes `fold_Max_4`.
+std::string as_file_name(std::string_view entry) {
+    std::string name;
+    for (const char c : entry) {
+        const auto byte = static_cast<unsigned char>(c);
+        if (std::isalnum(byte) != 0 || c == '_' || c == '-' || byte >= 0x80) {
+            name += c;
+        } else if (!name.ends_with('_')) {
+            name += '_';
+        }
+    }
+    if (entry.ends_with('>')) name.pop_back();
+    return name;
+}
+
+struct Destination {
+    std::string file;
+    std::string folder;
+
+    void create_folder() const {
+        std::error_code error;
+        if (!folder.empty()) std::filesystem::create_directories(folder, error);
+        if (error) throw cannot_write(folder, error.value());
+    }
+
+    /// `entry` is empty for the output that stands for a whole source file.
+    std::string path_for(const std::string& source, std::string_view entry, Target target) const {
+        if (!file.empty()) return file;
+        return format("{}{}{}{}{}{}", folder, folder.empty() || folder.ends_with('/') ? "" : "/", stem_of(source),
+                      entry.empty() ? "" : ".", as_file_name(entry), kExtensions[static_cast<size_t>(target)]);
+    }
+};
+
+void build_file(Session& session, const std::string& source, const Destination& destination) {
+    const CompileResult result = session.compile(source);
+    if (!result.ok()) return;
+    destination.create_folder();
+    for (const Output& output : result.outputs) {
+        const std::string& entry = result.outputs.size() > 1 ? output.entry_points.front().name : session.options.entry;
+        session.outputs.add(destination.path_for(source, entry, session.options.target), output.bytes());
+    }
+    session.outputs.commit();
+}
+
+Flag entry_flag(Session& session) {
+    return {"--entry", "NAME", "One entry point, perhaps with generic arguments", &session.options.entry};
+}
+
+}  // namespace
+
+void build(Session& session, const Invocation& invocation) {
+    std::vector<std::string> sources;
+    Destination destination;
+    std::string target;
+    const Flags flags{{"files", "FILE", "Source files: .umb, or the IR's .uir", &sources},
+                      {"-o", "FILE", "The output, or - for standard output; by default NAME.spv", &destination.file},
+                      {"--out-dir", "DIR", "A folder that gets a file for each entry point", &destination.folder},
+                      {"--target", "TARGET", "spirv, spirv-asm or ir; by default the extension of -o decides", &target},
+                      entry_flag(session),
+                      {"--keep-names", "", "Do not rename a lone entry point to main", &session.options.keep_names}};
+    if (!session.parse(invocation, flags)) return;
+
+    if (!destination.file.empty() && !destination.folder.empty()) throw bad_usage("give `-o` or `--out-dir`, not both");
+    if (!destination.file.empty() && sources.size() > 1) {
+        throw bad_usage("`-o` names one output, but there are several inputs", "use `--out-dir`");
+    }
+    session.options.target = target.empty() ? target_for_file(destination.file) : target_named(target);
+    session.options.output_per_entry = !destination.folder.empty();
+    if (destination.file == "-" && session.options.target == Target::Spirv && ::isatty(STDOUT_FILENO) != 0) {
+        throw bad_usage("SPIR-V is binary, and standard output is a terminal", "to read it, add `--target spirv-asm`");
+    }
+
+    for (const std::string& source : sources) session.outputs.protect(source);
+    for (const std::string& source : sources) {
+        try {
+            build_file(session, source, destination);
+        } catch (const Failure& failure) {
+            session.outputs.discard();
+            session.report(failure);
+        }
+    }
+}
+
+void check(Session& session, const Invocation& invocation) {
+    std::vector<std::string> sources;
+    std::string target = "spirv";
+    const Flags flags{{"files", "FILE", "Source files: .umb, or the IR's .uir", &sources},
+                      {"--target", "TARGET", "The target whose rules apply: spirv, spirv-asm or ir", &target},
+                      entry_flag(session)};
+    if (!session.parse(invocation, flags)) return;
+    session.options.target = target_named(target);
+    session.options.check_only = true;
+    for (const std::string& source : sources) session.compile(source);
+}
+
+}  // namespace umber::cli

@@ -1,0 +1,66 @@
+#include "tools/cli/flags.h"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "tools/cli/failure.h"
+
+namespace umber::cli {
+namespace {
+
+/// The customary spellings that CLI11 cannot express, as long flags.
+std::vector<std::string> respell(std::vector<std::string> words) {
+    for (auto word = words.begin(); word != words.end() && *word != "--"; ++word) {
+        const std::string_view next = word + 1 == words.end() ? std::string_view() : word[1];
+        if (*word == "-O") *word = "--opt-level=1";
+        if (*word == "-Werror") *word = "--warnings-as-errors";
+        if (*word == "--color" && next != "auto" && next != "always" && next != "never") *word = "--color=always";
+    }
+    return words;
+}
+
+void add_flag(CLI::App& app, const Flag& flag) {
+    if (bool* const* is_set = std::get_if<bool*>(&flag.target)) {
+        app.add_flag_callback(
+            flag.names, [is_set] { **is_set = true; }, flag.help);
+        return;
+    }
+    const auto store = [&flag](const CLI::results_t& values) {
+        if (std::string* const* value = std::get_if<std::string*>(&flag.target)) {
+            **value = values.back();
+        } else {
+            *std::get<std::vector<std::string>*>(flag.target) = values;
+        }
+        return true;
+    };
+    CLI::Option* option = app.add_option(flag.names, CLI::callback_t(store), flag.help)->type_name(flag.value_name);
+    if (flag.names[0] == '-') {
+        option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+        return;
+    }
+    option->required();
+    if (std::holds_alternative<std::vector<std::string>*>(flag.target)) option->expected(1, -1);
+}
+
+}  // namespace
+
+bool parse_flags(const Invocation& invocation, const Flags& flags) {
+    const std::string name = "umber " + std::string(invocation.command);
+    CLI::App app(std::string(invocation.summary), name);
+    for (const Flag& flag : flags) add_flag(app, flag);
+    const std::vector<std::string> words = respell(invocation.arguments);
+    try {
+        app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+        return true;
+    } catch (const CLI::CallForHelp&) {
+        print(app.help());
+        return false;
+    } catch (const CLI::ParseError& error) {
+        std::string message = error.what();
+        if (message.starts_with("The ")) message.front() = 't';
+        throw bad_usage(message, "`" + name + " --help` lists the flags");
+    }
+}
+
+}  // namespace umber::cli

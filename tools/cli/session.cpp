@@ -1,0 +1,120 @@
+#include "tools/cli/session.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdlib>
+
+#include "ir/support/format.h"
+#include "tools/lib/messages.h"
+
+namespace umber::cli {
+namespace {
+
+bool terminal_has_color() {
+    const char* no_color = std::getenv("NO_COLOR");
+    const char* terminal = std::getenv("TERM");
+    return (no_color == nullptr || *no_color == '\0') && terminal != nullptr && std::string_view(terminal) != "dumb" &&
+           ::isatty(STDERR_FILENO) != 0;
+}
+
+/// The time of each pass, in the order in which they first ran.
+class Timings {
+public:
+    void add(std::string_view pass, double seconds) {
+        auto row = std::find_if(rows_.begin(), rows_.end(), [&](const Row& known) { return known.pass == pass; });
+        if (row == rows_.end()) row = rows_.insert(row, {std::string(pass)});
+        row->seconds += seconds;
+        total_ += seconds;
+    }
+
+    std::string table(const std::string& path) const {
+        std::string text;
+        for (const auto& [pass, seconds] : rows_) {
+            text += format("{:9.3f} ms {:5.1f}%  {}\n", 1000 * seconds, 100 * seconds / total_, pass);
+        }
+        return text + format("{:9.3f} ms         total for {}\n", 1000 * total_, path);
+    }
+
+private:
+    struct Row {
+        std::string pass;
+        double seconds = 0;
+    };
+
+    std::vector<Row> rows_;
+    double total_ = 0;
+};
+
+}  // namespace
+
+size_t choose(std::string_view flag, std::string_view value, std::initializer_list<std::string_view> choices) {
+    const auto* found = std::find(choices.begin(), choices.end(), value);
+    if (found != choices.end()) return static_cast<size_t>(found - choices.begin());
+    std::string names;
+    for (const std::string_view choice : choices) names += format("{}`{}`", names.empty() ? "" : ", ", choice);
+    throw bad_usage(format("`{}` does not take `{}`", flag, value), "it takes " + names);
+}
+
+bool Session::parse(const Invocation& invocation, Flags flags) {
+    std::string level = "1";
+    std::string error_format = "human";
+    std::string color = "auto";
+    std::string environment;
+    flags.insert(
+        flags.end(),
+        {{"-D", "NAME=VALUE", "Set an option, or fix a specialization constant", &options.definitions},
+         {"-I", "DIR", "Add a folder of packages", &options.include_folders},
+         {"-O,--opt-level", "0|1", "-O optimizes (the default); -O0 does only what legality needs", &level},
+         {"--inline-all", "", "Inline every call", &options.inline_everything},
+         {"--target-env", "ENV", "vulkan1.0 to vulkan1.3; by default 1.1, or what the program needs", &environment},
+         {"--validate", "", "Run SPIRV-Tools' validator on the result", &options.validate},
+         {"--verify", "", "Verify the IR after every pass", &options.verify},
+         {"--time-passes", "", "Show where the time went", &times_passes_},
+         {"--warnings-as-errors", "", "Fail on a warning; also spelt -Werror", &options.warnings_as_errors},
+         {"--error-format", "FORMAT", "human, short or json", &error_format},
+         {"--color", "WHEN", "auto, always or never", &color}});
+    if (!parse_flags(invocation, flags)) return false;
+
+    options.error_format = static_cast<ErrorFormat>(choose("--error-format", error_format, {"human", "short", "json"}));
+    choose("--color", color, {"auto", "always", "never"});
+    options.color = color == "always" || (color == "auto" && terminal_has_color());
+    options.optimize = choose("-O", level, {"0", "1"}) == 1;
+    if (!environment.empty()) {
+        options.environment = static_cast<Environment>(
+            choose("--target-env", environment, {"vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3"}));
+    }
+    return true;
+}
+
+CompileResult Session::compile(const std::string& path) {
+    Timings timings;
+    if (!compiler_) {
+        const auto start = std::chrono::steady_clock::now();
+        compiler_ = std::make_unique<Compiler>();
+        timings.add("standard library",
+                    std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
+    }
+    CompileOptions timed = options;
+    if (times_passes_) timed.on_pass = [&](std::string_view pass, double seconds) { timings.add(pass, seconds); };
+    CompileResult result = compiler_->compile({path}, timed);
+
+    print_error(result.rendered);
+    if (times_passes_) print_error(timings.table(path));
+    for (const std::string& file : result.files) outputs.protect(file);
+    exit_status_ = std::max(exit_status_, cli::exit_status(result.status));
+    return result;
+}
+
+void Session::report(const Failure& failure) {
+    exit_status_ = std::max(exit_status_, cli::exit_status(failure.status));
+    if (failure.message.empty()) return;
+    Diagnostic diagnostic{.code = {failure.code}, .message = failure.message};
+    if (!failure.help.empty()) diagnostic.help(failure.help);
+    CompileResult result;
+    add_message(std::move(diagnostic), SourceMap(), options, result);
+    print_error(result.rendered);
+}
+
+}  // namespace umber::cli

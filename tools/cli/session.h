@@ -1,0 +1,42 @@
+// What every command shares: the flags that say how to compile, and the reporting of what goes wrong.
+#pragma once
+
+#include <memory>
+
+#include "tools/cli/failure.h"
+#include "tools/cli/flags.h"
+#include "tools/cli/output_files.h"
+#include "tools/lib/compiler.h"
+
+namespace umber::cli {
+
+class Session {
+public:
+    /// Parses a command's own flags and the common ones. Returns false after printing the help instead.
+    bool parse(const Invocation& invocation, Flags flags);
+
+    /// Prints the diagnostics, and keeps outputs from replacing the files that were read.
+    CompileResult compile(const std::string& path);
+    void report(const Failure& failure);
+    /// That of the worst thing that was reported.
+    int exit_status() const { return exit_status_; }
+
+    CompileOptions options;
+    OutputFiles outputs;
+
+private:
+    std::unique_ptr<Compiler> compiler_;
+    bool times_passes_ = false;
+    int exit_status_ = 0;
+};
+
+/// The position of `value` among `choices`. Throws `Failure` if it has none.
+size_t choose(std::string_view flag, std::string_view value, std::initializer_list<std::string_view> choices);
+
+// The commands. Each throws `Failure`.
+void build(Session& session, const Invocation& invocation);
+void check(Session& session, const Invocation& invocation);
+void run(Session& session, const Invocation& invocation);
+void render(Session& session, const Invocation& invocation);
+
+}  // namespace umber::cli

@@ -1,0 +1,27 @@
+// The mistakes that the library and the command report. docs/command-line.md and docs/packages.md describe them.
+#pragma once
+
+#include "ir/support/diagnostics.h"
+
+namespace umber::codes {
+
+inline constexpr DiagnosticCode kManifestSyntax{"E4001"};
+inline constexpr DiagnosticCode kManifestContents{"E4002"};
+inline constexpr DiagnosticCode kManifestVersion{"E4003"};
+inline constexpr DiagnosticCode kMissingPackage{"E4004"};
+inline constexpr DiagnosticCode kPackageCycle{"E4005"};
+inline constexpr DiagnosticCode kGitFailed{"E4006"};
+
+inline constexpr DiagnosticCode kUnreadableFile{"E4101"};
+inline constexpr DiagnosticCode kFileTooLarge{"E4102"};
+inline constexpr DiagnosticCode kNoEntryPoint{"E4103"};
+inline constexpr DiagnosticCode kUnknownEntryPoint{"E4104"};
+inline constexpr DiagnosticCode kBadDefinition{"E4105"};
+inline constexpr DiagnosticCode kBadUsage{"E4106"};
+inline constexpr DiagnosticCode kUnwritableFile{"E4107"};
+inline constexpr DiagnosticCode kRunFailed{"E4108"};
+
+inline constexpr DiagnosticCode kOutOfMemory{"E4901"};
+inline constexpr DiagnosticCode kInternalError{"E4902"};
+
+}  // namespace umber::codes

@@ -1,0 +1,262 @@
+#include "tools/lib/compilation.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <utility>
+
+#include "backends/reflect/reflect.h"
+#include "frontend/syntax/parse.h"
+#include "ir/support/render_diagnostics.h"
+#include "ir/text.h"
+#include "ir/verify.h"
+#include "tools/lib/codes.h"
+#include "tools/lib/files.h"
+#include "tools/lib/messages.h"
+#include "tools/lib/packages/resolve.h"
+#include "tools/lib/spirv_tools.h"
+
+namespace umber {
+
+Compilation::Compilation(const frontend::StandardLibrary& library, const Source& source, const CompileOptions& options)
+    : library_(library),
+      source_(source),
+      options_(options),
+      pipeline_{.optimize = options.optimize, .inline_everything = options.inline_everything, .verify = options.verify},
+      emit_options_{.environment = options.environment, .keep_names = options.keep_names},
+      sources_(library.sources()) {
+    if (options.on_pass) {
+        pipeline_.after_pass = [this](std::string_view pass, const ir::Module&) { finish_pass(pass); };
+        pass_start_ = std::chrono::steady_clock::now();
+    }
+}
+
+CompileResult Compilation::run() {
+    std::optional<Diagnostic> breakdown;
+    try {
+        run_stages();
+    } catch (const std::bad_alloc&) {
+        result_.status = Status::OutOfMemory;
+        breakdown = {.code = codes::kOutOfMemory, .message = format("out of memory compiling `{}`", source_.path)};
+    } catch (const std::exception& error) {
+        result_.status = Status::InternalError;
+        breakdown = {.code = codes::kInternalError, .message = format("internal compiler error: {}", error.what())};
+        breakdown->note(format("this is a defect in Umber {}, met while compiling `{}`", version(), source_.path));
+    }
+    if (result_.ok() && has_failed()) result_.status = Status::ProgramError;
+    if (!result_.ok() || options_.check_only) result_.outputs.clear();
+
+    for (Diagnostic& diagnostic : arrange_diagnostics(sources_, diagnostics_)) {
+        add_message(std::move(diagnostic), sources_, options_, result_);
+    }
+    if (breakdown) add_message(*breakdown, sources_, options_, result_);
+    return std::move(result_);
+}
+
+void Compilation::run_stages() {
+    std::optional<std::string> bytes = read_root();
+    if (!bytes) return;
+    finish_pass("read");
+    std::optional<ir::Module> module =
+        source_.path.ends_with(".uir") ? parse_ir(std::move(*bytes)) : compile_source(std::move(*bytes));
+    if (!module) return;
+
+    // The checks run even after errors, so that one run reports everything.
+    const bool is_sound = passes::check(*module, pipeline_, diagnostics_);
+    if (is_sound && options_.target != Target::Ir) spirv::check_target(*module, emit_options_, diagnostics_);
+    if (has_failed()) return;
+    if (module->entry_points.empty()) {
+        if (options_.check_only) return;
+        diagnostics_.report(codes::kNoEntryPoint, {}, "`{}` has no entry point", source_.path)
+            .help("mark a function with `#[compute(64)]`, `#[vertex]` or `#[fragment]`")
+            .help("name the arguments of a generic one with `--entry 'name<T>'`, or `export` it")
+            .help("to look for errors in a library, use `umber check`");
+        return;
+    }
+
+    // A check goes to the end too, because only the emitter knows whether a module fits SPIR-V's limits.
+    passes::optimize(*module, pipeline_);
+    if (options_.target == Target::Ir) {
+        write_ir(*module);
+    } else {
+        write_spirv(*module);
+    }
+}
+
+std::optional<std::string> Compilation::read_root() {
+    if (source_.text) return source_.text;
+    if (options_.read_file) {
+        std::optional<std::string> bytes = read_import(source_.path);
+        if (!bytes) report_unreadable(source_.path, ENOENT);
+        return bytes;
+    }
+    FileContents contents = read_file(source_.path, kMaxFileBytes);
+    if (contents.error != 0) {
+        report_unreadable(source_.path, contents.error);
+        return std::nullopt;
+    }
+    note_file(source_.path);
+    return std::move(contents.bytes);
+}
+
+std::optional<std::string> Compilation::read_import(const std::string& path) {
+    if (options_.read_file) {
+        std::optional<std::string> bytes = options_.read_file(path);
+        if (bytes) note_file(path);
+        return bytes;
+    }
+    // Unlike the root, a module is never a pipe, which could block for ever.
+    if (!is_regular_file(path)) return std::nullopt;
+    note_file(path);
+    FileContents contents = read_file(path, kMaxFileBytes);
+    if (contents.error == 0) return std::move(contents.bytes);
+    report_unreadable(path, contents.error);
+    return std::nullopt;
+}
+
+std::optional<ir::Module> Compilation::compile_source(std::string bytes) {
+    frontend::Request request{.include_folders = options_.include_folders,
+                              .definitions = definitions(),
+                              .entry = options_.entry,
+                              .check_everything = options_.check_only,
+                              .check_standard_library = options_.check_standard_library};
+    if (options_.read_file) {
+        request.packages = {{.root_path = source_.path}};
+    } else {
+        request.packages = packages::resolve(source_.path, sources_, diagnostics_, result_.files);
+    }
+    if (diagnostics_.has_errors()) return std::nullopt;
+    finish_pass("packages");
+
+    request.read_file = [&](const std::string& path) { return path == source_.path ? bytes : read_import(path); };
+    ir::Module module = frontend::compile(library_, request, sources_, diagnostics_);
+    finish_pass("front end");
+    if (options_.verify && !diagnostics_.has_errors()) {
+        if (const std::optional<ir::Violation> violation = ir::verify(module, ir::Form::AnyPointers)) {
+            throw InternalError(format("the front end made invalid IR: {}", violation->message));
+        }
+    }
+    return module;
+}
+
+std::optional<ir::Module> Compilation::parse_ir(std::string bytes) {
+    if (!options_.definitions.empty()) {
+        result_.status = Status::BadRequest;
+        diagnostics_.report(codes::kBadDefinition, {}, "`-D` does not apply to `{}`", source_.path)
+            .note("options are already fixed in IR");
+        return std::nullopt;
+    }
+    Interner symbols;
+    Arena arena;
+    syntax::Context context{sources_, symbols, arena, diagnostics_};
+    const SourceFile* file = syntax::load_source(context, source_.path, std::move(bytes));
+    if (file == nullptr) return std::nullopt;
+    std::optional<ir::Module> module = ir::parse(*file, diagnostics_);
+    finish_pass("parse IR");
+    if (module && !options_.entry.empty() && !select_entry_point(*module)) return std::nullopt;
+    return module;
+}
+
+bool Compilation::select_entry_point(ir::Module& module) {
+    std::string names;
+    for (const ir::EntryPoint& entry : module.entry_points) {
+        const std::string_view name = module.names.text(entry.name);
+        if (name == options_.entry) {
+            module.entry_points = std::vector{entry};
+            return true;
+        }
+        names += format("{}`{}`", names.empty() ? "" : ", ", name);
+    }
+    diagnostics_.report(codes::kUnknownEntryPoint, {}, "`{}` has no entry point `{}`", source_.path, options_.entry)
+        .note(names.empty() ? "it has none at all" : "it has " + names);
+    return false;
+}
+
+std::vector<frontend::Definition> Compilation::definitions() {
+    std::vector<frontend::Definition> definitions;
+    for (const std::string& text : options_.definitions) {
+        const size_t equals = text.find('=');
+        if (equals == 0 || equals + 1 == text.size() || text.empty()) {
+            result_.status = Status::BadRequest;
+            diagnostics_.report(codes::kBadDefinition, {}, "expected `-D NAME=VALUE`, found `-D {}`", text);
+        } else {
+            definitions.push_back({text.substr(0, equals), equals == text.npos ? "true" : text.substr(equals + 1)});
+        }
+    }
+    return definitions;
+}
+
+void Compilation::write_ir(const ir::Module& module) {
+    if (options_.check_only) return;
+    result_.outputs.push_back({.text = ir::print(module), .entry_points = describe_entry_points(module)});
+    finish_pass("print IR");
+}
+
+void Compilation::write_spirv(ir::Module& module) {
+    std::vector<reflect::EntryPoint> descriptions = describe_entry_points(module);
+    passes::legalize_for_spirv(module, pipeline_);
+    const size_t count = options_.output_per_entry ? 1 : descriptions.size();
+    for (size_t first = 0; first < descriptions.size(); first += count) {
+        emit(module, {&module.entry_points[first], count}, {&descriptions[first], count});
+    }
+}
+
+std::vector<reflect::EntryPoint> Compilation::describe_entry_points(const ir::Module& module) const {
+    std::vector<reflect::EntryPoint> descriptions;
+    for (const ir::EntryPoint& entry : module.entry_points) {
+        reflect::EntryPoint description = options_.reflect ? reflect::describe(module, entry) : reflect::EntryPoint();
+        description.name = description.symbol = module.names.text(entry.name);
+        description.stage = entry.stage;
+        descriptions.push_back(std::move(description));
+    }
+    return descriptions;
+}
+
+void Compilation::emit(const ir::Module& module, List<ir::EntryPoint> entry_points,
+                       std::span<reflect::EntryPoint> descriptions) {
+    std::optional<spirv::Binary> binary = spirv::emit(module, entry_points, emit_options_, diagnostics_);
+    finish_pass("emit SPIR-V");
+    if (!binary) return;
+    if (options_.validate) {
+        validate_spirv(*binary);
+        finish_pass("validate");
+    }
+
+    Output& output = result_.outputs.emplace_back();
+    if (options_.target == Target::SpirvAssembly && !options_.check_only) {
+        output.text = disassemble_spirv(*binary);
+        finish_pass("disassemble");
+    }
+    output.words = std::move(binary->words);
+    output.environment = binary->environment;
+    output.features = std::move(binary->features);
+    output.entry_points.assign(std::make_move_iterator(descriptions.begin()),
+                               std::make_move_iterator(descriptions.end()));
+    if (entry_points.size() == 1 && !options_.keep_names) output.entry_points.front().symbol = "main";
+}
+
+void Compilation::report_unreadable(const std::string& path, int error) {
+    if (error == EFBIG) {
+        diagnostics_.report(codes::kFileTooLarge, {}, "`{}` is too large to be a source file", path);
+        return;
+    }
+    result_.status = Status::BadRequest;
+    diagnostics_.report(codes::kUnreadableFile, {}, "cannot read `{}`: {}", path, describe_error(error));
+}
+
+void Compilation::note_file(const std::string& path) {
+    if (std::find(result_.files.begin(), result_.files.end(), path) == result_.files.end()) {
+        result_.files.push_back(path);
+    }
+}
+
+bool Compilation::has_failed() const {
+    return diagnostics_.has_errors() || (options_.warnings_as_errors && !diagnostics_.all().empty());
+}
+
+void Compilation::finish_pass(std::string_view pass) {
+    if (!options_.on_pass) return;
+    options_.on_pass(pass, std::chrono::duration<double>(std::chrono::steady_clock::now() - pass_start_).count());
+    pass_start_ = std::chrono::steady_clock::now();
+}
+
+}  // namespace umber

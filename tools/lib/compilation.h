@@ -1,0 +1,54 @@
+// One source's way through the stages.
+#pragma once
+
+#include <chrono>
+
+#include "backends/spirv/emit.h"
+#include "frontend/frontend.h"
+#include "passes/pipeline.h"
+#include "tools/lib/compiler.h"
+
+namespace umber {
+
+class Compilation {
+public:
+    /// Source files are refused past this size before they are read.
+    static constexpr uint64_t kMaxFileBytes = uint64_t{64} << 20;
+
+    Compilation(const frontend::StandardLibrary& library, const Source& source, const CompileOptions& options);
+
+    /// Throws only if there is not even the memory to say so.
+    CompileResult run();
+
+private:
+    void run_stages();
+    std::optional<std::string> read_root();
+    std::optional<std::string> read_import(const std::string& path);
+    std::optional<ir::Module> compile_source(std::string bytes);
+    std::optional<ir::Module> parse_ir(std::string bytes);
+    bool select_entry_point(ir::Module& module);
+    std::vector<frontend::Definition> definitions();
+
+    void write_ir(const ir::Module& module);
+    void write_spirv(ir::Module& module);
+    std::vector<reflect::EntryPoint> describe_entry_points(const ir::Module& module) const;
+    void emit(const ir::Module& module, List<ir::EntryPoint> entry_points, std::span<reflect::EntryPoint> descriptions);
+
+    void report_unreadable(const std::string& path, int error);
+    void note_file(const std::string& path);
+    bool has_failed() const;
+    /// Reports the time since the last call.
+    void finish_pass(std::string_view pass);
+
+    const frontend::StandardLibrary& library_;
+    const Source& source_;
+    const CompileOptions& options_;
+    passes::PipelineOptions pipeline_;
+    spirv::EmitOptions emit_options_;
+    SourceMap sources_;
+    Diagnostics diagnostics_;
+    CompileResult result_;
+    std::chrono::steady_clock::time_point pass_start_;
+};
+
+}  // namespace umber

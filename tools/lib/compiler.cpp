@@ -1,0 +1,60 @@
+#include "tools/lib/compiler.h"
+
+#include "tools/lib/codes.h"
+#include "tools/lib/compilation.h"
+#include "tools/lib/large_stack.h"
+#include "tools/lib/messages.h"
+
+namespace umber {
+namespace {
+
+/// For when a compilation could not start, or could not describe its own failure.
+CompileResult breakdown(Status status, const CompileOptions& options) noexcept {
+    CompileResult result{.status = status};
+    try {
+        const Diagnostic diagnostic =
+            status == Status::OutOfMemory
+                ? Diagnostic{.code = codes::kOutOfMemory, .message = "out of memory"}
+                : Diagnostic{.code = codes::kInternalError, .message = "internal compiler error"};
+        add_message(diagnostic, SourceMap(), options, result);
+    } catch (const std::bad_alloc&) {
+        result.status = Status::OutOfMemory;
+    }
+    return result;
+}
+
+}  // namespace
+
+struct Compiler::State {
+    frontend::StandardLibrary library;
+    LargeStacks stacks;
+};
+
+Compiler::Compiler() noexcept {
+    try {
+        state_ = std::make_unique<State>();
+    } catch (const std::bad_alloc&) {
+        failure_ = Status::OutOfMemory;
+    } catch (...) {
+        failure_ = Status::InternalError;
+    }
+}
+
+Compiler::~Compiler() = default;
+
+CompileResult Compiler::compile(const Source& source, const CompileOptions& options) const noexcept {
+    if (!state_) return breakdown(failure_, options);
+    try {
+        CompileResult result;
+        state_->stacks.run([&] { result = Compilation(state_->library, source, options).run(); });
+        return result;
+    } catch (const std::bad_alloc&) {
+        return breakdown(Status::OutOfMemory, options);
+    } catch (...) {
+        return breakdown(Status::InternalError, options);
+    }
+}
+
+const char* version() { return UMBER_VERSION; }
+
+}  // namespace umber
