@@ -1,0 +1,200 @@
+// Each function is checked once for each stage that reaches it.
+#include "passes/check/check_entry_points.h"
+
+#include <array>
+
+#include "ir/text.h"
+#include "passes/check/call_chain.h"
+#include "passes/codes.h"
+
+namespace umber::passes {
+
+using namespace ir;
+
+namespace {
+
+constexpr std::array<std::string_view, 3> kStageNames{"vertex", "fragment", "compute"};
+
+std::string_view name_of(Stage stage) { return kStageNames[static_cast<size_t>(stage)]; }
+
+/// What the language offers in place of a sample that needs derivatives.
+std::string_view explicit_level_form(Op op) {
+    if (op == Op::SampleCompare) return info(Op::SampleCompareLevel).text;
+    return op == Op::Sample || op == Op::SampleBias ? info(Op::SampleLevel).text : "";
+}
+
+class Checker {
+public:
+    Checker(const Module& module, Diagnostics& diagnostics) : module_(module), diagnostics_(diagnostics) {}
+
+    void check(const EntryPoint& entry_point) {
+        entry_point_ = &entry_point;
+        enter(entry_point.function);
+        while (!stack_.empty()) {
+            Frame& frame = stack_.back();
+            if (frame.next.index == body().insts.size()) {
+                leave();
+            } else {
+                check(InstId(frame.next.index++));
+            }
+        }
+    }
+
+private:
+    enum class Verdict : uint8_t { Unseen, Fine, Faulty };
+
+    struct Frame {
+        FunctionId function;
+        InstId next{0};
+        uint32_t nesting = 0;
+    };
+
+    const Body& body() const { return module_.functions[stack_.back().function].body; }
+    Verdict& verdict(FunctionId function) {
+        return verdicts_[pair_key(function.index, static_cast<uint32_t>(entry_point_->stage))];
+    }
+
+    void enter(FunctionId id) {
+        if (verdict(id) == Verdict::Fine) return;
+        if (verdict(id) == Verdict::Faulty) {
+            if (repeats_left_ == 0) return;
+            --repeats_left_;
+        }
+        verdict(id) = Verdict::Fine;
+        stack_.push_back({id});
+        const Function& function = module_.functions[id];
+        if (function.params.size() > kMaxParameters) {
+            report(kBeyondGpuLimit, function.span,
+                   format("`{}` needs {} parameters, but a GPU allows {}", module_.names.text(function.name),
+                          function.params.size(), kMaxParameters))
+                .note("each local variable that it reaches through a view counts as one, as does each index of a view")
+                .help("pass some of the values together in a struct");
+        }
+    }
+
+    void leave() {
+        const bool is_faulty = verdict(stack_.back().function) == Verdict::Faulty;
+        stack_.pop_back();
+        if (is_faulty && !stack_.empty()) verdict(stack_.back().function) = Verdict::Faulty;
+    }
+
+    void check(InstId id) {
+        const Inst& inst = body()[id];
+        if (inst.op == Op::Call) return enter(inst.callee());
+        if (has(inst.op, kOpener)) open_construct(id);
+        if (inst.op == Op::End) --stack_.back().nesting;
+        if (has(inst.op, kFragmentOnly)) require_stage(id, Stage::Fragment);
+        if (has(inst.op, kComputeOnly)) require_stage(id, Stage::Compute);
+        if (has(inst.op, kNoF64) || has(inst.op, kOnly32Bits)) check_width(id);
+
+        const bool is_atomic = inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCompareExchange;
+        if (is_atomic) check_atomic(id);
+        if (is_atomic || inst.op == Op::Load || inst.op == Op::Store || inst.op == Op::ImageStore) check_access(id);
+    }
+
+    void open_construct(InstId id) {
+        if (++stack_.back().nesting != kMaxNesting + 1) return;
+        report(kBeyondGpuLimit, body().spans[id],
+               format("control flow is nested more than {} levels deep", kMaxNesting))
+            .note("each `else if` counts as a level")
+            .help("move the inner levels into a function, or use a `match`");
+    }
+
+    void require_stage(InstId id, Stage stage) {
+        if (entry_point_->stage == stage) return;
+        const Op op = body()[id].op;
+        Diagnostic& error = report_stage(id, format("`{}`", info(op).text), stage);
+        if (has(op, kDerivative)) error.note("it needs derivatives, which come from neighbouring fragments");
+        if (const std::string_view form = explicit_level_form(op); !form.empty()) {
+            error.help(format("use `{}`, and give the mip level yourself", form));
+        }
+    }
+
+    Diagnostic& report_stage(InstId id, const std::string& subject, Stage stage) {
+        const std::string_view actual = name_of(entry_point_->stage);
+        return report(kWrongStage, body().spans[id],
+                      format("{} can only be used in a {} shader, not in a {} shader", subject, name_of(stage), actual))
+            .label(entry_point_->span,
+                   format("the {} shader `{}` reaches it", actual, module_.names.text(entry_point_->name)));
+    }
+
+    void check_width(InstId id) {
+        const Inst& inst = body()[id];
+        const TypeId scalar = module_.types.scalar_of(module_.type_of(body(), body().operands(inst)[0]));
+        const uint32_t bits = module_.types[scalar].bits;
+        if (has(inst.op, kOnly32Bits) ? bits == 32 : bits != 64) return;
+        report(kUnsupportedWidth, body().spans[id],
+               format("a GPU has no `{}` for `{}`", info(inst.op).text, print(module_, scalar)))
+            .help(format("convert to `{}` first", module_.types[scalar].is_integer() ? "u32" : "f32"));
+    }
+
+    void check_atomic(InstId id) {
+        Value pointer = body().operands(id)[0];
+        const TypeId type = module_.types[module_.type_of(body(), pointer)].element;
+        if (module_.types[type].bits < 32) {
+            report(kUnsupportedWidth, body().spans[id], format("a GPU has no atomics for `{}`", print(module_, type)))
+                .help("use a 32-bit integer");
+        }
+        const GlobalId root = body().root_of(pointer).global();
+        if (!root || (module_.globals[root].space != AddressSpace::Storage &&
+                      module_.globals[root].space != AddressSpace::Workgroup)) {
+            report(kMisplacedAtomic, body().spans[id], "an atomic must be in a storage buffer or in workgroup memory")
+                .label(root ? format("`{}` is neither", module_.names.text(module_.globals[root].name))
+                            : "this one is in a local variable")
+                .help("use a plain integer where no other invocation can write it");
+            return;
+        }
+        while (pointer.inst()) {
+            pointer = body().operands(pointer.inst())[0];
+            if (module_.types[module_.types[module_.type_of(body(), pointer)].element].kind != TypeKind::Enum) continue;
+            report(kMisplacedAtomic, body().spans[id], "an atomic cannot be in an enum")
+                .help("move it into a field beside the enum");
+            return;
+        }
+    }
+
+    void check_access(InstId id) {
+        const GlobalId root = body().root_of(body().operands(id)[0]).global();
+        if (!root) return;
+        const Global& global = module_.globals[root];
+        const std::string_view name = module_.names.text(global.name);
+        const Op op = body()[id].op;
+        if (global.space == AddressSpace::Workgroup && entry_point_->stage != Stage::Compute) {
+            report_stage(id, format("the workgroup memory `{}`", name), Stage::Compute)
+                .label(global.span, "declared `shared` here");
+        }
+        const bool is_misplaced_atomic = has(op, kAtomic) && global.space != AddressSpace::Storage;
+        if (global.is_immutable() && op != Op::Load && op != Op::AtomicLoad && !is_misplaced_atomic) {
+            report(kWriteToReadOnly, body().spans[id], format("cannot write to `{}`, which is read-only", name))
+                .label(global.span, "declared here");
+        }
+    }
+
+    Diagnostic& report(DiagnosticCode code, Span span, std::string message) {
+        verdict(stack_.back().function) = Verdict::Faulty;
+        Diagnostic& error = diagnostics_.report(code, span, std::move(message));
+        for (auto frame = stack_.rbegin() + 1; frame != stack_.rend() && error.chain.size() < kMaxChainLength;
+             ++frame) {
+            add_call(error, module_, frame->function, InstId(frame->next.index - 1));
+        }
+        return error;
+    }
+
+    const Module& module_;
+    Diagnostics& diagnostics_;
+    const EntryPoint* entry_point_ = nullptr;
+    std::vector<Frame> stack_;
+    WordMap<Verdict> verdicts_;  ///< By function and stage.
+    uint32_t repeats_left_ = kMaxRepeatedVisits;
+};
+
+}  // namespace
+
+bool check_entry_points(const Module& module, Diagnostics& diagnostics) {
+    const uint32_t earlier_errors = diagnostics.error_count();
+    Checker checker(module, diagnostics);
+    for (const EntryPoint& entry_point : module.entry_points) checker.check(entry_point);
+    return diagnostics.error_count() == earlier_errors;
+}
+
+}  // namespace umber::passes

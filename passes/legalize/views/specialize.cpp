@@ -1,0 +1,399 @@
+// Since its target is known, all that is left of a pointer at run time is its indices. Each access builds its own
+// chain from the root, and the builder merges those that repeat.
+#include "passes/legalize/views/specialize.h"
+
+#include <algorithm>
+
+#include "ir/rewriter.h"
+#include "passes/legalize/views/stored_pointers.h"
+
+namespace umber::passes::views {
+
+using namespace ir;
+
+namespace {
+
+struct Parameter {
+    enum class Kind : uint8_t {
+        Data,      ///< A parameter of the source that is no pointer.
+        Index,     ///< One of the indices of a parameter that is.
+        Borrowed,  ///< A whole variable of a caller.
+    };
+
+    Kind kind;
+    uint32_t source;      ///< The source's parameter. A variable that is only reached through others has none.
+    uint32_t number = 0;  ///< Of the index or the variable.
+};
+
+struct Signature {
+    FunctionId function;  ///< In the new module.
+    std::vector<Parameter> parameters;
+    std::vector<TypeId> types;
+    bool is_unchanged = false;
+};
+
+/// What all instances are rewritten with.
+struct Context {
+    Module& module;
+    Program& program;
+    StoredPointers stored;
+    IdVector<InstanceId, Signature> signatures;
+};
+
+Signature make_signature(Context& context, const Instance& instance, FunctionId id) {
+    Signature signature{.function = id};
+    TypeTable& types = context.module.types;
+    const auto add = [&](Parameter parameter, TypeId type) {
+        signature.parameters.push_back(parameter);
+        signature.types.push_back(type);
+    };
+    uint32_t borrowed = 0;
+    const auto borrow_next = [&](uint32_t source) {
+        add({Parameter::Kind::Borrowed, source, borrowed},
+            types.pointer(context.stored.map(instance.variables[borrowed].type)));
+        ++borrowed;
+    };
+
+    const std::vector<TypeId>& sources = context.module.functions[instance.function].params;
+    uint32_t slot = 0;
+    for (uint32_t source = 0; source < sources.size(); slot += context.program.slots.count(sources[source++])) {
+        if (types[sources[source]].kind != TypeKind::Pointer) {
+            add({Parameter::Kind::Data, source}, context.stored.map(sources[source]));
+            continue;
+        }
+        const Target target = instance.key[slot];
+        while (target.kind == Target::Kind::Variable && borrowed <= target.root) {
+            borrow_next(borrowed == target.root ? source : InstId::kNone);
+        }
+        const uint32_t index_count = target.is_known() ? context.program.paths[target.path].index_count : 0;
+        for (uint32_t index = 0; index < index_count; ++index) {
+            add({Parameter::Kind::Index, source, index}, TypeTable::kU32);
+        }
+    }
+    while (borrowed < instance.borrowed_count) borrow_next(InstId::kNone);
+    signature.is_unchanged = signature.types == sources;
+    return signature;
+}
+
+class InstanceRewriter {
+public:
+    InstanceRewriter(Context& context, InstanceId id)
+        : context_(context),
+          module_(context.module),
+          paths_(context.program.paths),
+          instance_(context.program.instances[id]),
+          signature_(context.signatures[id]),
+          body_(module_.functions[instance_.function].body),
+          builder_(module_),
+          rewriter_(builder_, body_),
+          variables_(instance_.variables.size()),
+          argument_indices_(module_.functions[instance_.function].params.size()) {}
+
+    Body run() {
+        declare_parameters();
+        hoist_variables();
+        for (InstId id = rewriter_.first(); id; id = rewriter_.next(id)) rewrite(id);
+        return builder_.finish();
+    }
+
+private:
+    void declare_parameters() {
+        for (size_t at = 0; at < signature_.parameters.size(); ++at) {
+            const Parameter parameter = signature_.parameters[at];
+            const InstId source(parameter.source);
+            if (source) builder_.set_span(body_.spans[source]);
+            const bool is_named = source && parameter.kind != Parameter::Kind::Index;
+            const Value value = builder_.param(signature_.types[at], is_named ? body_[source].name() : Symbol());
+            switch (parameter.kind) {
+                case Parameter::Kind::Data: rewriter_.replace(source, value); break;
+                case Parameter::Kind::Index: argument_indices_[parameter.source].push_back(value); break;
+                case Parameter::Kind::Borrowed: variables_[parameter.number] = value; break;
+            }
+        }
+    }
+
+    /// Declares at the top each variable that something leads into from outside its scope.
+    void hoist_variables() {
+        std::vector<InstId> scope_ends(variables_.size());  // None until the declaration has been passed.
+        std::vector<InstId> region_ends{InstId(body_.insts.size())};
+        for (const InstId id : body_.insts.ids()) {
+            const Inst& inst = body_[id];
+            const auto reach = [&](uint32_t variable) {
+                if (!scope_ends[variable] || scope_ends[variable] < id) declare(variable);
+            };
+            if (has(inst.op, kOpener)) region_ends.push_back(inst.op == Op::If ? inst.next_arm : inst.end());
+            if (has(inst.op, kArm)) region_ends.back() = inst.next_arm;
+            if (inst.op == Op::End) region_ends.pop_back();
+            if (inst.op == Op::Call) std::ranges::for_each(instance_.calls.find(id.index)->lent, reach);
+            if (!is_pointer(inst.type) || target_of(id).kind != Target::Kind::Variable) continue;
+            if (inst.op == Op::Variable) scope_ends[target_of(id).root] = region_ends.back();
+            reach(target_of(id).root);
+        }
+    }
+
+    void declare(uint32_t variable) {
+        if (variables_[variable]) return;
+        const Variable& source = instance_.variables[variable];
+        builder_.set_span(body_.spans[source.declaration]);
+        variables_[variable] = builder_.variable(context_.stored.map(source.type), body_[source.declaration].name());
+    }
+
+    void rewrite(InstId id) {
+        const Inst& inst = body_[id];
+        const List<Value> operands = body_.operands(inst);
+        switch (inst.op) {
+            case Op::Variable: return declare(target_of(id).root);
+            case Op::Param:
+            case Op::FieldPointer:
+            case Op::ElementPointer:
+            case Op::Unsize:
+            case Op::Aliased: return;
+            case Op::Call: return call(id);
+            case Op::ArrayLength: return array_length(id, target_of(operands[0]));
+            default: break;
+        }
+        const auto holds_pointer = [&](Value value) { return module_.types[type_of(value)].has_pointer; };
+        if (std::ranges::none_of(operands, holds_pointer)) return rewriter_.copy(id);
+        switch (inst.op) {
+            case Op::Loop: return begin_loop(id);
+            case Op::Break: return builder_.break_to(rewriter_.label(inst.construct()), data(operands));
+            case Op::Continue: return builder_.continue_to(rewriter_.label(inst.construct()), data(operands));
+            case Op::Return: return builder_.return_value(data(operands[0]));
+            case Op::Construct:
+            case Op::Extract:
+            case Op::Insert:
+            case Op::Select: return emit(id, data(operands));
+            default: return access(id);
+        }
+    }
+
+    void emit(InstId id, const Values& operands) {
+        const Inst& inst = body_[id];
+        rewriter_.replace(id, builder_.emit(inst.op, context_.stored.map(inst.type), operands, inst.immediate));
+    }
+
+    void begin_loop(InstId loop) {
+        Values carried;
+        rewriter_.set_label(loop, builder_.begin_loop(data(body_.operands(loop)), carried));
+        const Value* value = carried.begin();
+        for (const InstId id : body_.carried(loop)) rewriter_.replace(id, *value++);
+    }
+
+    /// An instruction that follows its pointers. One that leads nowhere is never executed.
+    void access(InstId id) {
+        const Inst& inst = body_[id];
+        Values operands;
+        for (const Value operand : body_.operands(inst)) {
+            if (!is_pointer(type_of(operand)) || (inst.op == Op::Store && !operands.empty())) {
+                operands.push_back(data(operand));
+            } else if (target_of(operand).is_known()) {
+                operands.push_back(address(operand));
+            } else {
+                if (inst.type != TypeTable::kVoid) {
+                    rewriter_.replace(id, module_.undefined(context_.stored.map(inst.type)));
+                }
+                return;
+            }
+        }
+        emit(id, operands);
+    }
+
+    void array_length(InstId id, Target target) {
+        const Type& array = module_.types[target.is_known() ? paths_[target.path].type : TypeTable::kVoid];
+        if (array.kind != TypeKind::Array) return access(id);
+        rewriter_.replace(id, array.spec_length ? array.spec_length : module_.u32(array.count));
+    }
+
+    void call(InstId id) {
+        const Call& call = *instance_.calls.find(id.index);
+        const Signature& callee = context_.signatures[call.callee];
+        const List<Value> operands = body_.operands(id);
+        Values arguments;
+        for (const auto [kind, source, number] : callee.parameters) {
+            switch (kind) {
+                case Parameter::Kind::Data: arguments.push_back(data(operands[source])); break;
+                case Parameter::Kind::Index: arguments.push_back(indices(operands[source])[number]); break;
+                case Parameter::Kind::Borrowed: arguments.push_back(variables_[call.lent[number]]); break;
+            }
+        }
+        rewriter_.replace(
+            id, builder_.emit(Op::Call, context_.stored.map(body_[id].type), arguments, callee.function.index));
+    }
+
+    Value data(Value value) {
+        if (value.constant()) return context_.stored.map(value.constant());
+        if (value.inst() && !is_chain(value.inst())) return rewriter_.map(value);
+        if (!target_of(value).is_known()) return module_.undefined(context_.stored.map(type_of(value)));
+        return context_.stored.pack(builder_, indices(value));
+    }
+
+    Values data(List<Value> values) {
+        Values mapped;
+        for (const Value value : values) mapped.push_back(data(value));
+        return mapped;
+    }
+
+    /// Whether this is a pointer that has no packed form of its own.
+    bool is_chain(InstId id) const {
+        const Op op = body_[id].op;
+        return is_step(op) || op == Op::Variable || (op == Op::Param && is_pointer(body_[id].type));
+    }
+
+    static bool is_step(Op op) { return op == Op::FieldPointer || op == Op::ElementPointer || op == Op::Unsize; }
+
+    Values indices(Value pointer) {
+        Values inner;
+        for (; pointer.inst() && is_step(body_[pointer.inst()].op); pointer = body_.operands(pointer.inst())[0]) {
+            if (body_[pointer.inst()].op != Op::ElementPointer) continue;
+            inner.push_back(rewriter_.map(body_.operands(pointer.inst())[1]));
+        }
+        std::reverse(inner.begin(), inner.end());
+
+        const InstId base = pointer.inst();
+        if (!base || body_[base].op == Op::Variable) return inner;
+        Values all = body_[base].op == Op::Param ? argument_indices_[base.index]
+                                                 : context_.stored.unpack(builder_, rewriter_.map(base),
+                                                                          paths_[target_of(base).path].index_count);
+        all.append(inner);
+        return all;
+    }
+
+    Value address(Value pointer) {
+        const Target target = target_of(pointer);
+        const Values all = indices(pointer);
+        const Value* index = all.begin();
+        Value address = target.kind == Target::Kind::Global ? Value(GlobalId(target.root)) : variables_[target.root];
+        for (const Path& path : paths_.steps(target.path)) {
+            address = path.step == Path::kElement ? builder_.element_pointer(address, *index++)
+                                                  : builder_.field_pointer(address, path.step);
+        }
+        return address;
+    }
+
+    Target target_of(Value pointer) const {
+        if (pointer.global()) return context_.program.target(module_, pointer.global());
+        return pointer.inst() ? context_.program.target(instance_, pointer.inst()) : Target();
+    }
+
+    TypeId type_of(Value value) const { return module_.type_of(body_, value); }
+    bool is_pointer(TypeId type) const { return module_.types[type].kind == TypeKind::Pointer; }
+
+    Context& context_;
+    Module& module_;
+    const PathTable& paths_;
+    const Instance& instance_;
+    const Signature& signature_;
+    const Body& body_;
+    Builder builder_;
+    Rewriter rewriter_;
+    std::vector<Value> variables_;          ///< Those of the instance, once declared.
+    std::vector<Values> argument_indices_;  ///< For each pointer parameter of the source.
+};
+
+bool is_resolved(const Context& context, const Instance& instance, const Body& body, InstId id) {
+    const TypeTable& types = context.module.types;
+    const Inst& inst = body[id];
+    switch (inst.op) {
+        case Op::Aliased: return false;
+        case Op::ArrayLength:
+            return types[types[context.module.type_of(body, body.operands(inst)[0])].element].kind != TypeKind::Array;
+        case Op::Call:
+            return !types[inst.type].has_pointer &&
+                   context.signatures[instance.calls.find(id.index)->callee].is_unchanged;
+        case Op::Variable:
+        case Op::FieldPointer:
+        case Op::ElementPointer: return !types[types[inst.type].element].has_pointer;
+        case Op::Param: return true;
+        default: return !types[inst.type].has_pointer;
+    }
+}
+
+/// Whether an instance differs from its function only in what it calls, as most do.
+bool can_keep_body(const Context& context, InstanceId id) {
+    const Module& module = context.module;
+    const Instance& instance = context.program.instances[id];
+    const Function& function = module.functions[instance.function];
+    if (!context.signatures[id].is_unchanged || module.types[function.result].has_pointer) return false;
+    for (const InstId inst : function.body.insts.ids()) {
+        if (!is_resolved(context, instance, function.body, inst)) return false;
+    }
+    return std::ranges::none_of(function.body.operand_pool, [&](Value operand) {
+        return operand.constant() && module.types[module.constants[operand.constant()].type].has_pointer;
+    });
+}
+
+Function make_function(Context& context, InstanceId id, bool is_last_instance) {
+    const Instance& instance = context.program.instances[id];
+    Function& source = context.module.functions[instance.function];
+    Function function{.name = source.name,
+                      .span = source.span,
+                      .params = context.signatures[id].types,
+                      .result = context.stored.map(source.result),
+                      .inlining = source.inlining};
+    if (source.body.insts.empty()) return function;
+    if (!can_keep_body(context, id)) {
+        function.body = InstanceRewriter(context, id).run();
+        return function;
+    }
+    function.body = is_last_instance ? std::move(source.body) : Body(source.body);
+    for (const auto& [inst, call] : instance.calls) {
+        function.body.insts[InstId(static_cast<uint32_t>(inst))].immediate =
+            context.signatures[call.callee].function.index;
+    }
+    return function;
+}
+
+/// In the order of their functions. Others were only checked, or were a stage on the way to a fixed point.
+std::vector<InstanceId> live_instances(const Program& program, List<InstanceId> roots) {
+    std::vector<InstanceId> live;
+    std::vector<bool> is_live(program.instances.size());
+    const auto reach = [&](InstanceId id) {
+        if (!is_live[id.index]) live.push_back(id);
+        is_live[id.index] = true;
+    };
+    std::ranges::for_each(roots, reach);
+    for (size_t at = 0; at < live.size(); ++at) {
+        for (const auto& [inst, call] : program.instances[live[at]].calls) reach(call.callee);
+    }
+    std::ranges::sort(live, {},
+                      [&](InstanceId id) { return pair_key(program.instances[id].function.index, id.index); });
+    return live;
+}
+
+/// A global's type may have room for pointers, as a table of `None` does, though they all lead nowhere.
+void map_globals(Context& context) {
+    for (Global& global : context.module.globals) {
+        global.type = context.stored.map(global.type);
+        global.pointer_type = context.module.types.pointer(global.type);
+        if (global.initializer) global.initializer = context.stored.map(global.initializer);
+    }
+}
+
+}  // namespace
+
+void specialize(Module& module, Program& program) {
+    const std::vector<InstanceId> live =
+        live_instances(program, List<InstanceId>(program.roots).first(module.entry_points.size()));
+    uint32_t most_indices = 0;
+    for (const InstanceId id : live) most_indices = std::max(most_indices, program.instances[id].most_stored_indices);
+
+    Context context{module, program, {module, most_indices}, IdVector<InstanceId, Signature>(program.instances.size())};
+    map_globals(context);
+    for (uint32_t at = 0; at < live.size(); ++at) {
+        context.signatures[live[at]] = make_signature(context, program.instances[live[at]], FunctionId(at));
+    }
+
+    IdVector<FunctionId, Function> functions;
+    functions.reserve(size32(live));
+    for (size_t at = 0; at < live.size(); ++at) {
+        const bool is_last =
+            at + 1 == live.size() || program.instances[live[at + 1]].function != program.instances[live[at]].function;
+        functions.push(make_function(context, live[at], is_last));
+    }
+    module.functions = std::move(functions);
+    for (size_t at = 0; at < module.entry_points.size(); ++at) {
+        module.entry_points[at].function = context.signatures[program.roots[at]].function;
+    }
+}
+
+}  // namespace umber::passes::views
