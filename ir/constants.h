@@ -24,6 +24,8 @@ struct Constant {
     uint32_t spec_id = 0;
     Symbol name;             ///< Of a `Spec`.
     List<ConstantId> parts;  ///< Members or operands.
+
+    bool is_specialized() const { return kind == ConstantKind::Spec || kind == ConstantKind::SpecOp; }
 };
 
 /// References to constants stay valid as the table grows.

@@ -6,17 +6,6 @@
 #include "ir/support/small_vector.h"
 
 namespace umber::ir {
-namespace {
-
-bool is_zero(const ConstantTable& constants, ConstantId id) {
-    const Constant& constant = constants[id];
-    if (constant.kind == ConstantKind::Scalar) return constant.bits == 0;
-    if (constant.kind != ConstantKind::Composite) return constant.kind == ConstantKind::Zero;
-    return std::all_of(constant.parts.begin(), constant.parts.end(),
-                       [&](ConstantId part) { return is_zero(constants, part); });
-}
-
-}  // namespace
 
 GlobalId Module::add_global(Global global) {
     global.pointer_type = types.pointer(global.type);
@@ -34,7 +23,7 @@ ConstantId Module::composite(TypeId type, List<ConstantId> parts) {
     const auto all_parts = [&](auto predicate) { return std::all_of(parts.begin(), parts.end(), predicate); };
     if (all_parts([&](ConstantId part) { return is_undefined(part); })) return undefined(type);
     if (types[type].kind == TypeKind::Array && all_parts([&](ConstantId part) { return part == parts[0]; }) &&
-        is_zero(constants, parts[0])) {
+        parts[0] == zero(types[type].element)) {
         return zero(type);
     }
     return constants.intern({.kind = ConstantKind::Composite, .type = type, .parts = parts});
@@ -43,7 +32,7 @@ ConstantId Module::composite(TypeId type, List<ConstantId> parts) {
 ConstantId Module::splat(TypeId type, ConstantId part) {
     if (constants[part].type == type) return part;
     if (is_undefined(part)) return undefined(type);
-    if (is_zero(constants, part)) return zero(type);
+    if (part == zero(constants[part].type)) return zero(type);
     if (types[type].kind == TypeKind::Matrix) part = splat(types[type].element, part);
     return composite(type, SmallVector<ConstantId>(types.member_count(type), part));
 }
@@ -51,11 +40,12 @@ ConstantId Module::splat(TypeId type, ConstantId part) {
 ConstantId Module::zero(TypeId type) {
     if (types[type].is_scalar()) return scalar(type, 0);
     if (types[type].kind == TypeKind::Array) return constants.intern({.kind = ConstantKind::Zero, .type = type});
+    if (const ConstantId* known = zeros_.find(type.index)) return *known;
     // A pointer has no members, so it comes out undefined.
     SmallVector<ConstantId> parts;
     for (uint32_t index = 0; index < types.member_count(type); ++index)
         parts.push_back(zero(types.member(type, index)));
-    return composite(type, parts);
+    return zeros_[type.index] = composite(type, parts);
 }
 
 ConstantId Module::undefined(TypeId type) { return constants.intern({.kind = ConstantKind::Undefined, .type = type}); }

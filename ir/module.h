@@ -114,6 +114,9 @@ struct Module {
     bool is_undefined(Value value) const {
         return value.constant() && constants[value.constant()].kind == ConstantKind::Undefined;
     }
+
+private:
+    WordMap<ConstantId> zeros_;  ///< By type, since members may share one many times over.
 };
 
 }  // namespace umber::ir

@@ -11,4 +11,24 @@ std::optional<Op> op_named(std::string_view text) {
     return std::nullopt;
 }
 
+bool can_specialize(Op op) {
+    switch (op) {
+        case Op::Select:
+        case Op::Convert:
+        case Op::Add:
+        case Op::Subtract:
+        case Op::Multiply:
+        case Op::Divide:
+        case Op::Remainder:
+        case Op::Negate:
+        case Op::And:
+        case Op::Or:
+        case Op::Xor:
+        case Op::Not:
+        case Op::ShiftLeft:
+        case Op::ShiftRight: return true;
+        default: return info(op).shape == OpShape::Comparison;
+    }
+}
+
 }  // namespace umber::ir

@@ -69,6 +69,9 @@ constexpr const OpInfo& info(Op op) { return kOpTable[static_cast<uint16_t>(op)]
 constexpr bool has(Op op, uint32_t flags) { return (info(op).flags & flags) == flags; }
 std::optional<Op> op_named(std::string_view text);
 
+/// Whether a pipeline can compute `op` from specialization constants that are integers or bools.
+bool can_specialize(Op op);
+
 /// A shuffle's immediate has four bits for each lane of the result, which count through both operands' lanes.
 constexpr uint32_t shuffle_lane(uint32_t immediate, uint32_t lane) { return immediate >> (4 * lane) & 15; }
 constexpr uint32_t shuffle_bits(uint32_t lane, uint32_t source) { return source << (4 * lane); }

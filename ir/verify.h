@@ -15,7 +15,8 @@ struct Violation {
 enum class Form : uint8_t { AnyPointers, Resolved };
 
 /// The first broken rule of structure, scope or typing, if there is one. Functions without a body that nothing with a
-/// body calls are passed over.
+/// body calls are passed over. What a correct front end lets through, such as an op in the wrong stage or at a width
+/// that GPUs lack, is for `passes::check_entry_points` to report.
 std::optional<Violation> verify(const Module& module, Form form);
 
 }  // namespace umber::ir

@@ -1,0 +1,64 @@
+// The words of the text form, which the printer and the parser share.
+#pragma once
+
+#include <string>
+
+#include "ir/module.h"
+
+namespace umber::ir::text {
+
+inline constexpr uint32_t kVersion = 1;
+
+// Each is indexed by its enum. A value that goes without saying has an empty word.
+inline constexpr std::string_view kStageWords[] = {"vertex", "fragment", "compute"};
+inline constexpr std::string_view kSpaceWords[] = {"storage",   "uniform", "push",   "handle",
+                                                   "workgroup", "input",   "output", "constant"};
+inline constexpr std::string_view kLayoutWords[] = {"", "std140", "std430", "scalar"};
+inline constexpr std::string_view kInterpolationWords[] = {"", "flat", "noperspective"};
+inline constexpr std::string_view kSamplingWords[] = {"", "centroid", "sample"};
+inline constexpr std::string_view kInliningWords[] = {"", "inline", "noinline"};
+inline constexpr std::string_view kDimensionWords[] = {"1d", "2d", "3d", "cube"};
+inline constexpr std::string_view kBuiltinWords[] = {
+    "",
+#define UMBER_BUILTIN(Name, word, ...) word,
+#include "ir/builtins.def"
+};
+inline constexpr std::string_view kFormatWords[] = {
+    "",
+#define UMBER_IMAGE_FORMAT(Name, word, ...) word,
+#include "ir/image_formats.def"
+};
+
+template <class Enum>
+std::string_view word_for(List<std::string_view> words, Enum value) {
+    return words[static_cast<size_t>(value)];
+}
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_name_character(char c) {
+    return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '.';
+}
+
+/// A scalar, vector or matrix that one word names, such as `u8`, `ivec3` or `mat4x3`.
+struct NumericName {
+    TypeKind kind = TypeKind::Float;
+    uint32_t bits = 32;
+    uint32_t rows = 1;
+    uint32_t columns = 1;
+};
+std::optional<NumericName> numeric_name(std::string_view word);
+TypeId numeric_type(TypeTable& types, const NumericName& name);
+
+/// Whether a struct of this name needs quotes, because the bare word means something else.
+bool is_reserved(std::string_view word);
+/// The source name that a name of the text stands for; empty if there is none.
+std::string_view source_name(std::string_view name);
+std::string quoted(std::string_view text);
+std::string quoted_if_needed(std::string_view name);
+
+/// The text of a symbol. An immediate that was left at its default may be no symbol at all, and is then empty.
+inline std::string_view text_of(const Module& module, Symbol symbol) {
+    return symbol.index < module.names.size() ? module.names.text(symbol) : std::string_view();
+}
+
+}  // namespace umber::ir::text

@@ -1,0 +1,184 @@
+// The rules for globals and entry points.
+#include <algorithm>
+
+#include "ir/verify/checker.h"
+
+namespace umber::ir {
+namespace {
+
+struct BuiltinRule {
+    std::string_view name;
+    Stage stage;
+    AddressSpace space;
+    TypeId scalar;
+    uint32_t lanes;
+};
+
+const BuiltinRule& rule_of(Builtin builtin) {
+    static constexpr BuiltinRule kRules[] = {
+#define UMBER_BUILTIN(Name, name, stage, space, scalar, lanes, ...) \
+    {name, Stage::stage, AddressSpace::space, TypeTable::scalar, lanes},
+#include "ir/builtins.def"
+    };
+    return kRules[static_cast<size_t>(builtin) - 1];
+}
+
+bool is_varying(const Global& global) {
+    return global.space == AddressSpace::Input || global.space == AddressSpace::Output;
+}
+
+bool is_interpolated_specially(const Global& global) {
+    return global.interpolation != Interpolation::Perspective || global.sampling != Sampling::Center;
+}
+
+TypeId innermost_element(const TypeTable& types, TypeId type) {
+    while (types[type].kind == TypeKind::Array) type = types[type].element;
+    return type;
+}
+
+const Type& scalar_within(const TypeTable& types, TypeId type) {
+    return types[types.scalar_of(innermost_element(types, type))];
+}
+
+uint64_t location_count(const TypeTable& types, TypeId type) {
+    TypeId column = innermost_element(types, type);
+    if (types[column].kind == TypeKind::Matrix) column = types[column].element;
+    const uint32_t lanes = types.lanes(column);
+    const uint64_t locations_per_column = scalar_within(types, column).bits * lanes > 128 ? 2 : 1;
+    return locations_per_column * (types[type].scalar_count / lanes);
+}
+
+void check_varying(const Checker& checker, const Global& global) {
+    const TypeTable& types = checker.module.types;
+    if (global.builtin == Builtin::None) {
+        const Type& scalar = scalar_within(types, global.type);
+        checker.require(scalar.is_scalar() && scalar.kind != TypeKind::Bool && scalar.bits != 8,
+                        "an input or output is made of numbers of 16 bits or more");
+        return;
+    }
+    const BuiltinRule& rule = rule_of(global.builtin);
+    if (global.space != rule.space) {
+        checker.fail("`{}` is an {}", rule.name, rule.space == AddressSpace::Input ? "input" : "output");
+    }
+    if (!types[global.type].is_scalar_or_vector() || types.scalar_of(global.type) != rule.scalar ||
+        types.lanes(global.type) != rule.lanes) {
+        checker.fail("the builtin `{}` has another type", rule.name);
+    }
+}
+
+void check_varying_in_stage(const Checker& checker, const Global& global, Stage stage) {
+    if (global.builtin != Builtin::None) {
+        const BuiltinRule& rule = rule_of(global.builtin);
+        if (rule.stage != stage) checker.fail("the builtin `{}` belongs to another stage", rule.name);
+        return;
+    }
+    checker.require(stage != Stage::Compute, "a compute shader has no inputs or outputs but builtins");
+    const TypeTable& types = checker.module.types;
+    const bool is_input = global.space == AddressSpace::Input;
+    if (is_input == (stage == Stage::Vertex)) {
+        checker.require(!is_interpolated_specially(global), "vertex inputs and fragment outputs are not interpolated");
+    } else if (is_input) {
+        const Type& scalar = scalar_within(types, global.type);
+        checker.require(global.interpolation == Interpolation::Flat || (!scalar.is_integer() && scalar.bits != 64),
+                        "a fragment input of integers or `f64` must be flat");
+    }
+}
+
+void check_locations(Checker& checker, const EntryPoint& entry, AddressSpace space) {
+    std::vector<const Global*> placed;
+    for (const GlobalId id : entry.interface) {
+        const Global& global = checker.module.globals[id];
+        if (global.space == space && global.builtin == Builtin::None) placed.push_back(&global);
+    }
+    std::stable_sort(placed.begin(), placed.end(),
+                     [](const Global* a, const Global* b) { return a->location < b->location; });
+    uint64_t first_free = 0;
+    for (const Global* global : placed) {
+        checker.span = global->span;
+        if (global->location < first_free) checker.fail("location {} is taken already", global->location);
+        first_free = global->location + location_count(checker.module.types, global->type);
+        checker.require(first_free <= UINT32_MAX, "this runs past the last location");
+    }
+}
+
+void check_signature(const Checker& checker, const EntryPoint& entry) {
+    const Function& function = checker.module.functions[entry.function];
+    checker.require(function.params.empty() && function.result == TypeTable::kVoid,
+                    "an entry point's function takes and returns nothing");
+    if (entry.stage != Stage::Compute) return;
+    for (const ConstantId id : entry.workgroup_size) {
+        checker.require(static_cast<bool>(id), "a compute entry point needs a workgroup size");
+        const Constant& size = checker.checked(id);
+        checker.require(size.type == TypeTable::kU32 && size.bits != 0, "a workgroup size is a `u32` above zero");
+    }
+}
+
+}  // namespace
+
+void check_global(Checker& checker, const Global& global) {
+    checker.span = global.span;
+    const Type& type = checker.checked(global.type);
+    const Type& pointer = checker.checked(global.pointer_type);
+    const AddressSpace space = global.space;
+    const bool is_buffer =
+        space == AddressSpace::Storage || space == AddressSpace::Uniform || space == AddressSpace::Push;
+
+    checker.require(pointer.kind == TypeKind::Pointer && pointer.element == global.type,
+                    "a global's pointer type must lead to its contents");
+    checker.require(!type.has_pointer, "a global cannot hold a pointer");
+    checker.require(type.is_handle() == (space == AddressSpace::Handle),
+                    "images and samplers, and nothing else, are in the `handle` space");
+    checker.require(!type.is_unsized || space == AddressSpace::Storage, "only a storage buffer can be unsized");
+    checker.require(!type.is_specialized || space == AddressSpace::Workgroup,
+                    "only workgroup memory and variables can have a specialized length");
+    checker.require(is_buffer == (global.layout != Layout::None), "buffers, and nothing else, have a layout");
+    checker.require(space != AddressSpace::Uniform || global.layout != Layout::Std430,
+                    "a uniform buffer's layout is `std140` or `scalar`");
+    checker.require(!global.is_read_only || (space != AddressSpace::Workgroup && space != AddressSpace::Output),
+                    "workgroup memory and outputs cannot be read-only");
+    checker.require(static_cast<bool>(global.initializer) == (space == AddressSpace::Constant),
+                    "constant globals, and no others, have an initializer");
+    if (global.initializer) {
+        const Constant& initializer = checker.checked(global.initializer);
+        checker.require_type(initializer.type, global.type, "the initializer");
+        checker.require(!initializer.is_specialized(), "an initializer cannot be specialized");
+    }
+    const bool has_location = is_varying(global) && global.builtin == Builtin::None;
+    checker.require(has_location || !is_interpolated_specially(global), "only what has a location is interpolated");
+    checker.require(is_varying(global) || global.builtin == Builtin::None, "a builtin is an input or an output");
+    if (is_varying(global)) check_varying(checker, global);
+}
+
+void check_entry_point(Checker& checker, const EntryPoint& entry, List<GlobalId> used) {
+    const Module& module = checker.module;
+    checker.require(entry.name.index < module.names.size() && !module.names.text(entry.name).empty(),
+                    "an entry point needs a name");
+    check_signature(checker, entry);
+
+    WordMap<bool> listed;
+    WordMap<bool> builtins;
+    bool has_push = false;
+    for (const GlobalId id : entry.interface) {
+        checker.require(id.index < module.globals.size(), "this global does not exist");
+        checker.require(!std::exchange(listed[id.index], true), "the interface lists a global twice");
+    }
+    for (const GlobalId id : used) {
+        if (listed.find(id.index) == nullptr) {
+            checker.fail("`{}` is used, but missing from the interface", module.names.text(module.globals[id].name));
+        }
+    }
+    for (const GlobalId id : entry.interface) {
+        const Global& global = module.globals[id];
+        checker.span = global.span;
+        checker.require(global.space != AddressSpace::Push || !std::exchange(has_push, true),
+                        "an entry point has one block of push constants at most");
+        checker.require(
+            global.builtin == Builtin::None || !std::exchange(builtins[static_cast<uint8_t>(global.builtin)], true),
+            "an entry point has each builtin once at most");
+        if (is_varying(global)) check_varying_in_stage(checker, global, entry.stage);
+    }
+    check_locations(checker, entry, AddressSpace::Input);
+    check_locations(checker, entry, AddressSpace::Output);
+}
+
+}  // namespace umber::ir

@@ -1,0 +1,76 @@
+// What the parts of the verifier share. A broken rule is thrown as a `Violation`, which `verify` and `parse` catch.
+#pragma once
+
+#include "ir/support/format.h"
+#include "ir/verify.h"
+
+namespace umber::ir {
+
+/// The rule that a type or constant breaks, given that its members break none; null if there is none.
+const char* type_problem(const Module& module, TypeId id);
+const char* constant_problem(const Module& module, ConstantId id);
+
+/// Whether an instruction can have this type.
+inline bool is_value_type(const Type& type) {
+    return type.kind != TypeKind::Void && !type.is_handle() && !type.is_unsized;
+}
+
+class Checker {
+public:
+    Checker(const Module& checked, Form expected_form);
+
+    template <class... Arguments>
+    [[noreturn]] void fail(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) const {
+        throw Violation{span, format_arguments(pattern, fmt::make_format_args(arguments...))};
+    }
+    void require(bool condition, std::string_view rule) const {
+        if (!condition) fail("{}", rule);
+    }
+    /// Fails with "`what` should be ..., but is ...".
+    void require_type(TypeId found, TypeId expected, std::string_view what) const;
+
+    /// These check that the id exists and that all it leads to is well formed.
+    const Type& checked(TypeId id) const;
+    const Constant& checked(ConstantId id) const;
+
+    const Module& module;
+    const Form form;
+    Span span;  ///< Of what is being checked.
+
+private:
+    IdVector<TypeId, const char*> type_problems_;
+    IdVector<ConstantId, const char*> constant_problems_;
+};
+
+void check_global(Checker& checker, const Global& global);
+/// `used` holds the resources, inputs and outputs that the entry point reaches.
+void check_entry_point(Checker& checker, const EntryPoint& entry, List<GlobalId> used);
+void check_body(Checker& checker, const Function& function);
+/// Applies the typing rule of an op that is no part of the structure. Its operands are known to exist.
+void check_operation(const Checker& checker, const Body& body, const Inst& inst);
+void check_image_operation(const Checker& checker, const Body& body, const Inst& inst);
+/// Whether the op table lets `op` work on scalars of this kind.
+bool takes(Op op, TypeKind scalar);
+
+/// What each function mentions.
+class References {
+public:
+    /// Every call must name a function of the module.
+    explicit References(const Module& module);
+
+    /// The resources, inputs and outputs that `function` reaches, in the module's order.
+    std::vector<GlobalId> interface_of(FunctionId function) const;
+    /// The span of a call that closes a cycle.
+    std::optional<Span> find_recursion() const;
+
+private:
+    struct Call {
+        FunctionId callee;
+        Span span;
+    };
+
+    IdVector<FunctionId, std::vector<Call>> calls_;
+    IdVector<FunctionId, std::vector<GlobalId>> globals_;
+};
+
+}  // namespace umber::ir
