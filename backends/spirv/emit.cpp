@@ -1,1 +1,212 @@
+// Entry points, and the order in which a module is written: first every function that they reach, which declares the
+// types, constants and variables that it uses, and then what depends on all of that.
 #include "backends/spirv/emit.h"
+
+#include <algorithm>
+
+#include "backends/spirv/codes.h"
+#include "backends/spirv/function_writer.h"
+
+namespace umber::spirv {
+namespace {
+
+using ir::AddressSpace;
+
+constexpr spv::ExecutionModel kExecutionModels[] = {spv::ExecutionModelVertex, spv::ExecutionModelFragment,
+                                                    spv::ExecutionModelGLCompute};
+
+bool has_specialized_size(const ir::Module& module, const ir::EntryPoint& entry) {
+    return entry.stage == ir::Stage::Compute && !std::ranges::all_of(entry.workgroup_size, [&](ir::ConstantId size) {
+               return module.known_bits(size).has_value();
+           });
+}
+
+/// A specialized size is normally the `WorkgroupSize` builtin, which sets the size of every kernel in the module. This
+/// finds a kernel that needs `LocalSizeId` instead, because another differs from it.
+const ir::EntryPoint* needs_local_size_id(const ir::Module& module, List<ir::EntryPoint> entries) {
+    const auto specialized =
+        std::ranges::find_if(entries, [&](const ir::EntryPoint& entry) { return has_specialized_size(module, entry); });
+    if (specialized == entries.end()) return nullptr;
+    const bool differs = std::ranges::any_of(entries, [&](const ir::EntryPoint& entry) {
+        return entry.stage == ir::Stage::Compute && entry.workgroup_size != specialized->workgroup_size;
+    });
+    return differs ? &*specialized : nullptr;
+}
+
+class ModuleWriter {
+public:
+    ModuleWriter(const ir::Module& module, TargetEnvironment environment)
+        : module_(module),
+          sections_(environment),
+          declarations_(module, sections_),
+          globals_(module, sections_, declarations_),
+          functions_(module, sections_, declarations_, globals_),
+          callees_(module.functions.size()),
+          listed_by_(module.globals.size()) {}
+
+    Binary write(List<ir::EntryPoint> entries, bool keep_names) {
+        std::vector<FunctionUses> written;
+        for (const ir::EntryPoint& entry : entries) {
+            const bool is_main = entries.size() == 1 && !keep_names;
+            written.push_back(write_entry_point(entry, is_main ? "main" : module_.names.text(entry.name)));
+        }
+        for (size_t index = 0; index < entries.size(); ++index) {
+            for (const ir::GlobalId global : written[index].globals) {
+                globals_.note_use(global, entries[index].stage, written[index].has_barrier);
+            }
+        }
+        globals_.decorate_access();
+        declarations_.require_remaining_narrow_types();
+        return sections_.join();
+    }
+
+    /// Of what was being written.
+    Span span() const { return declaring_ ? declaring_ : functions_.span(); }
+
+private:
+    struct Callee {
+        std::optional<FunctionUses> uses;  ///< Set once it is written.
+        Word reached_by = 0;               ///< The last entry point to reach it.
+    };
+
+    /// Each gets a function of its own, even if another shares the body, since execution modes belong to the function.
+    FunctionUses write_entry_point(const ir::EntryPoint& entry, std::string_view name) {
+        const Word id = sections_.new_id();
+        FunctionUses uses = write_functions(entry.function, id, name);
+        declaring_ = entry.span;
+        for (const ir::GlobalId global : entry.interface) {
+            if (matters_unused(module_.globals[global])) add_global(uses, global, id);
+        }
+
+        WordList operands;
+        append_text(operands, name);
+        for (const ir::GlobalId global : uses.globals) {
+            const AddressSpace space = module_.globals[global].space;
+            const bool is_listed =
+                sections_.has_spirv_1_4() || space == AddressSpace::Input || space == AddressSpace::Output;
+            if (is_listed) operands.push_back(globals_.variable(global));
+        }
+        sections_.entry_points.write(spv::OpEntryPoint, {kExecutionModels[static_cast<size_t>(entry.stage)], id},
+                                     operands);
+        if (entry.stage == ir::Stage::Compute) write_workgroup_size(entry, id);
+        if (entry.stage == ir::Stage::Fragment) write_fragment_modes(uses, id);
+        write_float_modes(uses, id);
+        declaring_ = {};
+        return uses;
+    }
+
+    /// The next stage may read any output, and an input taken per sample makes the shader run for each sample.
+    static bool matters_unused(const ir::Global& global) {
+        return global.space == AddressSpace::Output ||
+               (global.space == AddressSpace::Input && global.sampling == ir::Sampling::Sample);
+    }
+
+    void add_global(FunctionUses& uses, ir::GlobalId global, Word entry) {
+        if (std::exchange(listed_by_[global], entry) != entry) uses.globals.push_back(global);
+    }
+
+    /// Writes an entry point's function and those that it is the first to reach. Gives what they use between them.
+    FunctionUses write_functions(ir::FunctionId function, Word entry, std::string_view name) {
+        FunctionUses all;
+        const auto add = [&](const FunctionUses& uses) {
+            all.precise_widths |= uses.precise_widths;
+            all.has_barrier |= uses.has_barrier;
+            for (const ir::GlobalId global : uses.globals) add_global(all, global, entry);
+            for (const ir::FunctionId callee : uses.callees) {
+                if (std::exchange(callees_[callee].reached_by, entry) != entry) all.callees.push_back(callee);
+            }
+        };
+        add(functions_.write(function, entry, name));
+        // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
+        for (size_t next = 0; next < all.callees.size(); ++next) {
+            const ir::FunctionId callee = all.callees[next];
+            std::optional<FunctionUses>& uses = callees_[callee].uses;
+            if (!uses) {
+                const std::string_view callee_name = module_.names.text(module_.functions[callee].name);
+                uses = functions_.write(callee, functions_.callee_id(callee), callee_name);
+            }
+            add(*uses);
+        }
+        return all;
+    }
+
+    void write_workgroup_size(const ir::EntryPoint& entry, Word id) {
+        WordList sizes;
+        if (has_specialized_size(module_, entry)) {
+            for (const ir::ConstantId size : entry.workgroup_size) sizes.push_back(declarations_.constant(size));
+            if (sections_.environment() >= TargetEnvironment::Vulkan1_3) {
+                sections_.require(Feature::LocalSizeId);
+                return sections_.execution_modes.write(spv::OpExecutionModeId, {id, spv::ExecutionModeLocalSizeId},
+                                                       sizes);
+            }
+            if (!std::exchange(has_size_builtin_, true)) {
+                const Word type = declarations_.type(Numeric{.lanes = 3});
+                const Word builtin = sections_.declare(spv::OpSpecConstantComposite, type, sizes);
+                sections_.decorate(builtin, spv::DecorationBuiltIn, {spv::BuiltInWorkgroupSize});
+            }
+            sizes.clear();
+        }
+        for (const ir::ConstantId size : entry.workgroup_size) {
+            sizes.push_back(static_cast<Word>(module_.constants[size].bits));
+        }
+        write_mode(id, spv::ExecutionModeLocalSize, sizes);
+    }
+
+    void write_fragment_modes(const FunctionUses& uses, Word id) {
+        write_mode(id, spv::ExecutionModeOriginUpperLeft);
+        const auto is_depth = [&](ir::GlobalId global) {
+            return module_.globals[global].builtin == ir::Builtin::FragDepth;
+        };
+        if (std::ranges::any_of(uses.globals, is_depth)) write_mode(id, spv::ExecutionModeDepthReplacing);
+    }
+
+    void write_float_modes(const FunctionUses& uses, Word id) {
+        for (const Word width : {16U, 32U, 64U}) {
+            if ((uses.precise_widths & width) == 0) continue;
+            sections_.require(width == 16 ? Feature::Precise16 : width == 32 ? Feature::Precise32 : Feature::Precise64);
+            write_mode(id, spv::ExecutionModeSignedZeroInfNanPreserve, {width});
+        }
+    }
+
+    void write_mode(Word entry, spv::ExecutionMode mode, Operands operands = {}) {
+        sections_.execution_modes.write(spv::OpExecutionMode, {entry, mode}, operands);
+    }
+
+    const ir::Module& module_;
+    Sections sections_;
+    Declarations declarations_;
+    Globals globals_;
+    FunctionWriter functions_;
+    IdVector<ir::FunctionId, Callee> callees_;
+    IdVector<ir::GlobalId, Word> listed_by_;  ///< The last entry point to list each.
+    bool has_size_builtin_ = false;
+    Span declaring_;
+};
+
+}  // namespace
+
+std::optional<Binary> emit(const ir::Module& module, List<ir::EntryPoint> entry_points, const EmitOptions& options,
+                           Diagnostics& diagnostics) {
+    TargetEnvironment environment = options.environment.value_or(TargetEnvironment::Vulkan1_1);
+    if (const ir::EntryPoint* entry = needs_local_size_id(module, entry_points)) {
+        if (options.environment && environment < TargetEnvironment::Vulkan1_3) {
+            diagnostics
+                .report(kNeedsNewerVulkan, entry->span,
+                        "before Vulkan 1.3, a kernel whose workgroup size is specialized cannot share a module with "
+                        "kernels of another size")
+                .help("target `vulkan1.3`, or build one entry point to a module with `--entry` or `--out-dir`");
+            return std::nullopt;
+        }
+        environment = TargetEnvironment::Vulkan1_3;
+    }
+
+    ModuleWriter writer(module, environment);
+    try {
+        return writer.write(entry_points, options.keep_names);
+    } catch (const LimitExceeded& exceeded) {
+        exceeded.limit->report(writer.span(), diagnostics);
+        return std::nullopt;
+    }
+}
+
+}  // namespace umber::spirv

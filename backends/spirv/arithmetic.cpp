@@ -1,0 +1,129 @@
+// Arithmetic. Most ops are one instruction, which `ir/ops.def` names; here are the rest, where SPIR-V lacks the
+// instruction or leaves undefined what the language defines.
+#include <algorithm>
+
+#include "backends/spirv/function_writer.h"
+
+namespace umber::spirv {
+
+using ir::Op;
+
+Word FunctionWriter::arithmetic(const ir::Inst& inst) {
+    const Numeric type = numeric(operand_type(inst, 0));
+    declarations_.require_arithmetic(type);
+    const bool is_identity =
+        (inst.op == Op::Any || inst.op == Op::All || inst.op == Op::Bitcast) && operand_type(inst, 0) == inst.type;
+    if (is_identity) return operand(inst, 0);
+
+    const Opcode direct = opcode(inst.op, type);
+    Word result = 0;
+    if (direct.set == Opcode::Set::None || inst.op == Op::Dot) {
+        result = special_arithmetic(inst, type);
+    } else {
+        const Word result_type = declarations_.type(inst.type);
+        result = instruction(direct, result_type, values(body_->operands(inst)));
+    }
+    if ((inst.flags & ir::kPrecise) != 0 && type.is_float()) {
+        uses_.precise_widths |= type.bits;
+        const bool gives_float = numeric(inst.type).is_float() && inst.op != Op::Bitcast;
+        if (gives_float) sections_.decorate(result, spv::DecorationNoContraction);
+    }
+    return result;
+}
+
+Word FunctionWriter::special_arithmetic(const ir::Inst& inst, Numeric type) {
+    if (inst.op == Op::ShiftLeft || inst.op == Op::ShiftRight) return shift(inst, type);
+    const Word left = operand(inst, 0), right = operand(inst, 1);
+    switch (inst.op) {
+        case Op::Remainder: {
+            // Vulkan leaves `OpSRem` undefined for negative operands, and NVIDIA's is unsigned.
+            const Word multiple = apply(Op::Multiply, type, {right, apply(Op::Divide, type, {left, right})});
+            return apply(Op::Subtract, type, {left, multiple});
+        }
+        case Op::MultiplyHigh: return multiply_high(type, left, right);
+        case Op::Dot: return dot(type, left, right);
+        case Op::Scale:
+        case Op::MatrixProduct: return typed(product_opcode(inst), inst, {left, right});
+        default: throw InternalError(format("SPIR-V has nothing for `{}`", ir::info(inst.op).text));
+    }
+}
+
+/// An op from the table whose operands and result are all of `type`.
+Word FunctionWriter::apply(Op op, Numeric type, Operands operands) {
+    return instruction(opcode(op, type), declarations_.type(type), operands);
+}
+
+Word FunctionWriter::shift(const ir::Inst& inst, Numeric type) {
+    const ir::Value count = body_->operands(inst)[1];
+    Word masked = 0;
+    if (const std::optional<uint64_t> known = module_.known_bits(count)) {
+        masked = declarations_.constant(type, *known % type.bits);
+    } else if (is_below(count, type.bits)) {
+        masked = value(count);
+    } else {
+        masked = apply(Op::And, type, {value(count), declarations_.constant(type, type.bits - 1)});
+    }
+    return typed(shift_opcode(inst.op, type), inst, {operand(inst, 0), masked});
+}
+
+/// Whether a glance at its definition shows each lane of an integer to lie from 0 up to `bound`, at most 64.
+bool FunctionWriter::is_below(ir::Value value, uint64_t bound, uint32_t depth) const {
+    const auto below = [&](ir::Value inner) { return is_below(inner, bound, depth + 1); };
+    if (const ir::ConstantId id = value.constant()) {
+        const ir::Constant& constant = module_.constants[id];
+        if (constant.kind == ir::ConstantKind::Composite) return std::ranges::all_of(constant.parts, below);
+        return constant.kind == ir::ConstantKind::Scalar && constant.bits < bound;
+    }
+    constexpr uint32_t kDeepest = 3;
+    if (depth > kDeepest) return false;
+
+    const ir::Inst& inst = (*body_)[value.inst()];
+    const List<ir::Value> operands = body_->operands(inst);
+    const bool is_unsigned = !numeric(inst.type).is_signed();
+    switch (inst.op) {
+        case Op::And: return below(operands[0]) || below(operands[1]);
+        case Op::Min: return is_unsigned && (below(operands[0]) || below(operands[1]));
+        case Op::Remainder: return is_unsigned && operands[1].constant() && is_below(operands[1], bound + 1);
+        case Op::Construct: return std::ranges::all_of(operands, below);
+        case Op::Convert: return !numeric(operand_type(inst, 0)).is_float() && below(operands[0]);
+        default: return false;
+    }
+}
+
+Word FunctionWriter::multiply_high(Numeric type, Word left, Word right) {
+    if (type.is_narrow()) {
+        // No other front end writes extended multiplications this narrow, so drivers cannot be trusted with them.
+        const Numeric wide = type.with_bits(32);
+        const Word product = apply(Op::Multiply, wide, {resize(left, type, wide), resize(right, type, wide)});
+        const Word count = declarations_.constant(wide, type.bits);
+        return resize(instruction(spv::OpShiftRightLogical, declarations_.type(wide), {product, count}), wide, type);
+    }
+    const Word half = declarations_.type(type);
+    const spv::Op op = type.is_signed() ? spv::OpSMulExtended : spv::OpUMulExtended;
+    return instruction(spv::OpCompositeExtract, half,
+                       {instruction(op, declarations_.pair_type(half), {left, right}), 1});
+}
+
+Word FunctionWriter::dot(Numeric type, Word left, Word right) {
+    const Word scalar = declarations_.type(type.scalar());
+    if (type.is_float() && type.lanes > 1) return instruction(spv::OpDot, scalar, {left, right});
+    const Word products = apply(Op::Multiply, type, {left, right});
+    if (type.lanes == 1) return products;
+    Word sum = instruction(spv::OpCompositeExtract, scalar, {products, 0});
+    for (uint32_t lane = 1; lane < type.lanes; ++lane) {
+        sum = apply(Op::Add, type.scalar(), {sum, instruction(spv::OpCompositeExtract, scalar, {products, lane})});
+    }
+    return sum;
+}
+
+spv::Op FunctionWriter::product_opcode(const ir::Inst& inst) const {
+    const ir::TypeKind left = module_.types[operand_type(inst, 0)].kind;
+    const ir::TypeKind right = module_.types[operand_type(inst, 1)].kind;
+    if (left == ir::TypeKind::Float) return spv::OpFMul;
+    const bool from_matrix = left == ir::TypeKind::Matrix;
+    if (right == ir::TypeKind::Float) return from_matrix ? spv::OpMatrixTimesScalar : spv::OpVectorTimesScalar;
+    if (right == ir::TypeKind::Vector) return spv::OpMatrixTimesVector;
+    return from_matrix ? spv::OpMatrixTimesMatrix : spv::OpVectorTimesMatrix;
+}
+
+}  // namespace umber::spirv

@@ -1,0 +1,191 @@
+#include "backends/spirv/function_writer.h"
+
+namespace umber::spirv {
+namespace {
+
+using ir::InstId;
+using ir::Op;
+
+Word function_control(ir::Inlining inlining) {
+    switch (inlining) {
+        case ir::Inlining::Always: return spv::FunctionControlInlineMask;
+        case ir::Inlining::Never: return spv::FunctionControlDontInlineMask;
+        default: return spv::FunctionControlMaskNone;
+    }
+}
+
+}  // namespace
+
+FunctionWriter::FunctionWriter(const ir::Module& module, Sections& sections, Declarations& declarations,
+                               Globals& globals)
+    : module_(module),
+      sections_(sections),
+      declarations_(declarations),
+      globals_(globals),
+      callee_ids_(module.functions.size()),
+      reusable_globals_(module.globals.size()),
+      global_listed_by_(module.globals.size()),
+      callee_listed_by_(module.functions.size()),
+      plan_(module) {}
+
+Word FunctionWriter::callee_id(ir::FunctionId function) {
+    Word& id = callee_ids_[function];
+    if (id == 0) id = sections_.new_id();
+    return id;
+}
+
+Span FunctionWriter::span() const {
+    if (function_ == nullptr) return {};
+    return at_ && body_->spans[at_] ? body_->spans[at_] : function_->span;
+}
+
+FunctionUses FunctionWriter::write(ir::FunctionId function, Word id, std::string_view name) {
+    function_ = &module_.functions[function];
+    body_ = &function_->body;
+    function_id_ = id;
+    const uint32_t size = body_->insts.size();
+    plan_.analyze(*body_);
+    uses_ = {};
+    at_ = {};
+    ids_.resize(0);
+    ids_.resize(size);
+    access_chains_.resize(size);
+    frames_.assign(1, {.region_end = InstId(size)});
+    variables_.clear();
+    variable_count_ = 0;
+    code_.clear();
+    code_.reserve(size_t{5} * size);
+
+    sections_.name(id, name);
+    write_signature(*function_, id);
+    block_ = sections_.new_id();
+    sections_.functions.write(spv::OpLabel, {block_});
+    for (const InstId inst : body_->insts.ids()) {
+        if (plan_.placement(inst) != Placement::InPlace) continue;
+        at_ = inst;
+        if (const Word result = write_instruction((*body_)[inst])) ids_[inst] = result;
+    }
+    sections_.functions.append(variables_);
+    sections_.functions.append(code_);
+    sections_.functions.write(spv::OpFunctionEnd);
+    first_position_ += size;
+    at_ = {};
+    return uses_;
+}
+
+void FunctionWriter::write_signature(const ir::Function& function, Word id) {
+    kParameters.enforce(function.params.size());
+    WordList types{declarations_.type(function.result)};
+    for (const ir::TypeId param : function.params) types.push_back(declarations_.type(param));
+    const Word signature = sections_.intern(spv::OpTypeFunction, 0, types);
+    sections_.functions.write(spv::OpFunction, {types[0], id, function_control(function.inlining), signature});
+    for (const InstId param : IdRange<InstId>(0, size32(function.params))) {
+        ids_[param] = sections_.new_id();
+        sections_.functions.write(spv::OpFunctionParameter, {types[param.index + 1], ids_[param]});
+        name(ids_[param], (*body_)[param].name());
+    }
+}
+
+/// Gives the id of the instruction's value, if it has one.
+Word FunctionWriter::write_instruction(const ir::Inst& inst) {
+    switch (inst.op) {
+        case Op::Block:
+        case Op::If:
+        case Op::Else:
+        case Op::Switch:
+        case Op::Case:
+        case Op::Loop:
+        case Op::End:
+        case Op::Break:
+        case Op::Continue:
+        case Op::Return:
+        case Op::Discard:
+        case Op::Unreachable: write_structure(inst); return 0;
+        case Op::Call: return call(inst);
+        case Op::Demote:
+            sections_.require(Feature::Demote);
+            code_.write(spv::OpDemoteToHelperInvocation);
+            return 0;
+
+        case Op::Load: return write_load(inst);
+        case Op::Store: write_store(inst); return 0;
+        case Op::ArrayLength: return array_length(inst);
+        case Op::Barrier:
+        case Op::WorkgroupBarrier: barrier(inst.op); return 0;
+
+        case Op::Construct: return construct(inst);
+        case Op::Extract: return extract(inst);
+        case Op::Insert:
+            return typed(spv::OpCompositeInsert, inst, {operand(inst, 1), operand(inst, 0), inst.immediate});
+        case Op::ExtractLane: return typed(spv::OpVectorExtractDynamic, inst, values(body_->operands(inst)));
+        case Op::Shuffle: return shuffle(inst);
+        case Op::Select: return select(inst);
+
+        case Op::Convert:
+        case Op::ToIntUnchecked: return convert(inst);
+
+        case Op::Sample:
+        case Op::SampleBias:
+        case Op::SampleLevel:
+        case Op::SampleGradient:
+        case Op::SampleCompare:
+        case Op::SampleCompareLevel: return sample(inst);
+        case Op::TextureLoad:
+        case Op::TextureSize:
+        case Op::TextureLevels:
+        case Op::ImageLoad:
+        case Op::ImageStore:
+        case Op::ImageSize: return access_image(inst);
+
+        case Op::Assert:
+        case Op::CheckIndex:
+        case Op::Aliased:
+        case Op::Unsize: throw InternalError(format("`{}` was left for the SPIR-V emitter", ir::info(inst.op).text));
+        default: return ir::has(inst.op, ir::kAtomic) ? atomic(inst) : arithmetic(inst);
+    }
+}
+
+Word FunctionWriter::call(const ir::Inst& inst) {
+    if (std::exchange(callee_listed_by_[inst.callee()], function_id_) != function_id_) {
+        uses_.callees.push_back(inst.callee());
+    }
+    WordList operands{callee_id(inst.callee())};
+    for (const ir::Value argument : body_->operands(inst)) {
+        const bool is_pointer = module_.types[module_.type_of(*body_, argument)].kind == ir::TypeKind::Pointer;
+        operands.push_back(is_pointer ? root_place(argument).root : value(argument));
+    }
+    return typed(spv::OpFunctionCall, inst, operands);
+}
+
+Word FunctionWriter::value(ir::Value value) {
+    return value.inst() ? ids_[value.inst()] : declarations_.constant(value.constant());
+}
+
+WordList FunctionWriter::values(List<ir::Value> operands) {
+    WordList words;
+    for (const ir::Value operand : operands) words.push_back(value(operand));
+    return words;
+}
+
+ir::TypeId FunctionWriter::operand_type(const ir::Inst& inst, uint32_t index) const {
+    return module_.type_of(*body_, body_->operands(inst)[index]);
+}
+
+Word FunctionWriter::instruction(spv::Op op, Word type, Operands operands) {
+    const Word id = sections_.new_id();
+    code_.write(op, {type, id}, operands);
+    return id;
+}
+
+Word FunctionWriter::typed(spv::Op op, const ir::Inst& inst, Operands operands) {
+    return instruction(op, declarations_.type(inst.type), operands);
+}
+
+Word FunctionWriter::instruction(Opcode opcode, Word type, Operands operands) {
+    if (opcode.set == Opcode::Set::Core) return instruction(opcode.core(), type, operands);
+    const Word id = sections_.new_id();
+    code_.write(spv::OpExtInst, {type, id, sections_.glsl(), opcode.number}, operands);
+    return id;
+}
+
+}  // namespace umber::spirv

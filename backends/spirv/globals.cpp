@@ -1,0 +1,173 @@
+#include "backends/spirv/globals.h"
+
+namespace umber::spirv {
+namespace {
+
+using ir::AddressSpace;
+
+constexpr spv::BuiltIn kBuiltins[] = {
+    spv::BuiltInMax,
+#define UMBER_BUILTIN(Name, attribute, stage, space, scalar, lanes, builtin) spv::BuiltIn##builtin,
+#include "ir/builtins.def"
+};
+
+/// Whether a variable carries a value from one stage to the next, through the rasterizer.
+bool is_interpolated(const ir::Global& global, ir::Stage stage) {
+    return (global.space == AddressSpace::Output && stage == ir::Stage::Vertex) ||
+           (global.space == AddressSpace::Input && stage == ir::Stage::Fragment);
+}
+
+}  // namespace
+
+Globals::Globals(const ir::Module& module, Sections& sections, Declarations& declarations)
+    : module_(module), sections_(sections), declarations_(declarations), states_(module.globals.size()) {}
+
+spv::StorageClass Globals::storage_class(AddressSpace space) const {
+    switch (space) {
+        case AddressSpace::Storage:
+            // SPIR-V 1.0 has no class for storage buffers: they are uniforms whose struct is a `BufferBlock`.
+            return sections_.environment() == TargetEnvironment::Vulkan1_0 ? spv::StorageClassUniform
+                                                                           : spv::StorageClassStorageBuffer;
+        case AddressSpace::Uniform: return spv::StorageClassUniform;
+        case AddressSpace::Push: return spv::StorageClassPushConstant;
+        case AddressSpace::Handle: return spv::StorageClassUniformConstant;
+        case AddressSpace::Workgroup: return spv::StorageClassWorkgroup;
+        case AddressSpace::Input: return spv::StorageClassInput;
+        case AddressSpace::Output: return spv::StorageClassOutput;
+        case AddressSpace::Constant: return spv::StorageClassPrivate;
+    }
+    throw InternalError("a global in an unknown address space");
+}
+
+Word Globals::variable(ir::GlobalId global_id) {
+    Word& id = states_[global_id].id;
+    if (id != 0) return id;
+    declared_.push_back(global_id);
+    kGlobals.enforce(declared_.size());
+
+    const ir::Global& global = module_.globals[global_id];
+    const spv::StorageClass storage = storage_class(global.space);
+    const Word pointer = declarations_.pointer_type(storage, contents_type(global));
+    WordList operands{storage};
+    if (global.initializer && module_.constants[global.initializer].kind != ir::ConstantKind::Undefined) {
+        operands.push_back(declarations_.constant(global.initializer));
+    }
+    id = sections_.declare(spv::OpVariable, pointer, operands);
+    sections_.name(id, module_.names.text(global.name));
+    decorate_binding(id, global);
+    require_layout(global);
+    require_narrow_storage(global);
+    return id;
+}
+
+Word Globals::contents_type(const ir::Global& global) {
+    if (global.layout != ir::Layout::None) {
+        const bool is_buffer_block =
+            global.space == AddressSpace::Storage && storage_class(global.space) == spv::StorageClassUniform;
+        const spv::Decoration kind = is_buffer_block ? spv::DecorationBufferBlock : spv::DecorationBlock;
+        return declarations_.block_type(global.type, global.layout, kind);
+    }
+    const bool is_stage_data = global.space == AddressSpace::Input || global.space == AddressSpace::Output;
+    return is_stage_data ? declarations_.stored_type(global.type, ir::Layout::None) : declarations_.type(global.type);
+}
+
+void Globals::require_layout(const ir::Global& global) {
+    if (global.layout == ir::Layout::Scalar) sections_.require(Feature::ScalarLayout);
+    if (global.layout == ir::Layout::Std430 && global.space == AddressSpace::Uniform) {
+        sections_.require(Feature::Std430Uniform);
+    }
+}
+
+void Globals::require_narrow_storage(const ir::Global& global) {
+    const uint8_t narrow = declarations_.narrow_scalars(global.type);
+    const auto require = [&](Feature for_8_bits, Feature for_16_bits) {
+        if ((narrow & kHas8Bits) != 0) sections_.require(for_8_bits);
+        if ((narrow & kHas16Bits) != 0) sections_.require(for_16_bits);
+    };
+    switch (global.space) {
+        case AddressSpace::Storage: {
+            // The 8-bit feature for storage buffers came after `BufferBlock`, and does not cover it.
+            const bool is_buffer_block = storage_class(global.space) == spv::StorageClassUniform;
+            return require(is_buffer_block ? Feature::Uniform8 : Feature::Storage8, Feature::Storage16);
+        }
+        case AddressSpace::Uniform: return require(Feature::Uniform8, Feature::Uniform16);
+        case AddressSpace::Push: return require(Feature::Push8, Feature::Push16);
+        case AddressSpace::Input:
+        case AddressSpace::Output:
+            if ((narrow & kHas16Bits) != 0) sections_.require(Feature::InputOutput16);
+            return;
+        default: return;
+    }
+}
+
+void Globals::decorate_binding(Word id, const ir::Global& global) {
+    switch (global.space) {
+        case AddressSpace::Storage:
+        case AddressSpace::Uniform:
+        case AddressSpace::Handle:
+            sections_.decorate(id, spv::DecorationDescriptorSet, {global.set});
+            return sections_.decorate(id, spv::DecorationBinding, {global.binding});
+        case AddressSpace::Input:
+        case AddressSpace::Output:
+            if (global.builtin == ir::Builtin::None) {
+                return sections_.decorate(id, spv::DecorationLocation, {global.location});
+            }
+            return sections_.decorate(id, spv::DecorationBuiltIn, {kBuiltins[static_cast<size_t>(global.builtin)]});
+        default: return;
+    }
+}
+
+void Globals::decorate_interpolation(Word id, const ir::Global& global) {
+    const Numeric type = Numeric::of(module_.types, without_arrays(module_.types, global.type));
+    const bool cannot_be_interpolated = !type.is_bool() && (!type.is_float() || type.bits == 64);
+    if (global.builtin != ir::Builtin::None) {
+        if (cannot_be_interpolated && global.space == AddressSpace::Input) sections_.decorate(id, spv::DecorationFlat);
+        return;
+    }
+    if (cannot_be_interpolated || global.interpolation == ir::Interpolation::Flat) {
+        sections_.decorate(id, spv::DecorationFlat);
+    } else if (global.interpolation == ir::Interpolation::NoPerspective) {
+        sections_.decorate(id, spv::DecorationNoPerspective);
+    }
+    if (global.sampling == ir::Sampling::Centroid) sections_.decorate(id, spv::DecorationCentroid);
+    if (global.sampling == ir::Sampling::Sample) {
+        sections_.decorate(id, spv::DecorationSample);
+        sections_.require(Feature::SampleShading);
+    }
+}
+
+bool Globals::is_storage_image(const ir::Global& global) const {
+    const ir::Type& type = module_.types[without_arrays(module_.types, global.type)];
+    return type.kind == ir::TypeKind::Image && type.image.is_storage;
+}
+
+bool Globals::is_writable_resource(ir::GlobalId id) const {
+    const ir::Global& global = module_.globals[id];
+    return global.space == AddressSpace::Storage ? !global.is_read_only : states_[id].is_written;
+}
+
+void Globals::note_use(ir::GlobalId id, ir::Stage stage, bool reaches_barrier) {
+    const ir::Global& global = module_.globals[id];
+    State& state = states_[id];
+    if (is_interpolated(global, stage) && !std::exchange(state.has_interpolation, true)) {
+        decorate_interpolation(state.id, global);
+    }
+    if (!is_writable_resource(id)) return;
+    state.is_coherent |= reaches_barrier;
+    if (stage == ir::Stage::Vertex) sections_.require(Feature::VertexStores);
+    if (stage == ir::Stage::Fragment) sections_.require(Feature::FragmentStores);
+}
+
+void Globals::decorate_access() {
+    for (const ir::GlobalId id : declared_) {
+        const ir::Global& global = module_.globals[id];
+        const State& state = states_[id];
+        const bool is_image = is_storage_image(global);
+        if (!is_image && global.space != AddressSpace::Storage) continue;
+        if (!is_writable_resource(id)) sections_.decorate(state.id, spv::DecorationNonWritable);
+        if (is_image && !state.is_read) sections_.decorate(state.id, spv::DecorationNonReadable);
+        if (state.is_coherent) sections_.decorate(state.id, spv::DecorationCoherent);
+    }
+}
+
+}  // namespace umber::spirv

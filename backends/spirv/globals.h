@@ -1,0 +1,47 @@
+// The variables outside functions: resources, stage inputs and outputs, workgroup memory and constant tables.
+#pragma once
+
+#include "backends/spirv/declarations.h"
+
+namespace umber::spirv {
+
+class Globals {
+public:
+    Globals(const ir::Module& module, Sections& sections, Declarations& declarations);
+
+    /// Declares the variable the first time.
+    Word variable(ir::GlobalId global);
+    spv::StorageClass storage_class(ir::AddressSpace space) const;
+
+    void note_image_read(ir::GlobalId image) { states_[image].is_read = true; }
+    void note_image_write(ir::GlobalId image) { states_[image].is_written = true; }
+    /// Called for each entry point that uses the global, once every function is written.
+    void note_use(ir::GlobalId global, ir::Stage stage, bool reaches_barrier);
+    /// Adds the decorations that depend on how the whole module uses each resource. Called last.
+    void decorate_access();
+
+private:
+    struct State {
+        Word id = 0;
+        bool is_read = false;  ///< This and the next are only kept for storage images.
+        bool is_written = false;
+        bool is_coherent = false;
+        bool has_interpolation = false;
+    };
+
+    Word contents_type(const ir::Global& global);
+    void require_layout(const ir::Global& global);
+    void require_narrow_storage(const ir::Global& global);
+    void decorate_binding(Word id, const ir::Global& global);
+    void decorate_interpolation(Word id, const ir::Global& global);
+    bool is_storage_image(const ir::Global& global) const;
+    bool is_writable_resource(ir::GlobalId global) const;
+
+    const ir::Module& module_;
+    Sections& sections_;
+    Declarations& declarations_;
+    IdVector<ir::GlobalId, State> states_;
+    std::vector<ir::GlobalId> declared_;
+};
+
+}  // namespace umber::spirv

@@ -1,0 +1,154 @@
+// Pointers, and the instructions that take them. A pointer is written only when something follows it, as one access
+// chain from its root.
+#include "backends/spirv/function_writer.h"
+
+namespace umber::spirv {
+
+using ir::InstId;
+using ir::Op;
+
+FunctionWriter::Place FunctionWriter::temporary(ir::TypeId type) {
+    kLocals.enforce(++variable_count_);
+    const Word pointer = declarations_.pointer_type(spv::StorageClassFunction, declarations_.type(type));
+    const Word id = sections_.new_id();
+    variables_.write(spv::OpVariable, {pointer, id, spv::StorageClassFunction});
+    return {.root = id, .type = type};
+}
+
+FunctionWriter::Place FunctionWriter::root_place(ir::Value root) {
+    if (const InstId local = root.inst()) {
+        const ir::Inst& inst = (*body_)[local];
+        const ir::TypeId contents = module_.types[inst.type].element;
+        if (ids_[local] == 0) {
+            ids_[local] = temporary(contents).root;
+            name(ids_[local], inst.name());
+        }
+        return {.root = ids_[local], .type = contents};
+    }
+
+    const ir::GlobalId id = root.global();
+    if (!id) throw InternalError("a pointer that leads nowhere was left for the SPIR-V emitter");
+    if (std::exchange(global_listed_by_[id], function_id_) != function_id_) uses_.globals.push_back(id);
+    const ir::Global& global = module_.globals[id];
+    Place place{globals_.variable(id), globals_.storage_class(global.space), global.layout, global.type};
+    const bool is_wrapped = global.layout != ir::Layout::None && !is_struct(module_.types[global.type]);
+    if (is_wrapped) place.indices.push_back(declarations_.u32(0));
+    return place;
+}
+
+FunctionWriter::Place FunctionWriter::place_of(ir::Value pointer) {
+    SmallVector<InstId> steps;
+    for (; is_derived_pointer(*body_, pointer); pointer = body_->operands(pointer.inst())[0])
+        steps.push_back(pointer.inst());
+    Place place = root_place(pointer);
+    for (; !steps.empty(); steps.pop_back()) {
+        const ir::Inst& step = (*body_)[steps.back()];
+        if (step.op == Op::FieldPointer) {
+            enter_field(place, step.immediate);
+        } else {
+            enter_element(place, operand(step, 1));
+        }
+    }
+    return place;
+}
+
+void FunctionWriter::enter_field(Place& place, uint32_t field) {
+    place.type = module_.types[place.type].fields[field].type;
+    const uint32_t member = std::exchange(place.first_member, 0) + field;
+    if (is_open_struct(module_.types, place.type)) {
+        place.first_member = member;
+    } else {
+        place.indices.push_back(declarations_.u32(member));
+    }
+}
+
+void FunctionWriter::enter_element(Place& place, Word index) const {
+    place.type = module_.types[place.type].element;
+    place.indices.push_back(index);
+}
+
+FunctionWriter::Place FunctionWriter::member(const Place& place, uint32_t index) {
+    Place inner = place;
+    if (is_struct(module_.types[place.type])) {
+        enter_field(inner, index);
+    } else {
+        enter_element(inner, declarations_.u32(index));
+    }
+    return inner;
+}
+
+Word FunctionWriter::address(const Place& place) {
+    if (place.indices.empty()) return place.root;
+    const Word pointer = declarations_.pointer_type(place.storage, declarations_.stored_type(place.type, place.layout));
+    const Word id = sections_.new_id();
+    code_.write(spv::OpAccessChain, {pointer, id, place.root}, place.indices);
+    return id;
+}
+
+/// The address of `place`, which is where `pointer` leads. It is written once for all the uses that it dominates.
+Word FunctionWriter::address(const Place& place, ir::Value pointer) {
+    Reusable& known = pointer.inst() ? access_chains_[pointer.inst()] : reusable_globals_[pointer.global()];
+    if (!can_reuse(known)) known = reusable(address(place));
+    return known.id;
+}
+
+Word FunctionWriter::write_load(const ir::Inst& inst) {
+    const ir::Value pointer = body_->operands(inst)[0];
+    const Place place = place_of(pointer);
+    return is_whole(place) ? load_whole(place, address(place, pointer)) : load(place);
+}
+
+void FunctionWriter::write_store(const ir::Inst& inst) {
+    const ir::Value pointer = body_->operands(inst)[0], stored = body_->operands(inst)[1];
+    const Place place = place_of(pointer);
+    if (const InstId source = stored.inst();
+        source && (*body_)[source].op == Op::Load && plan_.placement(source) == Placement::WithUser) {
+        return copy(place, place_of(body_->operands(source)[0]));
+    }
+    const Word word = value(stored);
+    is_whole(place) ? store_whole(place, address(place, pointer), word) : store(place, word);
+}
+
+Word FunctionWriter::array_length(const ir::Inst& inst) {
+    const ir::Value buffer = root_of(*body_, body_->operands(inst)[0]);
+    const Place place = root_place(buffer);
+    uint32_t last_member = 0;
+    for (const ir::Type* type = &module_.types[place.type]; is_struct(*type);
+         type = &module_.types[type->fields.back().type]) {
+        last_member += size32(type->fields) - 1;
+    }
+    return typed(spv::OpArrayLength, inst, {place.root, last_member});
+}
+
+Word FunctionWriter::atomic(const ir::Inst& inst) {
+    const ir::Value pointer = body_->operands(inst)[0];
+    const Place place = place_of(pointer);
+    const Numeric type = numeric(place.type);
+    const bool is_in_workgroup = place.storage == spv::StorageClassWorkgroup;
+    if (type.bits == 64) sections_.require(is_in_workgroup ? Feature::WorkgroupAtomics64 : Feature::BufferAtomics64);
+
+    const Word relaxed = declarations_.u32(spv::MemorySemanticsMaskNone);
+    const Word scope = declarations_.u32(is_in_workgroup ? spv::ScopeWorkgroup : spv::ScopeDevice);
+    WordList operands{address(place, pointer), scope, relaxed};
+    if (inst.op == Op::AtomicCompareExchange) operands.push_back(relaxed);
+    // SPIR-V takes the new value before the expected one.
+    for (uint32_t index = inst.operand_count - 1; index > 0; --index) operands.push_back(operand(inst, index));
+
+    const spv::Op op = opcode(inst.op, type).core();
+    if (inst.op != Op::AtomicStore) return typed(op, inst, operands);
+    code_.write(op, operands);
+    return 0;
+}
+
+void FunctionWriter::barrier(Op op) {
+    spv::MemorySemanticsMask semantics =
+        spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsWorkgroupMemoryMask;
+    if (op == Op::Barrier) {
+        semantics = semantics | spv::MemorySemanticsUniformMemoryMask | spv::MemorySemanticsImageMemoryMask;
+        uses_.has_barrier = true;
+    }
+    const Word workgroup = declarations_.u32(spv::ScopeWorkgroup);
+    code_.write(spv::OpControlBarrier, {workgroup, workgroup, declarations_.u32(semantics)});
+}
+
+}  // namespace umber::spirv

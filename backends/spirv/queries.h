@@ -1,0 +1,74 @@
+// Small questions about IR types and pointers.
+#pragma once
+
+#include "ir/function.h"
+
+namespace umber::spirv {
+
+/// A scalar or vector type, by value. The emitter needs some that the module never names, such as the bools that a
+/// comparison gives on the way to a saturated conversion.
+struct Numeric {
+    ir::TypeKind kind = ir::TypeKind::Unsigned;
+    uint32_t bits = 32;  ///< 0 for a bool.
+    uint32_t lanes = 1;
+
+    /// Of a scalar, a vector, or a matrix's column.
+    static Numeric of(const ir::TypeTable& types, ir::TypeId id) {
+        const ir::Type* type = &types[id];
+        if (type->kind == ir::TypeKind::Matrix) type = &types[type->element];
+        const bool is_vector = type->kind == ir::TypeKind::Vector;
+        const ir::Type& scalar = is_vector ? types[type->element] : *type;
+        return {scalar.kind, scalar.kind == ir::TypeKind::Bool ? 0U : scalar.bits, is_vector ? type->count : 1};
+    }
+
+    bool is_bool() const { return kind == ir::TypeKind::Bool; }
+    bool is_float() const { return kind == ir::TypeKind::Float; }
+    bool is_signed() const { return kind == ir::TypeKind::Signed; }
+    bool is_narrow() const { return bits == 8 || bits == 16; }
+
+    Numeric scalar() const { return {kind, bits, 1}; }
+    Numeric with_bits(uint32_t width) const { return {kind, width, lanes}; }
+    Numeric bools() const { return {ir::TypeKind::Bool, 0, lanes}; }
+    Numeric unsigned_integers(uint32_t width) const { return {ir::TypeKind::Unsigned, width, lanes}; }
+
+    bool operator==(const Numeric&) const = default;
+};
+
+inline constexpr Numeric kU32;
+
+/// Whether a type is a scalar, vector or matrix: what has one SPIR-V type in every layout, bools aside.
+inline bool is_leaf(const ir::Type& type) {
+    return type.kind >= ir::TypeKind::Bool && type.kind <= ir::TypeKind::Matrix;
+}
+
+inline bool is_struct(const ir::Type& type) {
+    return type.kind == ir::TypeKind::Struct || type.kind == ir::TypeKind::Enum;
+}
+
+/// The innermost element of an array of arrays, and any other type itself.
+inline ir::TypeId without_arrays(const ir::TypeTable& types, ir::TypeId type) {
+    while (types[type].kind == ir::TypeKind::Array || types[type].kind == ir::TypeKind::UnsizedArray) {
+        type = types[type].element;
+    }
+    return type;
+}
+
+/// Whether a type is a struct that ends, at any depth, in an unsized array.
+inline bool is_open_struct(const ir::TypeTable& types, ir::TypeId type) {
+    if (!is_struct(types[type])) return false;
+    while (is_struct(types[type])) type = types[type].fields.back().type;
+    return types[type].kind == ir::TypeKind::UnsizedArray;
+}
+
+inline bool is_derived_pointer(const ir::Body& body, ir::Value pointer) {
+    const ir::InstId id = pointer.inst();
+    return id && (body[id].op == ir::Op::FieldPointer || body[id].op == ir::Op::ElementPointer);
+}
+
+/// The variable, global or parameter that a pointer leads into.
+inline ir::Value root_of(const ir::Body& body, ir::Value pointer) {
+    while (is_derived_pointer(body, pointer)) pointer = body.operands(pointer.inst())[0];
+    return pointer;
+}
+
+}  // namespace umber::spirv

@@ -1,0 +1,125 @@
+#include "backends/spirv/sections.h"
+
+#include <algorithm>
+
+namespace umber::spirv {
+namespace {
+
+constexpr spv::Capability kCapabilities[] = {
+#define UMBER_FEATURE(Name, capability, ...) spv::Capability##capability,
+#include "backends/spirv/features.def"
+};
+
+constexpr Word spirv_version(TargetEnvironment environment) {
+    constexpr Word kMinor[] = {0, 3, 5, 6};
+    return 1U << 16 | kMinor[static_cast<size_t>(environment)] << 8;
+}
+
+/// Names are only for people, so a long one is cut, between two characters, rather than refused.
+std::string_view shortened(std::string_view name) {
+    size_t length = 1024;
+    if (name.size() <= length) return name;
+    while (length > 0 && (static_cast<uint8_t>(name[length]) & 0xc0) == 0x80) --length;
+    return name.substr(0, length);
+}
+
+/// Returns whether `item` is new.
+template <class T>
+bool add_once(SmallVector<T>& items, T item) {
+    if (std::ranges::find(items, item) != items.end()) return false;
+    items.push_back(item);
+    return true;
+}
+
+}  // namespace
+
+Sections::Sections(TargetEnvironment environment) : environment_(environment) {
+    for (Words* section : {&names_, &decorations_, &declarations_}) section->reserve(512);
+}
+
+Word Sections::glsl() {
+    if (glsl_ == 0) glsl_ = new_id();
+    return glsl_;
+}
+
+void Sections::name(Word id, std::string_view text) {
+    if (!text.empty()) names_.write_text(spv::OpName, {id}, shortened(text));
+}
+
+void Sections::name_member(Word structure, uint32_t member, std::string_view text) {
+    if (!text.empty()) names_.write_text(spv::OpMemberName, {structure, member}, shortened(text));
+}
+
+void Sections::decorate(Word id, spv::Decoration decoration, Operands operands) {
+    decorations_.write(spv::OpDecorate, {id, decoration}, operands);
+}
+
+void Sections::decorate_member(Word structure, uint32_t member, spv::Decoration decoration, Operands operands) {
+    decorations_.write(spv::OpMemberDecorate, {structure, member, decoration}, operands);
+}
+
+Word Sections::declare(spv::Op op, Word type, Operands operands) {
+    const Word id = new_id();
+    if (type == 0) {
+        declarations_.write(op, {id}, operands);
+    } else {
+        declarations_.write(op, {type, id}, operands);
+    }
+    return id;
+}
+
+Word Sections::intern(spv::Op op, Word type, Operands operands) {
+    uint64_t hash = hash_mix(op, type);
+    for (const Word operand : operands) hash = hash_mix(hash, operand);
+
+    const size_t id_offset = type == 0 ? 1 : 2;
+    const uint32_t found = interned_.find(hash, [&](uint32_t at) {
+        const List<Word> known = declarations_.all().subspan(at, declarations_[at] >> spv::WordCountShift);
+        return (known[0] & spv::OpCodeMask) == op && (type == 0 || known[1] == type) &&
+               std::ranges::equal(known.subspan(id_offset + 1), operands);
+    });
+    if (found != HashIndex::kAbsent) return declarations_[found + id_offset];
+    interned_.insert(hash, size32(declarations_));
+    return declare(op, type, operands);
+}
+
+Words Sections::preamble() const {
+    Words words;
+    Words extension_words;
+    SmallVector<spv::Capability> capabilities{spv::CapabilityShader};
+    SmallVector<std::string_view> extensions;
+    words.write(spv::OpCapability, {spv::CapabilityShader});
+    for (size_t index = 0; index < features_.size(); ++index) {
+        if (!features_[index]) continue;
+        if (add_once(capabilities, kCapabilities[index])) words.write(spv::OpCapability, {kCapabilities[index]});
+        const FeatureInfo& feature = kFeatureTable[index];
+        const bool is_extension = environment_ < feature.core_in && !feature.spirv_extension.empty();
+        if (is_extension && add_once(extensions, feature.spirv_extension)) {
+            extension_words.write_text(spv::OpExtension, {}, feature.spirv_extension);
+        }
+    }
+    words.append(extension_words);
+    if (glsl_ != 0) words.write_text(spv::OpExtInstImport, {glsl_}, "GLSL.std.450");
+    words.write(spv::OpMemoryModel, {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
+    return words;
+}
+
+Binary Sections::join() const {
+    Binary binary{.environment = environment_};
+    for (size_t index = 0; index < features_.size(); ++index) {
+        if (features_[index]) binary.features.push_back(static_cast<Feature>(index));
+    }
+
+    constexpr Word kGenerator = 0, kSchema = 0;
+    const Word header[] = {spv::MagicNumber, spirv_version(environment_), kGenerator, next_id_, kSchema};
+    const Words first = preamble();
+    const List<Word> parts[] = {header,       first.all(),        entry_points.all(),  execution_modes.all(),
+                                names_.all(), decorations_.all(), declarations_.all(), functions.all()};
+    size_t size = 0;
+    for (const List<Word> part : parts) size += part.size();
+    binary.words.reserve(size);
+    for (const List<Word> part : parts) binary.words.insert(binary.words.end(), part.begin(), part.end());
+    return binary;
+}
+
+}  // namespace umber::spirv

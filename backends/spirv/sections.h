@@ -1,0 +1,60 @@
+// A SPIR-V module has a fixed order of sections, but learns what goes in them in any order. Each therefore grows
+// apart, and they are joined at the end.
+#pragma once
+
+#include <bitset>
+#include <iterator>
+
+#include "backends/spirv/emit.h"
+#include "backends/spirv/words.h"
+
+namespace umber::spirv {
+
+class Sections {
+public:
+    explicit Sections(TargetEnvironment environment);
+
+    /// Whether the module's version is 1.4 or later, which Vulkan 1.2 brought.
+    bool has_spirv_1_4() const { return environment_ >= TargetEnvironment::Vulkan1_2; }
+    TargetEnvironment environment() const { return environment_; }
+
+    Word new_id() {
+        kIds.enforce(next_id_);
+        return next_id_++;
+    }
+    void require(Feature feature) { features_.set(static_cast<size_t>(feature)); }
+    bool is_required(Feature feature) const { return features_[static_cast<size_t>(feature)]; }
+    /// The id of the GLSL.std.450 instructions.
+    Word glsl();
+
+    /// These two pass over an empty name, and shorten a very long one.
+    void name(Word id, std::string_view text);
+    void name_member(Word structure, uint32_t member, std::string_view text);
+    void decorate(Word id, spv::Decoration decoration, Operands operands = {});
+    void decorate_member(Word structure, uint32_t member, spv::Decoration decoration, Operands operands = {});
+
+    /// Declares a type (`type` is 0) or a constant with an id of its own.
+    Word declare(spv::Op op, Word type, Operands operands = {});
+    /// The same, but gives the id of an equal declaration that was interned before.
+    Word intern(spv::Op op, Word type, Operands operands = {});
+
+    Binary join() const;
+
+    Words entry_points;
+    Words execution_modes;
+    Words functions;
+
+private:
+    Words preamble() const;
+
+    TargetEnvironment environment_;
+    std::bitset<std::size(kFeatureTable)> features_;
+    Word next_id_ = 1;
+    Word glsl_ = 0;
+    Words names_;
+    Words decorations_;
+    Words declarations_;
+    HashIndex interned_;  ///< Of positions in `declarations_`.
+};
+
+}  // namespace umber::spirv
