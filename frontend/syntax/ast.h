@@ -81,6 +81,7 @@ struct MacroCall {
     Path path;
     List<syntax::Token> tokens;  ///< Between the delimiters.
     Span span;
+    uint32_t depth = 0;  ///< How deep in the tree it stands, which counts against the depth of its expansion.
 };
 
 // Types

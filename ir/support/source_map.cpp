@@ -102,6 +102,9 @@ ExpansionId SourceMap::add_expansion(std::string macro_name, Span call_site, Spa
 }
 
 ExpansionId SourceMap::find_expansion(uint32_t offset) const {
+    // The parser asks about the newest all the time.
+    const ExpansionId newest(expansions_.size() - 1);
+    if (newest && offset >= expansions_[newest].first_offset) return newest;
     const auto after = std::ranges::upper_bound(expansions_, offset, {}, &Expansion::first_offset);
     if (after == expansions_.begin()) return {};
     return ExpansionId(static_cast<uint32_t>(after - expansions_.begin() - 1));

@@ -1,0 +1,374 @@
+#include "frontend/syntax/lexer.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "frontend/syntax/characters.h"
+#include "frontend/syntax/codes.h"
+#include "frontend/syntax/delimiters.h"
+#include "frontend/syntax/limits.h"
+#include "frontend/syntax/scan.h"
+#include "ir/support/utf8.h"
+
+namespace umber::syntax {
+namespace {
+
+using enum TokenKind;
+
+struct Directive {
+    std::string_view name;
+    std::string_view advice;  ///< Empty for the later parts of a conditional.
+};
+
+constexpr std::string_view kUseCfg =
+    "declare `#[option] const NAME: bool = false;`, then test it with `if` or `#[cfg(NAME)]`";
+constexpr std::string_view kRemoveLine = "remove this line: the compiler works out what the shader needs";
+constexpr Directive kDirectives[] = {
+    {"include", "load a file with `mod name;`, and bring its items into scope with `use name::*;`"},
+    {"define", "write `const NAME: f32 = ...;` for a value, or a `fn` or `macro_rules!` for code"},
+    {"undef", "remove this line: a name lasts to the end of its block or module"},
+    {"error", "write a static check: `const _: () = assert!(...);`"},
+    {"version", kRemoveLine},
+    {"extension", kRemoveLine},
+    {"pragma", kRemoveLine},
+    {"line", kRemoveLine},
+    {"if", kUseCfg},
+    {"ifdef", kUseCfg},
+    {"ifndef", kUseCfg},
+    {"elif", {}},
+    {"else", {}},
+    {"endif", {}},
+};
+
+class Lexer {
+public:
+    Lexer(Context& context, const SourceFile& file, Span range, Bodies bodies)
+        : context_(context),
+          file_(file),
+          at_(file.text.data() + (range.begin - file.first_offset)),
+          end_(at_ + (range.end - range.begin)),
+          defers_bodies_(bodies == Bodies::Defer) {
+        const size_t bytes_per_token = defers_bodies_ ? 6 : 3;
+        tokens_.reserve((range.end - range.begin) / bytes_per_token + 1);
+    }
+
+    LexedText run() {
+        while (at_ < end_) next();
+        if (is_unbalanced_ || depth_ > 0) repair_delimiters(context_.diagnostics, file_, tokens_, is_cut_short_);
+        return {std::move(tokens_), std::move(comments_)};
+    }
+
+private:
+    static constexpr uint32_t kNowhere = UINT32_MAX;
+
+    void next() {
+        while (*at_ == ' ') ++at_;
+        const char c = *at_;
+        if (is_word_byte(c)) return is_digit(c) ? number() : word();
+        switch (c) {
+            case '\n': starts_line_ = true; [[fallthrough]];
+            case '\t':
+            case '\r':
+            case '\v':
+            case '\f': ++at_; return;
+            case '"': return string(at_, skip_string(at_, end_));
+            case '\'': return apostrophe(at_ + 1);
+            case '/':
+                if (starts_comment(at_)) return comment();
+                break;
+            case '#':
+                if (starts_line_ && at_[1] != '[' && directive()) return;
+                break;
+            default: break;
+        }
+        if (at_ >= end_) return;
+        const Scanned scanned = scan_punctuation(at_);
+        if (scanned.kind == Error) return unusual_character();
+        punctuation(scanned.kind, at_ + scanned.length);
+    }
+
+    Span span(const char* first, const char* last) const {
+        const auto begin = file_.first_offset + static_cast<uint32_t>(first - file_.text.data());
+        return {begin, begin + static_cast<uint32_t>(last - first)};
+    }
+
+    DecodedCharacter character_at(const char* at) const {
+        return at < end_ ? decode_utf8({at, end_}) : DecodedCharacter{0, 1, true};
+    }
+
+    TokenKind kind_before(size_t count) const {
+        return count <= tokens_.size() ? tokens_[tokens_.size() - count].kind : End;
+    }
+
+    /// Makes a token of the text up to `last`.
+    void push(TokenKind kind, const char* last, Symbol symbol = {}) {
+        tokens_.push_back({kind, starts_line_, kind == Error, 0, symbol, span(at_, last)});
+        starts_line_ = false;
+        at_ = last;
+    }
+
+    void number() {
+        const Scanned scanned = scan_number(at_, kind_before(1) == Dot);
+        push(scanned.kind, at_ + scanned.length);
+    }
+
+    void word() {
+        const char* last = at_ + 1;
+        while (is_word_byte(*last)) ++last;
+        if (!is_ascii(*last)) return name(Ident, at_);
+        if ((*last == '"' || *last == '\'' || *last == '#') && prefixed_literal({at_, last})) return;
+        const std::string_view text(at_, last);
+        const TokenKind kind = classify_word(text);
+        push(kind, last, kind == Ident ? context_.symbols.intern(text) : Symbol());
+        if (kind == Fn && defers_bodies_ && macro_depth_ == kNowhere) {
+            signature_depth_ = depth_;
+            angle_depth_ = 0;
+        }
+    }
+
+    /// The general case of a name or lifetime: any script, and perhaps with invisible characters pasted into it.
+    void name(TokenKind kind, const char* first) {
+        const bool may_be_keyword = kind == Ident && first == at_;
+        std::string text = kind == Lifetime ? "'" : "";
+        const char* last = first;
+        for (;;) {
+            const DecodedCharacter character = character_at(last);
+            if (is_word_byte(*last) || is_name_character(character.value, false)) {
+                text.append(last, character.length);
+            } else if (const Lookalike* found = find_lookalike(character.value);
+                       found != nullptr && found->twin.empty()) {
+                report_lookalike(*found, last, last + character.length);
+            } else {
+                break;
+            }
+            last += character.length;
+        }
+        if (may_be_keyword) kind = classify_word(text);
+        push(kind, last, kind == Ident || kind == Lifetime ? context_.symbols.intern(text) : Symbol());
+    }
+
+    bool starts_name(const char* at) const {
+        return is_ascii(*at) ? is_word_start(*at) : is_name_character(character_at(at).value, true);
+    }
+
+    bool prefixed_literal(std::string_view prefix) {
+        const char* after = at_ + prefix.size();
+        if ((prefix == "r" || prefix == "br") && starts_raw_string(after - 1)) {
+            string(after, skip_raw_string(after - 1, end_));
+        } else if (prefix == "r" && *after == '#' && starts_name(after + 1)) {
+            name(Ident, after + 1);
+        } else if ((prefix == "b" || prefix == "c") && *after == '"') {
+            string(after, skip_string(after, end_));
+        } else if (prefix == "b" && *after == '\'' && skip_char(after, end_) != nullptr) {
+            push(Byte, skip_char(after, end_));
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    void string(const char* quote, const char* last) {
+        // A string that runs over lines and into a word has taken the start of another string for its end.
+        const bool is_runaway = last == nullptr || (is_word_byte(*last) && skip_line(quote, last) != last);
+        if (!is_runaway) return push(String, last);
+        if (curly_string(quote + 1, nullptr)) return;
+        context_.diagnostics.report(kUnterminated, span(at_, quote + 1), "this string has no closing `\"`");
+        // What ends the line most likely ends the statement.
+        const std::string_view line(quote, skip_line(quote, end_));
+        const std::string_view code = line.substr(0, line.find(" //"));
+        push(Error, quote + code.find_last_not_of(")]};, \t\r") + 1);
+    }
+
+    /// A string on one line with a curly quote at either end. `opener` is null if the first quote was straight.
+    bool curly_string(const char* at, const Lookalike* opener) {
+        for (; at < end_ && *at != '\n'; at += character_at(at).length) {
+            const Lookalike* closer = find_lookalike(character_at(at).value);
+            if (*at != '"' && (closer == nullptr || closer->twin != "\"")) continue;
+            const char* last = at + character_at(at).length;
+            if (opener == nullptr && closer != nullptr) report_lookalike(*closer, at, last);
+            push(String, last);
+            tokens_.back().is_suspect = true;
+            return true;
+        }
+        return false;
+    }
+
+    void apostrophe(const char* after) {
+        if (const char* last = skip_char(at_, end_); last != nullptr && *at_ == '\'') return push(Char, last);
+        const char* last = after;
+        while (is_word_byte(*last)) ++last;
+        const Lookalike* closer = find_lookalike(character_at(last).value);
+        const bool is_quoted = *last == '\'' || (closer != nullptr && closer->twin == "'");
+        if (!is_quoted && starts_name(after)) return name(Lifetime, after);
+        if (*at_ == '\'') {
+            context_.diagnostics.report(kUnknownCharacter, span(at_, after), "this `'` does not start a label")
+                .help("a label looks like `'outer`, and a string takes double quotes");
+        }
+        push(Error, is_quoted ? last + character_at(last).length : after);
+    }
+
+    void comment() {
+        const char* last = at_[1] == '/' ? skip_line(at_, end_) : skip_block_comment(at_, end_);
+        if (last == nullptr) {
+            context_.diagnostics.report(kUnterminated, span(at_, at_ + 2), "this comment has no closing `*/`")
+                .note("comments nest, so each `/*` inside needs a `*/` too");
+            is_cut_short_ = true;
+            return push(Error, end_);
+        }
+        if (last[-1] == '\r') --last;
+        comments_.push_back(span(at_, last));
+        at_ = last;
+    }
+
+    void punctuation(TokenKind kind, const char* last) {
+        if (is_open(kind)) return open(kind, last);
+        push(kind, last);
+        if (is_close(kind)) return close(kind);
+        if (signature_depth_ != depth_) return;
+        if (kind == Semicolon) signature_depth_ = kNowhere;
+        if (kind == Less || kind == ShiftLeft) angle_depth_ += kind == Less ? 1 : 2;
+        if (kind == Greater || kind == ShiftRight) angle_depth_ -= kind == Greater ? 1 : 2;
+    }
+
+    void open(TokenKind kind, const char* last) {
+        if (defers_bodies_ && macro_depth_ == kNowhere) {
+            if (kind == OpenBrace && signature_depth_ == depth_ && angle_depth_ <= 0) {
+                signature_depth_ = kNowhere;
+                if (const char* after = skip_group(at_, end_)) return push(DeferredBody, after);
+            }
+            // A macro needs all of its tokens.
+            if (kind_before(1) == Not || (kind_before(1) == Ident && kind_before(2) == Not)) macro_depth_ = depth_;
+        }
+        if (depth_ == kMaxNesting) return skip_too_deep(last);
+        closers_[depth_++] = closer_of(kind);
+        push(kind, last);
+    }
+
+    void close(TokenKind kind) {
+        if (depth_ == 0 || closers_[--depth_] != kind) is_unbalanced_ = true;
+        if (depth_ == macro_depth_) macro_depth_ = kNowhere;
+    }
+
+    void skip_too_deep(const char* after_opener) {
+        if (!std::exchange(has_reported_depth_, true)) {
+            context_.diagnostics
+                .report(kTooDeep, span(at_, after_opener), "brackets are nested more than {} deep", kMaxNesting)
+                .help("move the inner part into a function or a `let` of its own");
+        }
+        const char* last = is_ascii(*at_) ? skip_group(at_, end_) : nullptr;
+        if (last == nullptr) is_cut_short_ = true;
+        push(Error, last != nullptr ? last : end_);
+    }
+
+    static std::string_view word_at(const char* at) {
+        at += std::strspn(at, " \t");
+        const char* last = at;
+        while (is_word_byte(*last)) ++last;
+        return {at, last};
+    }
+
+    /// Reports and skips a line for the C preprocessor, if this is one.
+    bool directive() {
+        const std::string_view word = word_at(at_ + 1);
+        const Directive* found = std::ranges::find(kDirectives, word, &Directive::name);
+        if (found == std::end(kDirectives)) return false;
+        const char* after_word = word.data() + word.size();
+        if (!found->advice.empty() || !has_reported_conditional_) {
+            context_.diagnostics
+                .report(kPreprocessorDirective, span(at_, after_word), "Umber has no preprocessor, and so no `#{}`",
+                        word)
+                .help(std::string(found->advice.empty() ? kUseCfg : found->advice));
+        }
+        has_reported_conditional_ |= found->advice == kUseCfg;
+        const char* last = skip_line(at_, end_);
+        while (last < end_ && last[last[-1] == '\r' ? -2 : -1] == '\\') last = skip_line(last + 1, end_);
+        const TokenKind before = kind_before(1);
+        const bool may_be_item =
+            before == End || before == Semicolon || before == OpenBrace || before == CloseBrace || before == Define;
+        const std::string_view defined = word == "define" ? word_at(after_word) : "";
+        if (may_be_item && !defined.empty()) push(Define, last, context_.symbols.intern(defined));
+        at_ = last;
+        return true;
+    }
+
+    /// Once per line for each character, as a pasted line is often full of them.
+    void report_lookalike(const Lookalike& lookalike, const char* first, const char* last) {
+        if (first >= line_of_lookalike_end_) {
+            line_of_lookalike_end_ = skip_line(first, end_);
+            lookalikes_on_line_.clear();
+        }
+        if (std::ranges::count(lookalikes_on_line_, &lookalike) != 0) return;
+        lookalikes_on_line_.push_back(&lookalike);
+        const std::string twin = lookalike.twin == " " ? "an ordinary space" : format("`{}`", lookalike.twin);
+        const std::string found = format("{} (U+{:04X})", lookalike.name, uint32_t{lookalike.character});
+        const bool is_invisible = lookalike.twin.empty();
+        context_.diagnostics
+            .report(kLookalikeCharacter, span(first, last), "this is {}, {}", found,
+                    is_invisible ? "which cannot be seen" : "not " + twin)
+            .suggest(is_invisible ? "remove it" : "write " + twin, span(first, last), std::string(lookalike.twin));
+    }
+
+    void lookalike(const Lookalike& found, const char* after) {
+        report_lookalike(found, at_, after);
+        if (found.twin.empty() || found.twin == " ") {
+            at_ = after;
+        } else if (found.twin == "'") {
+            apostrophe(after);
+        } else if (found.twin == "\"") {
+            if (!curly_string(after, &found)) push(Error, after);
+        } else {
+            const std::string text =
+                std::string(found.twin) + std::string(after, std::min<ptrdiff_t>(2, end_ - after) + after);
+            const Scanned scanned = scan_punctuation(text.c_str());
+            punctuation(scanned.kind, after + (scanned.length - found.twin.size()));
+        }
+    }
+
+    void unusual_character() {
+        const DecodedCharacter character = character_at(at_);
+        const char* after = at_ + character.length;
+        if (const Lookalike* found = find_lookalike(character.value)) return lookalike(*found, after);
+        if (is_name_character(character.value, true)) return name(Ident, at_);
+        if (kind_before(1) == Error && tokens_.back().span.end == span(at_, after).begin) {
+            tokens_.back().span.end += character.length;
+            at_ = after;
+            return;
+        }
+        context_.diagnostics.report(kUnknownCharacter, span(at_, after),
+                                    "the character `{}` (U+{:04X}) has no meaning here", std::string_view(at_, after),
+                                    uint32_t{character.value});
+        push(Error, after);
+    }
+
+    Context& context_;
+    const SourceFile& file_;
+    const char* at_;
+    const char* end_;
+    std::vector<Token> tokens_;
+    std::vector<Span> comments_;
+    bool starts_line_ = true;
+
+    std::array<TokenKind, kMaxNesting> closers_{};
+    uint32_t depth_ = 0;
+    bool is_unbalanced_ = false;
+    bool is_cut_short_ = false;  ///< A reported mistake swallowed the rest of the text.
+
+    // A body is the first `{` after `fn` that is outside all of the signature's brackets.
+    bool defers_bodies_;
+    uint32_t signature_depth_ = kNowhere;
+    uint32_t macro_depth_ = kNowhere;
+    int32_t angle_depth_ = 0;
+
+    bool has_reported_depth_ = false;
+    bool has_reported_conditional_ = false;
+    const char* line_of_lookalike_end_ = at_;
+    std::vector<const Lookalike*> lookalikes_on_line_;
+};
+
+}  // namespace
+
+LexedText lex(Context& context, const SourceFile& file, Span range, Bodies bodies) {
+    return Lexer(context, file, range, bodies).run();
+}
+
+}  // namespace umber::syntax

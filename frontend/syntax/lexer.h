@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "frontend/syntax/parse.h"
+
+namespace umber::syntax {
+
+struct LexedText {
+    std::vector<Token> tokens;
+    std::vector<Span> comments;
+};
+
+enum class Bodies : uint8_t { Read, Defer };
+
+/// The tokens of `range`, which lies in `file`. Whatever the text, their delimiters balance.
+LexedText lex(Context& context, const SourceFile& file, Span range, Bodies bodies);
+
+}  // namespace umber::syntax

@@ -1,0 +1,529 @@
+#include "frontend/syntax/parser.h"
+#include "frontend/syntax/symbols.h"
+
+namespace umber::syntax {
+
+using enum TokenKind;
+
+namespace {
+
+bool may_be_associated(ast::ItemKind kind) {
+    using Kind = ast::ItemKind;
+    return kind == Kind::Function || kind == Kind::Const || kind == Kind::Alias || kind == Kind::Macro ||
+           kind == Kind::Error;
+}
+
+bool needs_definition(ItemPlace place) { return place == ItemPlace::Module || place == ItemPlace::Impl; }
+
+}  // namespace
+
+/// Whether an item starts here that cannot be taken for an expression.
+bool Parser::at_item() const {
+    switch (token_.kind) {
+        case Ident:
+            if (next_is(Not)) return next_is(Ident, 2) && is_word(token_, "macro_rules");
+            return next_is(Ident) && !peek(1).starts_line && (is_word(token_, "export") || is_word(token_, "union"));
+        case Const:
+        case Unsafe:
+        case Async: return !at_block_like();
+        case Mod:
+        case Type: return !next_is(OpenParen) && !next_is(Equal);
+        case Fn:
+        case Struct:
+        case Enum:
+        case Trait:
+        case Impl:
+        case Use:
+        case Pub:
+        case Static:
+        case Extern:
+        case Define:
+        case ItemFragment:
+        case VisibilityFragment: return true;
+        default: return false;
+    }
+}
+
+List<const ast::Item*> Parser::items(ItemPlace place, ast::Attributes* inner_attributes) {
+    add_inner_attributes(inner_attributes);
+    SmallVector<const ast::Item*> list;
+    while (!at_group_end()) {
+        if (at(Semicolon)) {
+            report(kUnexpectedToken, token_.span, "expected an item, found `;`").suggest("remove it", token_.span, "");
+            while (eat(Semicolon)) continue;
+            continue;
+        }
+        const size_t before = position_;
+        synchronize();
+        if (depth_ == 0) has_reported_depth_ = false;
+        const ast::Item* next = item(place);
+        if (position_ == before) skip_tree();
+        if ((place == ItemPlace::Trait || place == ItemPlace::Impl) && !may_be_associated(next->kind)) {
+            report(kMisplaced, next->name.name ? next->name.span : next->span,
+                   format("only functions, constants and types can stand in {}",
+                          place == ItemPlace::Trait ? "a trait" : "an `impl`"))
+                .help("move this out to the module");
+        } else if (next->kind != ast::ItemKind::Error || next->name.name) {
+            list.push_back(next);
+        }
+    }
+    return keep(list);
+}
+
+const ast::Item* Parser::item(ItemPlace place, ast::Attributes outer) {
+    Level level(*this);
+    const Span start = outer.empty() ? token_.span : outer.front().span;
+    if (level.is_too_deep()) return error_item({{}, start});
+    outer = concatenate(outer, attributes());
+    statement_position_ = position_;
+    if (eat(ItemFragment)) {
+        const ast::Item* inner = item(place, outer);
+        close_group(CloseFragment);
+        return inner;
+    }
+    const ast::Visibility seen_by = visibility();
+    ast::Item* node = bare_item(place);
+    const bool needs_name = node->kind != ast::ItemKind::Const && node->kind != ast::ItemKind::Impl &&
+                            node->kind != ast::ItemKind::Use && node->kind != ast::ItemKind::Macro;
+    if (needs_name && !node->name.name) node = error_item(node->name);
+    node->attributes = concatenate(outer, node->attributes);
+    node->visibility = seen_by;
+    return done(node, start);
+}
+
+ast::Visibility Parser::visibility() {
+    if (at(VisibilityFragment)) {
+        // A macro never wraps one fragment in another, so this recurses once.
+        bump();
+        const ast::Visibility inner = visibility();
+        close_group(CloseFragment);
+        return inner;
+    }
+    if (!eat(Pub)) return ast::Visibility::Private;
+    if (!at(OpenParen)) return ast::Visibility::Public;
+    // In a tuple struct, the parenthesis may start the field's type.
+    const Symbol scope = next_is(CloseParen, 2) ? peek(1).symbol : Symbol();
+    if (!next_is(In) && scope != sym::kCrate && scope != sym::kSuper && scope != sym::kSelfValue) {
+        return ast::Visibility::Public;
+    }
+    skip_tree();
+    if (scope == sym::kSelfValue) return ast::Visibility::Private;
+    return scope == sym::kSuper ? ast::Visibility::Super : ast::Visibility::Crate;
+}
+
+ast::Item* Parser::bare_item(ItemPlace place) {
+    if (at(Const) && (next_is(Fn) || next_is(Unsafe) || next_is(Async) || next_is(Extern))) bump();
+    switch (token_.kind) {
+        case Fn: return function();
+        case Const: return constant(place);
+        case Struct: return structure();
+        case Enum: return enumeration();
+        case Type: return alias(place);
+        case Trait: return trait();
+        case Impl: return impl();
+        case Mod: return module();
+        case Use: return use();
+        case Define: return error_item(take_ident());
+        case Static:
+        case Unsafe:
+        case Async:
+        case Extern: return left_out_item(place);
+        case Let:
+            report(kMisplaced, bump(), "`let` belongs in a function")
+                .help("use `const` for a constant; variables and resources cannot be global");
+            eat(Mut);
+            return skip_item(at(Ident) ? take_ident() : ast::Ident());
+        default: return named_item(place);
+    }
+}
+
+/// An item that starts with a name rather than a keyword.
+ast::Item* Parser::named_item(ItemPlace place) {
+    if (at_item() && at(Ident)) {
+        if (is_word(token_, "union")) return left_out_item(place);
+        return next_is(Not) ? macro_rules() : export_item();
+    }
+    if (at(Ident) && (next_is(Not) || next_is(ColonColon))) return macro_item();
+    if (next_is(Ident) && next_is(Colon, 2) && is_word(token_, "shared")) {
+        report(kMisplaced, bump(), "`shared` memory is declared inside a function")
+            .help("move it into the entry point, and pass a view of it to other functions");
+        return skip_item(take_ident());
+    }
+    if (ast::Item* foreign = foreign_item()) return foreign;
+    expected("an item, such as `fn`, `struct` or `const`");
+    return skip_item({{}, token_.span});
+}
+
+ast::Item* Parser::left_out_item(ItemPlace place) {
+    Level level(*this);
+    if (level.is_too_deep()) return error_item({});
+    const Span keyword = token_.span;
+    if (at(Static)) {
+        left_out(keyword, "`static` variables",
+                 "use `const` for a constant; pass anything that changes as a parameter");
+        if (next_is(Const)) bump();
+        if (!next_is(Mut)) return constant(place);
+        // As a constant, it would draw an error at each assignment.
+        bump();
+        bump();
+        return skip_item(ident());
+    }
+    if (at(Ident)) {
+        left_out(keyword, "`union`", "use an enum, or `to_bits` and `from_bits` to reinterpret a value");
+        return error_item(structure()->name);
+    }
+    if (eat(Extern)) {
+        left_out(keyword, "`extern`", "a shader links to nothing; reach other Umber code with `mod` and `use`");
+        eat(String);
+        if (!at(Fn)) return skip_item({{}, keyword});
+    } else if (eat(Async)) {
+        left_out(keyword, "`async`", "a shader runs to its end; use a plain `fn`");
+    } else {
+        left_out(bump(), "`unsafe`", "remove it: nothing in a shader needs it");
+    }
+    return bare_item(place);
+}
+
+/// Gives up on an item, and passes everything up to the next.
+ast::Item* Parser::skip_item(ast::Ident name) {
+    is_recovering_ = true;
+    while (!at_group_end()) {
+        const bool follows_end = previous_.kind == Semicolon || previous_.kind == CloseBrace;
+        const bool starts_item = at_item() || at(Pound) || (at(Ident) && next_is(Not) && follows_end && name.name) ||
+                                 (follows_end && name.name && token_.starts_line);
+        if (position_ != statement_position_ && starts_item &&
+            (follows_end || token_.starts_line || previous_.kind == Error))
+            break;
+        skip_tree();
+    }
+    return error_item(name);
+}
+
+ast::Item* Parser::function() {
+    bump();
+    auto* node = make<ast::FunctionItem>();
+    node->name = ident("the function's name");
+    node->generics.params = generic_params();
+    if (!at(OpenParen)) {
+        expected("`(`");
+        return skip_item(node->name);
+    }
+    SmallVector<ast::Param, 4> params;
+    Group group = open_group();
+    while (next_element(group)) {
+        const ast::Attributes outer = attributes();
+        const bool is_self = at_self_param();
+        ast::Param next = is_self ? self_param() : param();
+        next.attributes = outer;
+        if (is_self && !params.empty()) report(kMisplaced, next.span, "`self` must be the first parameter");
+        node->has_self |= is_self && params.empty();
+        params.push_back(next);
+    }
+    node->params = keep(params);
+    if (at(Colon) || at(FatArrow)) {
+        report(kUnexpectedToken, token_.span, format("expected `->`, found {}", describe(token_.kind)))
+            .suggest("the result's type follows an arrow", token_.span, " ->");
+        token_.kind = Arrow;
+    }
+    if (eat(Arrow)) node->result = type();
+    node->generics.predicates = where_clause();
+    function_body(*node);
+    return node;
+}
+
+void Parser::function_body(ast::FunctionItem& function) {
+    if (at(DeferredBody)) {
+        function.deferred_body = bump();
+        return;
+    }
+    if (eat(Semicolon)) return;
+    if (!at_block()) {
+        expected(function.result == nullptr ? "`->` or `{`" : "`{`");
+        const Span skipped = token_.span;
+        if (skip_to_block()) function.result = error_type(skipped);
+    }
+    const bool has_block = at_block();
+    function.body = block(&function.attributes);
+    if (!has_block) skip_item({});
+}
+
+bool Parser::at_self_param() const {
+    size_t ahead = at(And) ? (next_is(Lifetime) ? 2 : 1) : 0;
+    if (next_is(Mut, ahead)) ++ahead;
+    return peek(ahead).symbol == sym::kSelfValue && !next_is(ColonColon, ahead + 1);
+}
+
+ast::Param Parser::self_param() {
+    const Span start = token_.span;
+    const bool is_view = eat(And);
+    eat(Lifetime);
+    const bool is_mutable = eat(Mut);
+    const ast::Ident name = take_ident();
+    ast::Param result{.pattern = binding(name, is_mutable && !is_view)};
+    result.type = !is_view && eat(Colon) ? type() : path_type(simple_path({sym::kSelfType, name.span}));
+    if (is_view) {
+        auto* view = done(make<ast::ViewType>(), start);
+        view->is_mutable = is_mutable;
+        view->target = std::exchange(result.type, view);
+    }
+    result.span = since(start);
+    return result;
+}
+
+ast::Param Parser::param() {
+    if (!next_is(Colon) && at_foreign_declaration()) return foreign_param(nullptr);
+    const Span start = token_.span;
+    ast::Param result{.pattern = pattern_without_alternatives()};
+    if (!eat(Colon)) expected("`:` and the parameter's type");
+    const bool has_type = previous_.kind == Colon || (can_start_type(token_.kind) && !token_.starts_line);
+    result.type = has_type ? type() : error_type(gap_after_previous());
+    result.span = since(start);
+    return result;
+}
+
+ast::Item* Parser::constant(ItemPlace place) {
+    const Span start = bump();
+    if (!next_is(Colon) && at_foreign_declaration()) return foreign_constant(start);
+    auto* node = make<ast::ConstItem>();
+    if (at(Underscore)) {
+        node->name.span = bump();
+    } else {
+        node->name = ident("the constant's name");
+        if (!node->name.name) return skip_item(node->name);
+    }
+    if (!eat(Colon)) expected("`:` and the constant's type");
+    node->type = previous_.kind == Colon ? type() : error_type(node->name.span);
+    if (eat(Equal)) {
+        node->value = expr();
+    } else if (needs_definition(place)) {
+        expected("`=` and the constant's value");
+        node->value = error_expr(gap_after_previous());
+    }
+    if (!end_statement()) node->value = error_expr(previous_.span);
+    return node;
+}
+
+ast::Item* Parser::structure() {
+    bump();
+    auto* node = make<ast::StructItem>();
+    node->name = ident("the struct's name");
+    node->generics.params = generic_params();
+    node->generics.predicates = where_clause();
+    if (!at(OpenBrace) && !at(OpenParen) && !at(Semicolon)) {
+        expected("`{`, `(` or `;`");
+        return skip_item(node->name);
+    }
+    const uint32_t errors_before = context_.diagnostics.error_count();
+    node->fields = fields();
+    if (node->fields.style == ast::Fields::Style::Named) {
+        // C's `;` belongs to the same mistake as C's fields.
+        if (context_.diagnostics.error_count() != errors_before) eat(Semicolon);
+        return node;
+    }
+    if (at(Where)) node->generics.predicates = where_clause();
+    end_statement();
+    return node;
+}
+
+ast::Fields Parser::fields() {
+    if (!at(OpenBrace) && !at(OpenParen)) return {};
+    const bool are_named = at(OpenBrace);
+    SmallVector<ast::FieldDecl, 4> list;
+    Group group = open_group();
+    while (next_element(group)) {
+        ast::FieldDecl field{.attributes = attributes(), .visibility = visibility()};
+        if (are_named && !next_is(Colon) && at_foreign_declaration()) {
+            foreign_fields(list, group);
+            continue;
+        }
+        if (are_named) field.name = ident("the name of a field");
+        field.type = !are_named || expect(Colon) ? type() : error_type(field.name.span);
+        if (are_named && !field.name.name) {
+            group.is_intact = false;
+        } else {
+            list.push_back(field);
+        }
+    }
+    return {are_named ? ast::Fields::Style::Named : ast::Fields::Style::Tuple, keep(list), !group.is_intact};
+}
+
+ast::Item* Parser::enumeration() {
+    bump();
+    auto* node = make<ast::EnumItem>();
+    node->name = ident("the enum's name");
+    node->generics.params = generic_params();
+    node->generics.predicates = where_clause();
+    if (!at(OpenBrace)) {
+        expected("`{`");
+        return skip_item(node->name);
+    }
+    SmallVector<ast::VariantDecl, 4> variants;
+    Group group = open_group();
+    while (next_element(group)) {
+        ast::VariantDecl variant{.attributes = attributes(), .name = ident("a variant"), .fields = fields()};
+        if (eat(Equal)) variant.discriminant = expr();
+        if (variant.name.name) variants.push_back(variant);
+    }
+    node->variants = keep(variants);
+    return node;
+}
+
+ast::Item* Parser::alias(ItemPlace place) {
+    bump();
+    auto* node = make<ast::AliasItem>();
+    node->name = ident("the type's name");
+    node->generics.params = generic_params();
+    if (eat(Colon)) node->bounds = bounds();
+    node->generics.predicates = where_clause();
+    if (eat(Equal)) {
+        node->type = type();
+    } else if (needs_definition(place)) {
+        expected("`=` and a type");
+        node->type = error_type(gap_after_previous());
+    }
+    if (at(Where)) node->generics.predicates = where_clause();
+    if (!end_statement()) node->type = error_type(previous_.span);
+    return node;
+}
+
+List<const ast::Item*> Parser::item_body(ItemPlace place, ast::Item& owner) {
+    if (!skip_to_block()) {
+        expected("`{`");
+        skip_item({});
+        return {};
+    }
+    bump();
+    const List<const ast::Item*> list = items(place, &owner.attributes);
+    close_group(CloseBrace);
+    return list;
+}
+
+ast::Item* Parser::trait() {
+    bump();
+    auto* node = make<ast::TraitItem>();
+    node->name = ident("the trait's name");
+    node->generics.params = generic_params();
+    if (eat(Colon)) node->supertraits = bounds();
+    node->generics.predicates = where_clause();
+    node->items = item_body(ItemPlace::Trait, *node);
+    return node;
+}
+
+ast::Item* Parser::impl() {
+    bump();
+    auto* node = make<ast::ImplItem>();
+    node->generics.params = generic_params();
+    node->self_type = type();
+    bool is_usable = true;
+    if (eat(For)) {
+        const auto* named = node->self_type->try_as<ast::PathType>();
+        is_usable = named != nullptr;
+        if (is_usable) {
+            node->trait = &named->path;
+        } else {
+            report(kUnexpectedToken, node->self_type->span, "expected a trait before `for`, found a type");
+        }
+        node->self_type = type();
+    }
+    node->generics.predicates = where_clause();
+    node->items = item_body(ItemPlace::Impl, *node);
+    return is_usable ? node : error_item({});
+}
+
+ast::Item* Parser::module() {
+    bump();
+    auto* node = make<ast::ModuleItem>();
+    node->name = ident("the module's name");
+    node->is_inline = at(OpenBrace);
+    if (node->is_inline) {
+        node->items = item_body(ItemPlace::Module, *node);
+    } else if (!end_statement()) {
+        return error_item(node->name);
+    }
+    return node;
+}
+
+ast::Item* Parser::use() {
+    bump();
+    SmallVector<ast::Ident> prefix;
+    std::vector<ast::Import> imports;
+    use_tree(prefix, imports);
+    if (!end_statement() && !imports.empty()) imports.pop_back();
+    auto* node = make<ast::UseItem>();
+    node->imports = keep(imports);
+    return node;
+}
+
+void Parser::use_tree(SmallVector<ast::Ident>& prefix, std::vector<ast::Import>& imports) {
+    Level level(*this);
+    if (level.is_too_deep()) return;
+    const Span start = token_.span;
+    const size_t outer_length = prefix.size();
+    eat(ColonColon);
+    bool is_leaf = false;
+    while (!is_leaf && (at(Ident) || at(PathFragment))) {
+        if (at(Ident)) {
+            prefix.push_back(take_ident());
+            is_leaf = !eat(ColonColon);
+        } else {
+            for (const ast::PathSegment& segment : path(PathStyle::Expr).segments) prefix.push_back(segment.ident);
+            is_leaf = true;
+        }
+    }
+    if (prefix.size() > kMaxNesting) {
+        report(kTooDeep, start, format("this path has more than {} segments", kMaxNesting));
+        is_recovering_ = true;
+    } else if (is_leaf) {
+        const size_t length = prefix.size() - (prefix.size() > 1 && prefix.back().name == sym::kSelfValue ? 1 : 0);
+        ast::Import import{.path = keep(List<ast::Ident>(prefix.data(), length)), .name = prefix[length - 1]};
+        if (eat(As)) import.name = at(Underscore) ? ast::Ident{{}, bump()} : ident();
+        import.span = since(start);
+        imports.push_back(import);
+    } else if (!prefix.empty() && eat(Star)) {
+        imports.push_back({.path = keep(prefix), .is_glob = true, .span = since(start)});
+    } else if (at(OpenBrace)) {
+        for (Group group = open_group(); next_element(group);) use_tree(prefix, imports);
+    } else {
+        expected(prefix.empty() ? "a path" : "a name, `*` or `{`");
+    }
+    prefix.resize(outer_length);
+}
+
+ast::Item* Parser::export_item() {
+    bump();
+    auto* node = make<ast::ExportItem>();
+    node->path = path(PathStyle::Type);
+    if (!eat(As)) expected("`as` and the entry point's name");
+    if (previous_.kind == As) node->name = ident("the entry point's name");
+    end_statement();
+    return node->path.segments.back().ident.name ? node : error_item(node->name);
+}
+
+ast::Item* Parser::macro_rules() {
+    bump();
+    bump();
+    auto* node = make<ast::MacroRulesItem>();
+    node->name = take_ident();
+    if (!is_delimiter_open(token_.kind)) {
+        expected("`{`");
+        return skip_item(node->name);
+    }
+    node->tokens = group_tokens();
+    if (previous_.kind != CloseBrace) end_statement();
+    return node;
+}
+
+ast::Item* Parser::macro_item() {
+    const Span start = token_.span;
+    const ast::Path name = path(PathStyle::Expr);
+    if (!at_macro_arguments() || !name.segments.back().ident.name) {
+        expected(eat(Not) ? "`(`, `[` or `{`" : "`!`");
+        return skip_item({{}, start});
+    }
+    auto* node = make<ast::MacroItem>();
+    macro_call(node->call, name, start);
+    if (previous_.kind != CloseBrace) end_statement();
+    return node;
+}
+
+}  // namespace umber::syntax
