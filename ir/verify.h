@@ -18,5 +18,7 @@ enum class Form : uint8_t { AnyPointers, Resolved };
 /// body calls are passed over. What a correct front end lets through, such as an op in the wrong stage or at a width
 /// that GPUs lack, is for `passes::check_entry_points` to report.
 std::optional<Violation> verify(const Module& module, Form form);
+/// The same for one function's body alone.
+std::optional<Violation> verify(const Module& module, FunctionId function, Form form);
 
 }  // namespace umber::ir

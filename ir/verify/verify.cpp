@@ -78,4 +78,14 @@ std::optional<Violation> verify(const Module& module, Form form) {
     return std::nullopt;
 }
 
+std::optional<Violation> verify(const Module& module, FunctionId function, Form form) {
+    try {
+        Checker checker(module, form);
+        check_body(checker, module.functions[function]);
+    } catch (const Violation& violation) {
+        return violation;
+    }
+    return std::nullopt;
+}
+
 }  // namespace umber::ir
