@@ -12,7 +12,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 
 build_packages=(
     g++ cmake ninja-build ccache git
-    libcli11-dev libfmt-dev libstb-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
+    libcli11-dev libfmt-dev libstb-dev libtinyobjloader-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
     spirv-headers spirv-tools libvulkan-dev mesa-vulkan-drivers
 )
 test_packages=(libgtest-dev libgmock-dev glslang-dev glslc vulkan-validationlayers)
