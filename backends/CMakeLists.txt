@@ -1,2 +1,3 @@
 add_subdirectory(reflect)
 add_subdirectory(spirv)
+add_subdirectory(vulkan)

@@ -45,7 +45,9 @@ struct Resource {
     bool is_read_only = true;
     uint32_t type = 0;  ///< A buffer's contents, or the scalar of an image's texels.
     ir::ImageShape image;
-    bool is_comparison = false;  ///< Of a sampler.
+    bool is_comparison = false;  ///< Of a sampler, or a combined texture that is sampled with a comparison.
+    /// The textures that a sampler or a combined texture samples, as indices into `EntryPoint::resources`.
+    std::vector<uint32_t> sampled_textures;
 
     bool is_buffer() const { return kind <= ResourceKind::PushConstants; }
     bool is_image() const { return !is_buffer() && kind != ResourceKind::Sampler; }
@@ -94,7 +96,8 @@ struct EntryPoint {
     std::string symbol;  ///< As in the compiled module: `name` or `main`.
     ir::Stage stage = ir::Stage::Compute;
 
-    // The rest is filled in only when reflection is asked for.
+    /// Whether the rest is filled in, which it is only when reflection is asked for.
+    bool is_described = false;
     std::array<uint32_t, 3> workgroup_size{};  ///< When nothing is specialized.
     std::array<Formula, 3> workgroup_size_formulas;
     std::vector<WorkgroupMemory> workgroup_memory;

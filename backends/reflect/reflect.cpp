@@ -1,5 +1,7 @@
 #include "backends/reflect/reflect.h"
 
+#include <algorithm>
+
 #include "ir/layout.h"
 #include "ir/support/format.h"
 #include "ir/text.h"
@@ -17,23 +19,27 @@ public:
     EntryPoint describe(const ir::EntryPoint& entry) {
         result_.name = text(entry.name);
         result_.stage = entry.stage;
-        for (const ir::GlobalId id : entry.interface) add_interface(module_.globals[id]);
+        result_.is_described = true;
+        for (const ir::GlobalId id : entry.interface) add_interface(id);
         add_spec_constants();
+        add_uses(entry.function);
         if (entry.stage != ir::Stage::Compute) return std::move(result_);
 
         for (size_t axis = 0; axis < 3; ++axis) {
             result_.workgroup_size[axis] = static_cast<uint32_t>(module_.constants[entry.workgroup_size[axis]].bits);
             result_.workgroup_size_formulas[axis] = formula(entry.workgroup_size[axis]);
         }
-        add_workgroup_memory(entry.function);
         return std::move(result_);
     }
 
 private:
     std::string text(Symbol symbol) const { return std::string(module_.names.text(symbol)); }
 
-    void add_interface(const ir::Global& global) {
+    void add_interface(ir::GlobalId id) {
+        const ir::Global& global = module_.globals[id];
+        if (global.space == AddressSpace::Workgroup || global.space == AddressSpace::Constant) return;
         if (global.space != AddressSpace::Input && global.space != AddressSpace::Output) {
+            resource_indices_[id.index] = size32(result_.resources);
             result_.resources.push_back(resource(global));
         } else if (global.builtin == ir::Builtin::None) {
             auto& varyings = global.space == AddressSpace::Input ? result_.inputs : result_.outputs;
@@ -63,7 +69,6 @@ private:
                         : image.image.is_storage ? ResourceKind::StorageImage
                                                  : ResourceKind::Texture;
         resource.is_read_only = !image.image.is_storage || global.is_read_only;
-        resource.is_comparison = is_combined && image.image.is_depth;
         resource.image = image.image;
         resource.type = type_index(image.element, ir::Layout::Scalar);
         return resource;
@@ -130,7 +135,7 @@ private:
         return known[id.index] = size32(formula.steps) - 1;
     }
 
-    void add_workgroup_memory(ir::FunctionId root) {
+    void add_uses(ir::FunctionId root) {
         std::vector<bool> is_reached(module_.functions.size());
         std::vector<bool> is_counted(module_.globals.size());
         std::vector<ir::FunctionId> pending{root};
@@ -142,6 +147,9 @@ private:
                     is_reached[inst.callee().index] = true;
                     pending.push_back(inst.callee());
                 }
+                if (inst.op >= ir::Op::Sample && inst.op <= ir::Op::SampleCompareLevel) {
+                    add_sampling(inst.op, body.operands(inst));
+                }
                 for (const ir::Value operand : body.operands(inst)) {
                     const ir::GlobalId id = operand.global();
                     if (!id || is_counted[id.index] || module_.globals[id].space != AddressSpace::Workgroup) continue;
@@ -150,6 +158,16 @@ private:
                 }
             }
         }
+    }
+
+    void add_sampling(ir::Op op, List<ir::Value> operands) {
+        const uint32_t* texture = resource_indices_.find(operands[0].global().index);
+        const uint32_t* sampler = resource_indices_.find(operands[1].global().index);
+        if (texture == nullptr || sampler == nullptr) return;
+        Resource& resource = result_.resources[*sampler];
+        resource.is_comparison |= op == ir::Op::SampleCompare || op == ir::Op::SampleCompareLevel;
+        std::vector<uint32_t>& textures = resource.sampled_textures;
+        if (std::find(textures.begin(), textures.end(), *texture) == textures.end()) textures.push_back(*texture);
     }
 
     /// Vulkan bounds the size of workgroup memory by the rules of std430.
@@ -167,6 +185,7 @@ private:
     const ir::Module& module_;
     ir::Layouts layouts_;
     WordMap<uint32_t> type_indices_;
+    WordMap<uint32_t> resource_indices_;
     EntryPoint result_;
 };
 

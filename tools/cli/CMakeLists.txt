@@ -1,8 +1,11 @@
 find_package(CLI11 REQUIRED)
+find_library(UMBER_STB_LIBRARY libstb.a REQUIRED)
+find_path(UMBER_OBJ_FOLDER tiny_obj_loader.h REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(umber ${sources})
-target_link_libraries(umber PRIVATE umber_compiler CLI11::CLI11)
+target_include_directories(umber SYSTEM PRIVATE "${UMBER_OBJ_FOLDER}")
+target_link_libraries(umber PRIVATE umber_compiler umber_runner CLI11::CLI11 "${UMBER_STB_LIBRARY}")
 # Loading shared libraries and relocating tables would take longer than most compilations. The C library stays shared,
 # because a Vulkan driver needs it.
 target_link_options(umber PRIVATE -static-libstdc++ -static-libgcc -no-pie LINKER:--gc-sections LINKER:--as-needed)

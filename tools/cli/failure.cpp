@@ -4,11 +4,26 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 
 #include "tools/lib/codes.h"
 #include "tools/lib/files.h"
 
 namespace umber::cli {
+namespace {
+
+void blame_compiler(int /*signal*/) {
+    print_error("error[E4902]: internal compiler error: Umber crashed; this is a defect\n");
+    ::_exit(exit_status(Status::InternalError));
+}
+
+void blame_driver(int /*signal*/) {
+    print_error(
+        "error[E4108]: the Vulkan driver crashed; on a driver that runs on the CPU, look for an index out of range\n");
+    ::_exit(exit_status(Status::ProgramError));
+}
+
+}  // namespace
 
 Failure bad_usage(std::string message, std::string help) {
     return {Status::BadRequest, codes::kBadUsage.id, std::move(message), std::move(help)};
@@ -38,6 +53,13 @@ int exit_status(Status status) {
         case Status::InternalError: break;
     }
     return 3;
+}
+
+void report_crashes(Crash crash) {
+    struct sigaction action {};
+    action.sa_handler = crash == Crash::InDriver ? blame_driver : blame_compiler;
+    action.sa_flags = SA_ONSTACK;
+    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) ::sigaction(signal, &action, nullptr);
 }
 
 int write_all(int descriptor, std::string_view bytes) {

@@ -25,6 +25,10 @@ Failure bad_file(const std::string& path, std::string_view reason);
 
 int exit_status(Status status);
 
+enum class Crash : uint8_t { InCompiler, InDriver };
+/// From now on, a fatal signal ends the process with a message and an exit status that blame the given party.
+void report_crashes(Crash crash);
+
 /// Gives an `errno` value.
 int write_all(int descriptor, std::string_view bytes);
 /// To standard output. Throws `Failure` if that takes no more.

@@ -1,4 +1,5 @@
 // The `umber` command. docs/command-line.md is its manual.
+#include <array>
 #include <csignal>
 
 #include "tools/cli/session.h"
@@ -16,6 +17,8 @@ struct Command {
 constexpr Command kCommands[] = {
     {"build", "Compile to SPIR-V", build},
     {"check", "Report errors and warnings only", check},
+    {"run", "Run a compute entry point on buffers from files", run},
+    {"render", "Draw a fragment shader, or a vertex and fragment pair, off screen", render},
 };
 
 std::string usage() {
@@ -65,6 +68,12 @@ int main(int count, char** arguments) {
     // A closed pipe or a full quota then fails the write, rather than killing the process.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
+    // A stack that has overflowed has no room for the handler.
+    constexpr size_t kSignalStackBytes = 64 << 10;
+    static std::array<char, kSignalStackBytes> signal_stack;
+    const stack_t stack{.ss_sp = signal_stack.data(), .ss_size = signal_stack.size()};
+    ::sigaltstack(&stack, nullptr);
+    umber::cli::report_crashes(umber::cli::Crash::InCompiler);
     try {
         return umber::cli::run_command(arguments + 1, arguments + count);
     } catch (...) {

@@ -92,19 +92,26 @@ CompileResult Session::compile(const std::string& path) {
     Timings timings;
     if (!compiler_) {
         const auto start = std::chrono::steady_clock::now();
-        compiler_ = std::make_unique<Compiler>();
+        compiler();
         timings.add("standard library",
                     std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     }
     CompileOptions timed = options;
     if (times_passes_) timed.on_pass = [&](std::string_view pass, double seconds) { timings.add(pass, seconds); };
-    CompileResult result = compiler_->compile({path}, timed);
+    CompileResult result = compiler().compile({path}, timed);
 
     print_error(result.rendered);
     if (times_passes_) print_error(timings.table(path));
     for (const std::string& file : result.files) outputs.protect(file);
     exit_status_ = std::max(exit_status_, cli::exit_status(result.status));
     return result;
+}
+
+CompileResult Session::compile_quietly(const std::string& path) { return compiler().compile({path}, options); }
+
+const Compiler& Session::compiler() {
+    if (!compiler_) compiler_ = std::make_unique<Compiler>();
+    return *compiler_;
 }
 
 void Session::report(const Failure& failure) {

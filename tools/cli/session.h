@@ -17,6 +17,8 @@ public:
 
     /// Prints the diagnostics, and keeps outputs from replacing the files that were read.
     CompileResult compile(const std::string& path);
+    /// Reports nothing.
+    CompileResult compile_quietly(const std::string& path);
     void report(const Failure& failure);
     /// That of the worst thing that was reported.
     int exit_status() const { return exit_status_; }
@@ -25,6 +27,8 @@ public:
     OutputFiles outputs;
 
 private:
+    const Compiler& compiler();
+
     std::unique_ptr<Compiler> compiler_;
     bool times_passes_ = false;
     int exit_status_ = 0;

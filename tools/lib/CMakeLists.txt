@@ -11,3 +11,7 @@ target_link_libraries(umber_compiler
     PUBLIC umber_options umber_reflect
     PRIVATE umber_frontend umber_passes umber_spirv SPIRV-Tools-static nlohmann_json::nlohmann_json Threads::Threads)
 set_source_files_properties(compiler.cpp PROPERTIES COMPILE_DEFINITIONS UMBER_VERSION="${PROJECT_VERSION}")
+
+file(GLOB sources CONFIGURE_DEPENDS runner/*.cpp)
+add_library(umber_runner STATIC ${sources})
+target_link_libraries(umber_runner PUBLIC umber_compiler PRIVATE umber_vulkan umber_passes umber_spirv)

@@ -64,7 +64,8 @@ struct Draw {
 struct RunResult {
     Status status = Status::Success;
     std::string error;
-    /// Every buffer and storage image afterwards, by name.
+    bool lacks_argument = false;  ///< Whether the error is that something was left out.
+                                  /// Every buffer and storage image afterwards, by name.
     std::map<std::string, Bytes> buffers;
     std::map<std::string, Image> images;
     /// A draw's targets, in the order of the fragment shader's outputs.
@@ -89,9 +90,9 @@ public:
     ~Runner();
 
     /// Whether the device opened. If not, `error` says why and what to install, and so does every result.
-    Status status() const;
-    const std::string& error() const;
-    const std::string& device_name() const;
+    Status status() const { return opening_.status; }
+    const std::string& error() const { return opening_.error; }
+    const std::string& device_name() const { return device_name_; }
 
     /// `program` must have been compiled to SPIR-V with `CompileOptions::reflect`.
     RunResult dispatch(const CompileResult& program, const Dispatch& job) noexcept;
@@ -99,8 +100,24 @@ public:
 
 private:
     struct State;
+
+    template <class Work>
+    RunResult run(Work work) noexcept;
+
     std::unique_ptr<State> state_;
+    RunResult opening_;
+    std::string device_name_;
 };
+
+struct Selection {
+    const Output* output = nullptr;
+    const reflect::EntryPoint* entry = nullptr;  ///< Null if `error` says why there is none.
+    uint32_t candidates = 0;                     ///< How many entry points the stage has.
+    std::string error;
+};
+
+/// The entry point that a job would run: that of the stage called `name`, or if that is empty, the stage's only one.
+Selection select_entry(const CompileResult& program, ir::Stage stage, std::string_view name);
 
 /// A buffer's contents written by their type, as `--print` shows them.
 std::string format_buffer(const reflect::EntryPoint& entry, const reflect::Resource& buffer, const Bytes& bytes);
@@ -108,5 +125,8 @@ std::string format_buffer(const reflect::EntryPoint& entry, const reflect::Resou
 /// The same image with another format, converting by value: a `Rgba8` 255 is a `R32f` 1.0. Missing channels are
 /// (0, 0, 0, 1). Between an integer format and an 8-bit normalised one, the stored number carries over instead.
 Image convert(const Image& image, ir::ImageFormat format);
+
+/// Completes the chain of an image that has one level, with a box filter.
+Image with_mip_levels(Image image);
 
 }  // namespace umber

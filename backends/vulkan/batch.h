@@ -1,0 +1,77 @@
+#pragma once
+
+#include "backends/vulkan/device.h"
+#include "backends/vulkan/formats.h"
+
+namespace umber::vulkan {
+
+/// The format that has `channels` channels of `bytes` bytes each, or `VK_FORMAT_UNDEFINED`.
+VkFormat vulkan_format(Channel channel, uint32_t bytes, uint32_t channels);
+/// A depth image holds `R32f`.
+VkFormat vulkan_format(ir::ImageFormat format, bool is_depth);
+
+/// One command buffer and everything that it uses, which lives as long as the batch. Data sits in device-local memory
+/// and travels through staging buffers. Images keep the general layout, which serves every use.
+class Batch {
+public:
+    explicit Batch(const Device& device);
+
+    const Device& device() const { return device_; }
+    const Functions& vk() const { return device_.vk(); }
+    VkCommandBuffer commands() const { return commands_; }
+
+    /// Calls a function of the form `vkCreateThing(device, info, allocator, thing)`.
+    template <class Info, class Handle>
+    Handle create(VkResult (*make)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
+                  void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*), const Info& info,
+                  std::string_view action) {
+        Handle handle = VK_NULL_HANDLE;
+        check(make(device_.handle(), &info, nullptr, &handle), action);
+        return own(handle, destroy);
+    }
+    template <class Handle>
+    Handle own(Handle handle, void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*)) {
+        cleanup_.add([device = device_.handle(), handle, destroy] { destroy(device, handle, nullptr); });
+        return handle;
+    }
+
+    /// `size` is not zero, and what `bytes` leaves of it is zeros. `result`, if given, gets its own size in bytes back.
+    VkBuffer add_buffer(List<uint8_t> bytes, uint64_t size, VkBufferUsageFlags usage, Bytes* result = nullptr);
+    /// `what` names the image in errors. `result`, if given, gets its texels back. An attachment is not uploaded.
+    VkImageView add_image(const Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage,
+                          const std::string& what, Bytes* result = nullptr);
+    /// `shader` and `specializations` must outlive the pipeline's creation.
+    VkPipelineShaderStageCreateInfo add_stage(const Shader& shader, const VkSpecializationInfo& specializations);
+
+    /// Makes everything so far visible to everything that follows.
+    void barrier();
+    /// Runs the commands, waits, and fills in the results.
+    void finish();
+
+private:
+    struct Staging {
+        VkBuffer buffer;
+        uint8_t* bytes;
+    };
+    struct Download {
+        std::function<void()> record_copy;
+        const uint8_t* source;
+        uint64_t size;
+        Bytes* result;
+    };
+
+    VkDeviceMemory allocate(const VkMemoryRequirements& requirements, bool is_for_host);
+    VkBuffer create_buffer(uint64_t size, VkBufferUsageFlags usage, uint8_t** mapping = nullptr);
+    Staging stage(List<uint8_t> bytes, uint64_t size);
+    VkImage create_image(const Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage,
+                         const std::string& what);
+
+    const Device& device_;
+    Cleanup cleanup_;
+    VkCommandBuffer commands_ = VK_NULL_HANDLE;
+    std::vector<Download> downloads_;
+};
+
+VkShaderStageFlagBits stage_bit(ir::Stage stage);
+
+}  // namespace umber::vulkan

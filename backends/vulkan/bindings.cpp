@@ -1,0 +1,236 @@
+#include "backends/vulkan/bindings.h"
+
+#include <bit>
+
+#include "ir/support/format.h"
+
+namespace umber::vulkan {
+namespace {
+
+using reflect::ResourceKind;
+
+static_assert(std::endian::native == std::endian::little, "buffers and constants are copied as they are");
+static_assert(static_cast<int>(Comparison::Always) == VK_COMPARE_OP_ALWAYS);
+static_assert(static_cast<int>(Addressing::Clamp) == VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE);
+
+constexpr uint64_t round_up(uint64_t size, uint64_t multiple) { return (size + multiple - 1) / multiple * multiple; }
+
+VkDescriptorType descriptor_type(ResourceKind kind) {
+    switch (kind) {
+        case ResourceKind::StorageBuffer: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+        case ResourceKind::Texture: return VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+        case ResourceKind::CombinedTexture: return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+        case ResourceKind::StorageImage: return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+        case ResourceKind::Sampler: return VK_DESCRIPTOR_TYPE_SAMPLER;
+        case ResourceKind::UniformBuffer:
+        case ResourceKind::PushConstants: break;
+    }
+    return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+}
+
+VkShaderStageFlags stage_flags(const Binding& binding) {
+    VkShaderStageFlags flags = 0;
+    for (const ir::Stage stage : binding.stages) flags |= stage_bit(stage);
+    return flags;
+}
+
+void check_counts(const Device& device, List<Binding> bindings, VkShaderStageFlags stage) {
+    const auto count = [&](ResourceKind kind) {
+        return static_cast<uint64_t>(std::count_if(bindings.begin(), bindings.end(), [&](const Binding& binding) {
+            return binding.resource.kind == kind && (stage_flags(binding) & stage) != 0;
+        }));
+    };
+    const uint64_t storage = count(ResourceKind::StorageBuffer);
+    const uint64_t uniforms = count(ResourceKind::UniformBuffer);
+    const uint64_t images = count(ResourceKind::StorageImage);
+    const uint64_t textures = count(ResourceKind::Texture) + count(ResourceKind::CombinedTexture);
+    const uint64_t samplers = count(ResourceKind::Sampler) + count(ResourceKind::CombinedTexture);
+    const VkPhysicalDeviceLimits& limits = device.limits();
+    device.require_within(storage, limits.maxPerStageDescriptorStorageBuffers, "storage buffers");
+    device.require_within(uniforms, limits.maxPerStageDescriptorUniformBuffers, "uniform buffers");
+    device.require_within(images, limits.maxPerStageDescriptorStorageImages, "storage images");
+    device.require_within(textures, limits.maxPerStageDescriptorSampledImages, "textures");
+    device.require_within(samplers, limits.maxPerStageDescriptorSamplers, "samplers");
+    device.require_within(storage + uniforms + images + textures, limits.maxPerStageResources, "resources");
+}
+
+void check_limits(const Device& device, List<Binding> bindings) {
+    for (const ir::Stage stage : {ir::Stage::Vertex, ir::Stage::Fragment, ir::Stage::Compute}) {
+        check_counts(device, bindings, stage_bit(stage));
+    }
+    const VkPhysicalDeviceLimits& limits = device.limits();
+    for (const Binding& binding : bindings) {
+        const reflect::Resource& resource = binding.resource;
+        const uint64_t most_bytes = resource.kind == ResourceKind::PushConstants   ? limits.maxPushConstantsSize
+                                    : resource.kind == ResourceKind::UniformBuffer ? limits.maxUniformBufferRange
+                                                                                   : limits.maxStorageBufferRange;
+        device.require_within(binding.bytes.size(), most_bytes, format("bytes in `{}`", resource.name));
+        if (resource.kind == ResourceKind::PushConstants) continue;
+        device.require_within(resource.set, limits.maxBoundDescriptorSets - 1, format("`{}`'s set", resource.name));
+        device.require_within(resource.binding, kMaxBindingNumber, format("`{}`'s binding", resource.name));
+    }
+}
+
+class Binder {
+public:
+    Binder(Batch& batch, std::vector<Binding>& bindings) : batch_(batch), vk_(batch.vk()), bindings_(bindings) {}
+
+    VkPipelineLayout bind(VkPipelineBindPoint point) {
+        Binding* push = nullptr;
+        for (Binding& binding : bindings_) {
+            if (binding.resource.kind == ResourceKind::PushConstants) {
+                push = &binding;
+            } else {
+                descriptors_.push_back(&binding);
+            }
+        }
+        const std::vector<VkDescriptorSetLayout> set_layouts = create_set_layouts();
+        VkPushConstantRange range{};
+        if (push != nullptr) range = {stage_flags(*push), 0, static_cast<uint32_t>(round_up(push->bytes.size(), 4))};
+        const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                                              .setLayoutCount = size32(set_layouts),
+                                              .pSetLayouts = set_layouts.data(),
+                                              .pushConstantRangeCount = push != nullptr ? 1U : 0U,
+                                              .pPushConstantRanges = &range};
+        VkPipelineLayout layout =
+            batch_.create(vk_.CreatePipelineLayout, vk_.DestroyPipelineLayout, info, "create the pipeline's layout");
+
+        if (push != nullptr) {
+            Bytes words = push->bytes;
+            words.resize(range.size);
+            vk_.CmdPushConstants(batch_.commands(), layout, range.stageFlags, 0, range.size, words.data());
+        }
+        if (descriptors_.empty()) return layout;
+        const std::vector<VkDescriptorSet> sets = allocate_sets(set_layouts);
+        for (Binding* binding : descriptors_) write(*binding, sets[binding->resource.set]);
+        vk_.CmdBindDescriptorSets(batch_.commands(), point, layout, 0, size32(sets), sets.data(), 0, nullptr);
+        return layout;
+    }
+
+private:
+    /// A set that nothing uses, below one that something does, is empty.
+    std::vector<VkDescriptorSetLayout> create_set_layouts() {
+        std::vector<std::vector<VkDescriptorSetLayoutBinding>> sets;
+        for (const Binding* binding : descriptors_) {
+            const reflect::Resource& resource = binding->resource;
+            if (resource.set >= sets.size()) sets.resize(resource.set + 1);
+            sets[resource.set].push_back({resource.binding, descriptor_type(resource.kind), 1, stage_flags(*binding)});
+        }
+        std::vector<VkDescriptorSetLayout> layouts;
+        for (const auto& set : sets) {
+            const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+                                                       .bindingCount = size32(set),
+                                                       .pBindings = set.data()};
+            layouts.push_back(batch_.create(vk_.CreateDescriptorSetLayout, vk_.DestroyDescriptorSetLayout, info,
+                                            "create a set's layout"));
+        }
+        return layouts;
+    }
+
+    std::vector<VkDescriptorSet> allocate_sets(List<VkDescriptorSetLayout> layouts) {
+        std::vector<VkDescriptorPoolSize> sizes;
+        sizes.reserve(descriptors_.size());
+        for (const Binding* binding : descriptors_) sizes.push_back({descriptor_type(binding->resource.kind), 1});
+        const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                              .maxSets = size32(layouts),
+                                              .poolSizeCount = size32(sizes),
+                                              .pPoolSizes = sizes.data()};
+        const VkDescriptorSetAllocateInfo info{
+            .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+            .descriptorPool = batch_.create(vk_.CreateDescriptorPool, vk_.DestroyDescriptorPool, pool, "create a pool"),
+            .descriptorSetCount = size32(layouts),
+            .pSetLayouts = layouts.data()};
+        std::vector<VkDescriptorSet> sets(layouts.size());
+        check(vk_.AllocateDescriptorSets(batch_.device().handle(), &info, sets.data()), "allocate descriptors");
+        return sets;
+    }
+
+    void write(Binding& binding, VkDescriptorSet set) {
+        const reflect::Resource& resource = binding.resource;
+        VkDescriptorBufferInfo buffer{};
+        VkDescriptorImageInfo image{.imageLayout = VK_IMAGE_LAYOUT_GENERAL};
+        if (resource.is_buffer()) buffer = upload_buffer(binding);
+        if (resource.is_image()) {
+            image.imageView = batch_.add_image(
+                binding.image, resource.image,
+                resource.image.is_storage ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT,
+                format("`{}`", resource.name), resource.image.is_storage ? &binding.image.texels : nullptr);
+        }
+        if (resource.kind == ResourceKind::Sampler || resource.kind == ResourceKind::CombinedTexture) {
+            image.sampler = create_sampler(binding);
+        }
+        const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                         .dstSet = set,
+                                         .dstBinding = resource.binding,
+                                         .descriptorCount = 1,
+                                         .descriptorType = descriptor_type(resource.kind),
+                                         .pImageInfo = &image,
+                                         .pBufferInfo = &buffer};
+        vk_.UpdateDescriptorSets(batch_.device().handle(), 1, &write, 0, nullptr);
+    }
+
+    VkDescriptorBufferInfo upload_buffer(Binding& binding) {
+        // Vulkan has no empty range, but in a range of one byte a slice's length rounds down to zero.
+        const uint64_t size = std::max<uint64_t>(binding.bytes.size(), 1);
+        const uint64_t padded = round_up(size, 16);
+        if (binding.resource.kind == ResourceKind::UniformBuffer) {
+            return {batch_.add_buffer(binding.bytes, padded, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT), 0, padded};
+        }
+        // Atomics write even through a read-only view, so every storage buffer comes back.
+        return {batch_.add_buffer(binding.bytes, padded, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, &binding.bytes), 0, size};
+    }
+
+    bool is_linear(const Binding& binding) const {
+        if (binding.sampler.filter != Filter::Linear) return false;
+        for (const uint32_t index : binding.resource.sampled_textures) {
+            const Binding& texture = bindings_[index];
+            if (format_info(texture.image.format).is_integer()) return false;
+            const VkFormatProperties properties =
+                batch_.device().format_properties(vulkan_format(texture.image.format, texture.resource.image.is_depth));
+            if ((properties.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) == 0 &&
+                !binding.resource.is_comparison) {
+                batch_.device().lacks(format("linear filtering for the format of `{}`", texture.resource.name));
+            }
+        }
+        return true;
+    }
+
+    VkSampler create_sampler(const Binding& binding) {
+        const bool linear = is_linear(binding);
+        const auto addressing = static_cast<VkSamplerAddressMode>(binding.sampler.addressing);
+        const VkSamplerCreateInfo info{
+            .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+            .magFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+            .minFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
+            .mipmapMode = linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
+            .addressModeU = addressing,
+            .addressModeV = addressing,
+            .addressModeW = addressing,
+            .compareEnable = binding.resource.is_comparison ? VK_TRUE : VK_FALSE,
+            .compareOp = static_cast<VkCompareOp>(binding.sampler.comparison),
+            .maxLod = VK_LOD_CLAMP_NONE};
+        return batch_.create(vk_.CreateSampler, vk_.DestroySampler, info, "create a sampler");
+    }
+
+    Batch& batch_;
+    const Functions& vk_;
+    std::vector<Binding>& bindings_;
+    std::vector<Binding*> descriptors_;
+};
+
+}  // namespace
+
+VkPipelineLayout bind_resources(Batch& batch, VkPipelineBindPoint point, std::vector<Binding>& bindings) {
+    check_limits(batch.device(), bindings);
+    return Binder(batch, bindings).bind(point);
+}
+
+Specializations::Specializations(List<reflect::Specialization> values) {
+    for (const reflect::Specialization& value : values) {
+        entries_.push_back({value.id, size32(data_) * uint32_t{sizeof(uint64_t)}, value.bytes});
+        data_.push_back(value.bits);
+    }
+    info_ = {size32(entries_), entries_.data(), data_.size() * sizeof(uint64_t), data_.data()};
+}
+
+}  // namespace umber::vulkan

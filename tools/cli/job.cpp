@@ -1,0 +1,299 @@
+#include "tools/cli/job.h"
+
+#include <cctype>
+#include <charconv>
+#include <cstdlib>
+
+#include "backends/vulkan/formats.h"
+#include "tools/cli/npy.h"
+#include "tools/cli/png.h"
+#include "tools/lib/codes.h"
+#include "tools/lib/files.h"
+#include "tools/lib/runner/mistakes.h"
+
+namespace umber::cli {
+namespace {
+
+using ir::ImageDimension;
+using ir::ImageFormat;
+using ir::TypeKind;
+
+bool has_extension(std::string_view path, std::string_view extension) {
+    const auto is_same = [](char wanted, unsigned char found) { return wanted == std::tolower(found); };
+    return path.size() >= extension.size() && std::equal(extension.rbegin(), extension.rend(), path.rbegin(), is_same);
+}
+
+bool is_picture(std::string_view path) {
+    return has_extension(path, ".png") || has_extension(path, ".jpg") || has_extension(path, ".jpeg");
+}
+
+/// Gives `image` the size `WIDTH[xHEIGHT[xCOUNT]]`, where the count is of slices or of layers as `shape` has them.
+void set_size(Image& image, std::vector<uint32_t> size, const ir::ImageShape& shape) {
+    if (size.size() < 2) size.push_back(1);
+    if (size.size() < 3) size.push_back(shape.dimension == ImageDimension::Cube ? 6 : 1);
+    image.width = size[0];
+    image.height = size[1];
+    image.depth = shape.dimension == ImageDimension::D3 ? size[2] : 1;
+    image.layers = shape.dimension == ImageDimension::D3 ? 1 : size[2];
+}
+
+/// A picture of squares, one below the other, holds the faces of a cube or the slices of a volume.
+std::vector<uint32_t> natural_size(const Image& image, const ir::ImageShape& shape) {
+    const bool is_strip = shape.dimension >= ImageDimension::D3 && image.layers == 1 && image.height % image.width == 0;
+    if (is_strip) return {image.width, image.width, image.height / image.width};
+    return {image.width, image.height, image.layers};
+}
+
+/// A storage image has its own format. For a texture, the size of a texel decides.
+ImageFormat raw_format(const reflect::Resource& resource, TypeKind texel, uint64_t texel_bytes) {
+    if (resource.image.format != ImageFormat::Unknown) return resource.image.format;
+    if (resource.image.is_depth) return ImageFormat::R32f;
+    if (texel == TypeKind::Unsigned) return texel_bytes == 4 ? ImageFormat::R32ui : ImageFormat::Rgba32ui;
+    if (texel == TypeKind::Signed) return texel_bytes == 4 ? ImageFormat::R32i : ImageFormat::Rgba32i;
+    return texel_bytes == 4 ? ImageFormat::Rgba8 : ImageFormat::Rgba32f;
+}
+
+/// The format of the pixels in a buffer that is saved as a picture.
+ImageFormat pixel_format(const reflect::EntryPoint& entry, const reflect::Resource& buffer) {
+    const reflect::Type& type = entry.types[buffer.type];
+    if (type.kind == TypeKind::Array || type.kind == TypeKind::UnsizedArray) {
+        const std::string& pixel = entry.types[type.element].name;
+        if (pixel == "vec4") return ImageFormat::Rgba32f;
+        if (pixel == "f32" && type.stride == 4) return ImageFormat::R32f;
+        if (pixel == "u32" && type.stride == 4) return ImageFormat::Rgba8;
+    }
+    throw bad_usage(format("`{}: {}` cannot be saved as a picture", buffer.name, type.name),
+                    "a picture is an array of `vec4`, of `f32` for grey, or of `u32` for packed RGBA");
+}
+
+}  // namespace
+
+std::vector<uint32_t> parse_numbers(std::string_view text, char separator) {
+    std::vector<uint32_t> numbers;
+    for (const char* at = text.begin();;) {
+        const auto [end, error] = std::from_chars(at, text.end(), numbers.emplace_back());
+        if (error != std::errc() || (end != text.end() && *end != separator)) return {};
+        if (end == text.end()) return numbers;
+        at = end + 1;
+    }
+}
+
+std::string read_data(Session& session, const std::string& path) {
+    FileContents contents = read_file(path, kMaxDataBytes);
+    if (contents.error != 0) throw cannot_read(path, contents.error);
+    session.outputs.protect(path);
+    return std::move(contents.bytes);
+}
+
+std::string encode_image(const std::string& path, const Image& image) {
+    if (has_extension(path, ".png")) return encode_png(path, image);
+    if (is_picture(path)) throw bad_usage(format("cannot write `{}` as JPEG", path), "name a `.png` file");
+    if (has_extension(path, ".npy")) return image_to_npy(image);
+    return {image.texels.begin(), image.texels.end()};
+}
+
+const reflect::EntryPoint& require_entry(const Selection& selection) {
+    if (selection.entry != nullptr) return *selection.entry;
+    throw bad_usage(selection.error, selection.candidates > 1
+                                         ? "choose one with `--entry`"
+                                         : "`umber run` is for compute, `umber render` for drawing");
+}
+
+bool Job::parse(const Invocation& invocation, Flags flags) {
+    std::string device = "vulkan";
+    flags.insert(
+        flags.end(),
+        {{"--in", "NAME=FILE", "Fill a parameter from raw bytes, .npy or .png", &input_flags_},
+         {"--out", "NAME=FILE[:SIZE]", "Save a parameter; it starts as BYTES or WIDTHxHEIGHT zeros", &output_flags_},
+         {"--set", "PATH=VALUE", "Set a field, a specialization constant or a sampler", &settings_},
+         {"--print", "NAME", "Show a buffer afterwards, by its type", &printed_},
+         {"--device", "DEVICE", "vulkan", &device},
+         {"--validation-layers", "", "Run under Vulkan's validation layer, and fail if it objects", &validates_}});
+    if (!session_.parse(invocation, std::move(flags))) return false;
+    choose("--device", device, {"vulkan"});
+    session_.options.reflect = true;
+    // A module of its own asks only for the features that the entry point needs.
+    session_.options.output_per_entry = true;
+    return true;
+}
+
+Arguments Job::load(std::vector<const reflect::EntryPoint*> entries, Mesh* mesh) {
+    entries_ = std::move(entries);
+    Arguments arguments{.settings = settings_};
+    for (const std::string& text : input_flags_) {
+        if (mesh != nullptr && load_vertex_input(text, *mesh)) continue;
+        const Transfer input = parse_transfer("--in", text);
+        const auto [entry, resource] = input.parameter;
+        if (resource->is_buffer()) {
+            arguments.buffers[resource->name] = read_buffer(input.path, *entry, resource->type);
+        } else {
+            const Image& image = arguments.images[resource->name] = read_image(input);
+            if (first_image_size_.empty()) first_image_size_ = {image.width, image.height};
+        }
+    }
+    for (const std::string& text : output_flags_) {
+        prepare_output(outputs_.emplace_back(parse_transfer("--out", text)), arguments);
+    }
+    for (const std::string& name : printed_) {
+        if (find("--print", name).resource->is_buffer()) continue;
+        throw bad_usage(format("`{}` is an image, and `--print` shows buffers", name), "save it with `--out`");
+    }
+    return arguments;
+}
+
+Job::Parameter Job::find(std::string_view flag, const std::string& name) const {
+    std::vector<std::string> names;
+    for (const reflect::EntryPoint* entry : entries_) {
+        for (const reflect::Resource& resource : entry->resources) {
+            if (resource.kind == reflect::ResourceKind::Sampler) continue;
+            if (resource.name == name) return {entry, &resource};
+            if (std::find(names.begin(), names.end(), resource.name) == names.end()) names.push_back(resource.name);
+        }
+        if (flag != "--in" || entry->stage != ir::Stage::Vertex) continue;
+        for (const reflect::Varying& input : entry->inputs) names.push_back(input.name);
+    }
+    throw bad_usage(format("`{}` names `{}`, but there is no such buffer or image", flag, name),
+                    "the program has " + runner::list_names(names));
+}
+
+Job::Transfer Job::parse_transfer(std::string_view flag, const std::string& text) const {
+    const size_t equals = text.find('=');
+    if (equals == std::string::npos || equals + 1 == text.size()) {
+        throw bad_usage(format("expected `{} NAME=FILE`, found `{} {}`", flag, flag, text));
+    }
+    Transfer transfer{find(flag, text.substr(0, equals)), text.substr(equals + 1)};
+    const size_t colon = transfer.path.rfind(':');
+    if (colon == std::string::npos || (flag == "--in" && transfer.parameter.resource->is_buffer())) return transfer;
+    const std::string size = transfer.path.substr(colon + 1);
+    if (size.find_first_of("./") != std::string::npos) return transfer;
+    transfer.size = parse_numbers(size, 'x');
+    transfer.path.resize(colon);
+    if (transfer.size.empty() || transfer.size.size() > 3 || transfer.path.empty()) {
+        throw bad_usage(format("`{}` does not end in a file and a size", text),
+                        "a size is BYTES for a buffer, and WIDTHxHEIGHT or WIDTHxHEIGHTxLAYERS for an image");
+    }
+    return transfer;
+}
+
+bool Job::load_vertex_input(const std::string& text, Mesh& mesh) {
+    for (const reflect::EntryPoint* entry : entries_) {
+        for (const reflect::Varying& input : entry->inputs) {
+            if (entry->stage != ir::Stage::Vertex || !text.starts_with(input.name + "=")) continue;
+            // As a slice, so that a NumPy array is checked against the input's type.
+            reflect::EntryPoint slice{.types = entry->types};
+            slice.types.push_back({.kind = TypeKind::UnsizedArray,
+                                   .name = format("[{}]", entry->types[input.type].name),
+                                   .stride = entry->types[input.type].size,
+                                   .element = input.type});
+            mesh.attributes[input.name] = read_buffer(text.substr(input.name.size() + 1), slice, size32(entry->types));
+            return true;
+        }
+    }
+    return false;
+}
+
+Bytes Job::read_buffer(const std::string& path, const reflect::EntryPoint& entry, uint32_t type) {
+    const std::string file = read_data(session_, path);
+    if (has_extension(path, ".npy")) return npy_to_buffer(path, file, entry.types, type);
+    if (!is_picture(path)) return {file.begin(), file.end()};
+    const std::string& name = entry.types[type].name;
+    const ImageFormat pixel = name.starts_with("[vec4")  ? ImageFormat::Rgba32f
+                              : name.starts_with("[f32") ? ImageFormat::R32f
+                                                         : ImageFormat::Rgba8;
+    return convert(decode_picture(path, file), pixel).texels;
+}
+
+Image Job::read_image(const Transfer& input) {
+    const auto [entry, resource] = input.parameter;
+    const std::string file = read_data(session_, input.path);
+    const bool is_raw = !is_picture(input.path) && !has_extension(input.path, ".npy");
+    if (is_raw && input.size.empty()) {
+        throw bad_usage(format("the raw texels for `{}` have no size", resource->name),
+                        format("write `--in {}={}:WIDTHxHEIGHT`", resource->name, input.path));
+    }
+    if (file.empty()) throw bad_file(input.path, "it is empty");
+    Image image = is_raw                   ? Image{.texels = {file.begin(), file.end()}}
+                  : is_picture(input.path) ? decode_picture(input.path, file)
+                                           : npy_to_image(input.path, file);
+    set_size(image, input.size.empty() ? natural_size(image, resource->image) : input.size, resource->image);
+    if (is_raw) {
+        const uint64_t texel_bytes = file.size() / std::max<uint64_t>(texel_count(image, 0), 1);
+        image.format = raw_format(*resource, entry->types[resource->type].kind, texel_bytes);
+    }
+    return resource->image.is_storage ? image : with_mip_levels(std::move(image));
+}
+
+void Job::prepare_output(Transfer& output, Arguments& arguments) const {
+    const auto [entry, resource] = output.parameter;
+    const std::string& name = resource->name;
+    if (resource->is_image() && !resource->image.is_storage) {
+        throw bad_usage(format("`{}` is a texture, which a shader cannot change", name));
+    }
+    if (resource->is_image() && arguments.images.contains(name)) return;
+    if (resource->is_image() || is_picture(output.path)) {
+        if (output.size.empty()) output.size = first_image_size_;
+        if (output.size.empty()) {
+            throw bad_usage(format("the picture in `{}` has no size", name),
+                            format("write `--out {}={}:WIDTHxHEIGHT`", name, output.path));
+        }
+        Image image{.format = resource->is_image() ? raw_format(*resource, entry->types[resource->type].kind, 16)
+                                                   : pixel_format(*entry, *resource)};
+        set_size(image, output.size, resource->image);
+        if (byte_size(image) > kMaxDataBytes)
+            throw bad_usage(format("`{}` would exceed {} bytes", name, kMaxDataBytes));
+        if (resource->is_image()) arguments.images[name] = image;
+        if (resource->is_buffer()) arguments.buffers.try_emplace(name, byte_size(image));
+    } else if (!output.size.empty()) {
+        if (output.size.size() > 1 || output.size[0] > kMaxDataBytes) {
+            throw bad_usage(format("the size of the buffer `{}` is a number of bytes up to {}", name, kMaxDataBytes));
+        }
+        arguments.buffers.try_emplace(name, output.size[0]);
+    }
+}
+
+RunResult Job::run(const std::function<RunResult(Runner&)>& work) const {
+    // Mesa's layer for choosing a display's device complains where there is no desktop.
+    if (std::getenv("XDG_RUNTIME_DIR") == nullptr) ::setenv("NODEVICE_SELECT", "1", 0);
+    report_crashes(Crash::InDriver);
+    RunResult result;
+    {
+        Runner runner({.validate = validates_});
+        result = work(runner);
+    }
+    report_crashes(Crash::InCompiler);
+
+    if (!result.ok()) {
+        throw Failure{
+            result.status, codes::kRunFailed.id, result.error,
+            result.lacks_argument ? "`--in NAME=FILE` fills a parameter, and `--out NAME=FILE:SIZE` sizes one" : ""};
+    }
+    if (result.validation_messages.empty()) return result;
+    throw Failure{Status::InternalError, codes::kRunFailed.id, result.validation_messages.front()};
+}
+
+void Job::save(const RunResult& result) {
+    for (const Transfer& output : outputs_) {
+        const reflect::Resource& resource = *output.parameter.resource;
+        session_.outputs.add(output.path, resource.is_buffer()
+                                              ? encode_buffer(output, result.buffers.at(resource.name))
+                                              : encode_image(output.path, result.images.at(resource.name)));
+    }
+    for (const std::string& name : printed_) {
+        const auto [entry, resource] = find("--print", name);
+        print(format("{} = {}\n", name, format_buffer(*entry, *resource, result.buffers.at(name))));
+    }
+}
+
+std::string Job::encode_buffer(const Transfer& output, const Bytes& bytes) {
+    const auto [entry, resource] = output.parameter;
+    if (has_extension(output.path, ".npy")) return buffer_to_npy(bytes, entry->types, resource->type);
+    if (!is_picture(output.path)) return {bytes.begin(), bytes.end()};
+    Image image{.format = pixel_format(*entry, *resource), .texels = bytes};
+    set_size(image, output.size, {});
+    if (bytes.size() < byte_size(image) || byte_size(image) == 0) {
+        throw bad_usage(format("`{}` does not hold {}x{} pixels", resource->name, image.width, image.height));
+    }
+    return encode_image(output.path, image);
+}
+
+}  // namespace umber::cli

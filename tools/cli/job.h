@@ -1,0 +1,64 @@
+// What `run` and `render` share: the flags that carry data between files and parameters, and the device.
+#pragma once
+
+#include "tools/cli/session.h"
+#include "tools/lib/runner.h"
+
+namespace umber::cli {
+
+inline constexpr uint64_t kMaxDataBytes = uint64_t{2} << 30;
+
+/// Whole numbers between separators, as in `64,1,1` or `640x480`. Empty if `text` is anything else.
+std::vector<uint32_t> parse_numbers(std::string_view text, char separator);
+/// Reads a file of data, and keeps outputs from replacing it.
+std::string read_data(Session& session, const std::string& path);
+/// The file's extension decides between PNG, NumPy and raw texels.
+std::string encode_image(const std::string& path, const Image& image);
+/// Throws `Failure` unless `selection` has an entry point.
+const reflect::EntryPoint& require_entry(const Selection& selection);
+
+class Job {
+public:
+    explicit Job(Session& session) : session_(session) {}
+
+    /// Parses a command's own flags and the common ones. Returns false after printing the help instead.
+    bool parse(const Invocation& invocation, Flags flags);
+    /// Reads the inputs and sizes the outputs. Files for the inputs of a vertex entry point go to `mesh`.
+    Arguments load(std::vector<const reflect::EntryPoint*> entries, Mesh* mesh = nullptr);
+    /// Opens the device and calls `work` with it. Throws `Failure` unless that succeeds.
+    RunResult run(const std::function<RunResult(Runner&)>& work) const;
+    /// Prints, and adds to the session's outputs.
+    void save(const RunResult& result);
+
+private:
+    struct Parameter {
+        const reflect::EntryPoint* entry = nullptr;
+        const reflect::Resource* resource = nullptr;
+    };
+    /// `NAME=FILE[:SIZE]`.
+    struct Transfer {
+        Parameter parameter;
+        std::string path;
+        std::vector<uint32_t> size;
+    };
+
+    Parameter find(std::string_view flag, const std::string& name) const;
+    Transfer parse_transfer(std::string_view flag, const std::string& text) const;
+    bool load_vertex_input(const std::string& text, Mesh& mesh);
+    Bytes read_buffer(const std::string& path, const reflect::EntryPoint& entry, uint32_t type);
+    Image read_image(const Transfer& input);
+    void prepare_output(Transfer& output, Arguments& arguments) const;
+    static std::string encode_buffer(const Transfer& output, const Bytes& bytes);
+
+    Session& session_;
+    std::vector<std::string> input_flags_;
+    std::vector<std::string> output_flags_;
+    std::vector<std::string> settings_;
+    std::vector<std::string> printed_;
+    bool validates_ = false;
+    std::vector<const reflect::EntryPoint*> entries_;
+    std::vector<Transfer> outputs_;
+    std::vector<uint32_t> first_image_size_;
+};
+
+}  // namespace umber::cli

@@ -1,0 +1,31 @@
+// `umber run`.
+#include "ir/support/format.h"
+#include "tools/cli/job.h"
+
+namespace umber::cli {
+
+void run(Session& session, const Invocation& invocation) {
+    std::string source;
+    std::string groups = "1";
+    Job job(session);
+    const Flags flags{{"file", "FILE", "The source file", &source},
+                      {"--entry", "NAME", "The compute entry point, if there are several", &session.options.entry},
+                      {"--groups", "X[,Y[,Z]]", "How many workgroups to run; by default one", &groups}};
+    if (!job.parse(invocation, flags)) return;
+
+    Dispatch dispatch;
+    const std::vector<uint32_t> counts = parse_numbers(groups, ',');
+    if (counts.empty() || counts.size() > 3) {
+        throw bad_usage(format("`--groups` does not take `{}`", groups),
+                        "it takes one to three numbers, as in `64,1,1`");
+    }
+    std::copy(counts.begin(), counts.end(), dispatch.groups.begin());
+
+    const CompileResult program = session.compile(source);
+    if (!program.ok()) return;
+    dispatch.arguments = job.load({&require_entry(select_entry(program, ir::Stage::Compute, ""))});
+    job.save(job.run([&](Runner& runner) { return runner.dispatch(program, dispatch); }));
+    session.outputs.commit();
+}
+
+}  // namespace umber::cli

@@ -1,0 +1,264 @@
+#include "tools/lib/runner/parameters.h"
+
+#include <algorithm>
+
+#include "backends/vulkan/formats.h"
+#include "ir/scalar_bits.h"
+#include "tools/lib/runner/defaults.h"
+#include "tools/lib/runner/mistakes.h"
+#include "tools/lib/runner/values.h"
+
+namespace umber::runner {
+namespace {
+
+using ir::ImageFormat;
+using reflect::Resource;
+using reflect::ResourceKind;
+
+template <class T>
+void add_once(std::vector<T>& items, const T& item) {
+    if (std::find(items.begin(), items.end(), item) == items.end()) items.push_back(item);
+}
+
+bool has_sampler(const Resource& resource) {
+    return resource.kind == ResourceKind::Sampler || resource.kind == ResourceKind::CombinedTexture;
+}
+
+bool leads_into(std::string_view path, std::string_view name) {
+    return path.starts_with(name) &&
+           (path.size() == name.size() || path[name.size()] == '.' || path[name.size()] == '[');
+}
+
+/// The format in which a parameter takes an image that comes as `given`.
+ImageFormat format_for(const Resource& resource, ir::TypeKind texel, ImageFormat given) {
+    if (resource.image.format != ImageFormat::Unknown) return resource.image.format;
+    if (resource.image.is_depth) return ImageFormat::R32f;
+    const FormatInfo& info = format_info(given);
+    if (texel == ir::TypeKind::Unsigned) return info.channel == Channel::Unsigned ? given : ImageFormat::Rgba32ui;
+    if (texel == ir::TypeKind::Signed) return info.channel == Channel::Signed ? given : ImageFormat::Rgba32i;
+    return info.is_integer() ? ImageFormat::Rgba32f : given;
+}
+
+void check_depths(const std::string& name, const Bytes& texels) {
+    for (size_t at = 0; at < texels.size(); at += 4) {
+        const double depth = ir::float_value(load_bits(&texels[at], 4), 32);
+        if (!(depth >= 0 && depth <= 1)) refuse("`{}` holds the depth {}, which is not from 0 to 1", name, depth);
+    }
+}
+
+template <class Enum>
+bool set_by_name(Enum& setting, std::string_view word, std::initializer_list<std::string_view> names) {
+    const auto* found = std::find(names.begin(), names.end(), word);
+    if (found != names.end()) setting = static_cast<Enum>(found - names.begin());
+    return found != names.end();
+}
+
+void set_sampler(Sampler& sampler, std::string_view name, std::string_view value) {
+    for (const std::string_view word : split_words(value)) {
+        if (set_by_name(sampler.filter, word, {"nearest", "linear"}) ||
+            set_by_name(sampler.addressing, word, {"repeat", "mirror", "clamp"}) ||
+            set_by_name(sampler.comparison, word, {"never", "lt", "eq", "le", "gt", "ne", "ge", "always"})) {
+            continue;
+        }
+        refuse(
+            "the sampler `{}` cannot be `{}`; it takes `nearest` or `linear`, `repeat`, `mirror` or `clamp`, and "
+            "`never`, `lt`, `eq`, `le`, `gt`, `ne`, `ge` or `always`",
+            name, word);
+    }
+}
+
+}  // namespace
+
+Parameters::Parameters(std::vector<const reflect::EntryPoint*> entries, const Arguments& arguments,
+                       const Draw* defaults_from)
+    : entries_(std::move(entries)), arguments_(arguments), defaults_from_(defaults_from) {
+    for (const reflect::EntryPoint* entry : entries_) declare(*entry);
+    check_names();
+    is_given_.resize(resources_.bindings.size());
+    for (const Parameter& parameter : parameters_) give(parameter);
+    for (const Parameter& parameter : parameters_) {
+        if (parameter.resource->is_buffer()) fill_buffer(parameter);
+        if (parameter.resource->is_image()) fill_image(parameter);
+    }
+    for (const std::string& setting : arguments.settings) apply(setting);
+    for (const Parameter& parameter : parameters_) {
+        if (parameter.resource->is_buffer()) check_slice(parameter);
+    }
+}
+
+void Parameters::declare(const reflect::EntryPoint& entry) {
+    const size_t first = parameters_.size();
+    for (const Resource& resource : entry.resources) {
+        parameters_.push_back({&entry, &resource, binding_for(entry, resource)});
+    }
+    for (size_t i = first; i < parameters_.size(); ++i) {
+        vulkan::Binding& binding = resources_.bindings[parameters_[i].binding];
+        add_once(binding.stages, entry.stage);
+        binding.resource.is_comparison |= parameters_[i].resource->is_comparison;
+        for (const uint32_t texture : parameters_[i].resource->sampled_textures) {
+            add_once(binding.resource.sampled_textures, parameters_[first + texture].binding);
+        }
+    }
+}
+
+uint32_t Parameters::binding_for(const reflect::EntryPoint& entry, const Resource& resource) {
+    const bool is_push = resource.kind == ResourceKind::PushConstants;
+    for (const Parameter& known : parameters_) {
+        const Resource& other = *known.resource;
+        if (is_push != (other.kind == ResourceKind::PushConstants)) continue;
+        if (!is_push && (other.set != resource.set || other.binding != resource.binding)) continue;
+        const bool is_same_type = known.entry->types[other.type].name == entry.types[resource.type].name;
+        if (is_push && !is_same_type) {
+            refuse("the push constants `{}` and `{}` would overlap; give both stages the same `Push` type", other.name,
+                   resource.name);
+        }
+        if (other.kind != resource.kind || other.image != resource.image || (resource.is_image() && !is_same_type)) {
+            refuse("`{}` and `{}` are different kinds of resource at set {}, binding {}", other.name, resource.name,
+                   resource.set, resource.binding);
+        }
+        return known.binding;
+    }
+    resources_.bindings.push_back({resource});
+    resources_.bindings.back().resource.sampled_textures.clear();
+    return size32(resources_.bindings) - 1;
+}
+
+template <class Accepts>
+void Parameters::require_name(const std::string& name, std::string_view kind, Accepts accepts) const {
+    std::vector<std::string> names;
+    for (const Parameter& parameter : parameters_) {
+        if (accepts(*parameter.resource)) add_once(names, parameter.resource->name);
+    }
+    if (std::find(names.begin(), names.end(), name) != names.end()) return;
+    refuse("there is no {} `{}`; the program has {}", kind, name, list_names(names));
+}
+
+void Parameters::check_names() const {
+    for (const auto& buffer : arguments_.buffers)
+        require_name(buffer.first, "buffer", std::mem_fn(&Resource::is_buffer));
+    for (const auto& image : arguments_.images) require_name(image.first, "image", std::mem_fn(&Resource::is_image));
+    for (const auto& sampler : arguments_.samplers) require_name(sampler.first, "sampler", has_sampler);
+}
+
+void Parameters::give(const Parameter& parameter) {
+    const Resource& resource = *parameter.resource;
+    vulkan::Binding& binding = resources_.bindings[parameter.binding];
+    if (const auto found = arguments_.samplers.find(resource.name); found != arguments_.samplers.end()) {
+        binding.sampler = found->second;
+    }
+    if (const auto found = arguments_.buffers.find(resource.name); found != arguments_.buffers.end()) {
+        binding.bytes = found->second;
+        is_given_[parameter.binding] = true;
+    }
+    if (const auto found = arguments_.images.find(resource.name); found != arguments_.images.end()) {
+        binding.image = found->second;
+        is_given_[parameter.binding] = true;
+    }
+}
+
+void Parameters::fill_buffer(const Parameter& parameter) {
+    const Resource& resource = *parameter.resource;
+    const List<reflect::Type> types = parameter.entry->types;
+    const reflect::Type& type = types[resource.type];
+    Bytes& bytes = resources_.bindings[parameter.binding].bytes;
+    if (!is_given_[parameter.binding]) {
+        if (type.size > kMaxImpliedBytes) refuse("`{}` needs more than {} bytes", resource.name, kMaxImpliedBytes);
+        bytes.resize(std::max(bytes.size(), type.size));
+        if (defaults_from_ == nullptr) return;
+        for (const std::string& setting :
+             default_settings(*parameter.entry, resource, defaults_from_->width, defaults_from_->height)) {
+            apply_setting({types, resource.type, bytes}, setting, resource.name.size());
+        }
+        return;
+    }
+    if (const uint64_t needed = bytes_needed(types, resource.type); bytes.size() < needed) {
+        refuse("`{}: {}` needs {} bytes, but was given {}", resource.name, type.name, needed, bytes.size());
+    }
+    if (resource.kind == ResourceKind::StorageBuffer) return;
+    uint64_t size = 0;
+    for (const Parameter& other : parameters_) {
+        if (other.binding == parameter.binding) size = std::max(size, other.entry->types[other.resource->type].size);
+    }
+    bytes.resize(size);
+}
+
+void Parameters::fill_image(const Parameter& parameter) {
+    const Resource& resource = *parameter.resource;
+    Image& image = resources_.bindings[parameter.binding].image;
+    if (!is_given_[parameter.binding]) {
+        if (defaults_from_ == nullptr || resource.image.is_storage) {
+            refuse_missing(format("the image `{}`", resource.name));
+        }
+        image = default_texture(resource.image);
+    }
+    if (image.format == ImageFormat::Unknown) refuse("the image `{}` has no format", resource.name);
+    if (!image.texels.empty() && image.texels.size() != byte_size(image)) {
+        refuse("the size and format of `{}` need {} bytes, but it was given {}", resource.name, byte_size(image),
+               image.texels.size());
+    }
+    const ImageFormat wanted = format_for(resource, parameter.entry->types[resource.type].kind, image.format);
+    if (wanted != image.format) image = convert(image, wanted);
+    if (resource.image.is_depth) check_depths(resource.name, image.texels);
+}
+
+void Parameters::apply(const std::string& setting) {
+    const size_t equals = setting.find('=');
+    if (equals == std::string::npos) refuse("expected `NAME=VALUE`, found `{}`", setting);
+    const std::string_view path = std::string_view(setting).substr(0, equals);
+
+    bool is_applied = false;
+    std::vector<std::string> names;
+    for (const auto& [entry, resource, index] : parameters_) {
+        vulkan::Binding& binding = resources_.bindings[index];
+        if (resource->is_buffer() && leads_into(path, resource->name)) {
+            apply_setting({entry->types, resource->type, binding.bytes, !is_given_[index]}, setting,
+                          resource->name.size());
+            is_applied = true;
+        } else if (has_sampler(*resource) && path == resource->name) {
+            set_sampler(binding.sampler, path, std::string_view(setting).substr(equals + 1));
+            is_applied = true;
+        }
+        if (resource->is_buffer() || has_sampler(*resource)) add_once(names, resource->name);
+    }
+    if (is_applied || specialize(path, setting)) return;
+    for (const reflect::EntryPoint* entry : entries_) {
+        for (const reflect::SpecConstant& constant : entry->spec_constants) add_once(names, constant.name);
+    }
+    refuse("there is nothing to set at `{}`; the program has {}", path, list_names(names));
+}
+
+bool Parameters::specialize(std::string_view name, const std::string& setting) {
+    for (const reflect::EntryPoint* entry : entries_) {
+        for (const reflect::SpecConstant& constant : entry->spec_constants) {
+            if (constant.name != name) continue;
+            Bytes bytes(entry->types[constant.type].size);
+            apply_setting({entry->types, constant.type, bytes}, setting, name.size());
+            std::erase_if(resources_.specializations, [&](const auto& earlier) { return earlier.id == constant.id; });
+            resources_.specializations.push_back({constant.id, size32(bytes), load_bits(bytes.data(), bytes.size())});
+            return true;
+        }
+    }
+    return false;
+}
+
+void Parameters::check_slice(const Parameter& parameter) const {
+    const Resource& resource = *parameter.resource;
+    const reflect::Type* slice = trailing_slice(parameter.entry->types, resource.type);
+    if (slice == nullptr) return;
+    const reflect::Type& type = parameter.entry->types[resource.type];
+    const size_t size = resources_.bindings[parameter.binding].bytes.size();
+    if (!is_given_[parameter.binding] && size == type.size) {
+        refuse_missing(format("the buffer `{}: {}`", resource.name, type.name));
+    }
+    if (size == 0 && slice->stride == 1) refuse("Vulkan cannot bind `{}: {}` with no bytes", resource.name, type.name);
+}
+
+void Parameters::collect(RunResult& result) const {
+    for (const auto& [entry, resource, index] : parameters_) {
+        const vulkan::Binding& binding = resources_.bindings[index];
+        if (resource->is_buffer()) result.buffers.try_emplace(resource->name, binding.bytes);
+        if (resource->image.is_storage) result.images.try_emplace(resource->name, binding.image);
+    }
+}
+
+}  // namespace umber::runner

@@ -1,0 +1,181 @@
+#include "tools/lib/runner.h"
+
+#include <algorithm>
+
+#include "tools/lib/runner/full_screen.h"
+#include "tools/lib/runner/mistakes.h"
+#include "tools/lib/runner/parameters.h"
+
+namespace umber {
+namespace {
+
+using runner::refuse;
+
+Status status_of(vulkan::Error::Kind kind) {
+    using Kind = vulkan::Error::Kind;
+    switch (kind) {
+        case Kind::NoDevice: return Status::NoDevice;
+        case Kind::Unsupported: return Status::Unsupported;
+        case Kind::BadJob:
+        case Kind::MissingArgument: return Status::BadRequest;
+        case Kind::OutOfMemory: return Status::OutOfMemory;
+        case Kind::DeviceLost: return Status::ProgramError;
+        case Kind::Driver: break;
+    }
+    return Status::InternalError;
+}
+
+/// Turns whatever `work` throws into the result's status.
+template <class Work>
+void capture_failure(RunResult& result, Work work) noexcept {
+    try {
+        try {
+            work();
+        } catch (const vulkan::Error& error) {
+            result = {status_of(error.kind()), error.what(), error.kind() == vulkan::Error::Kind::MissingArgument};
+        } catch (const std::bad_alloc&) {
+            throw;
+        } catch (const std::exception& error) {
+            result = {Status::InternalError, error.what()};
+        }
+    } catch (...) {
+        result = {Status::OutOfMemory, "out of memory"};  // Short enough to need none.
+    }
+}
+
+vulkan::Shader shader_of(const Output& output, const reflect::EntryPoint& entry) {
+    return {output.words, output.environment, output.features, &entry};
+}
+
+vulkan::Shader shader_of(const Selection& selection) {
+    if (selection.entry == nullptr) refuse("{}", selection.error);
+    if (selection.output->words.empty() || !selection.entry->is_described) {
+        refuse("`{}` was not compiled to SPIR-V with reflection", selection.entry->name);
+    }
+    return shader_of(*selection.output, *selection.entry);
+}
+
+void add_mesh(const Mesh& mesh, vulkan::DrawJob& job) {
+    const reflect::EntryPoint& entry = *job.vertex.entry;
+    const std::vector<std::string> names = runner::names_of(entry.inputs);
+    for (const auto& [name, bytes] : mesh.attributes) {
+        if (std::find(names.begin(), names.end(), name) != names.end()) continue;
+        refuse("there is no vertex input `{}`; `{}` has {}", name, entry.name, runner::list_names(names));
+    }
+    for (const reflect::Varying& input : entry.inputs) {
+        const reflect::Type& type = entry.types[input.type];
+        const auto found = mesh.attributes.find(input.name);
+        if (found == mesh.attributes.end()) {
+            runner::refuse_missing(format("the vertex input `{}: {}`", input.name, type.name));
+        }
+        if (found->second.size() / type.size < mesh.vertex_count) {
+            refuse("the vertex input `{}: {}` needs {} bytes for {} vertices, but was given {}", input.name, type.name,
+                   type.size * mesh.vertex_count, mesh.vertex_count, found->second.size());
+        }
+        job.attributes.emplace_back(found->second);
+    }
+    for (const uint32_t index : mesh.indices) {
+        if (index >= mesh.vertex_count) refuse("the index {} is past the mesh's {} vertices", index, mesh.vertex_count);
+    }
+    job.vertex_count = mesh.vertex_count;
+    job.indices = mesh.indices;
+}
+
+void run_dispatch(vulkan::Launcher& launcher, const CompileResult& program, const Dispatch& job, RunResult& result) {
+    const vulkan::Shader shader = shader_of(select_entry(program, ir::Stage::Compute, job.entry));
+    runner::Parameters parameters({shader.entry}, job.arguments);
+    launcher.dispatch(shader, job.groups, parameters.resources());
+    parameters.collect(result);
+}
+
+void run_draw(vulkan::Launcher& launcher, const CompileResult& program, const Draw& draw, RunResult& result) {
+    vulkan::DrawJob job{.fragment = shader_of(select_entry(program, ir::Stage::Fragment, draw.fragment_entry)),
+                        .width = draw.width,
+                        .height = draw.height,
+                        .vertex_count = 3,
+                        .instances = draw.instances,
+                        .depth_test = draw.depth_test,
+                        .float_format = draw.format,
+                        .clear_color = draw.clear_color};
+    const Selection vertex = select_entry(program, ir::Stage::Vertex, draw.vertex_entry);
+    Output supplied;
+    if (draw.full_screen || (draw.vertex_entry.empty() && vertex.candidates == 0)) {
+        supplied = runner::full_screen_stage(*job.fragment.entry);
+        job.vertex = shader_of(supplied, supplied.entry_points.front());
+    } else {
+        job.vertex = shader_of(vertex);
+        add_mesh(draw.mesh, job);
+    }
+
+    runner::Parameters parameters({job.vertex.entry, job.fragment.entry}, draw.arguments,
+                                  draw.use_defaults ? &draw : nullptr);
+    vulkan::Frame frame = launcher.draw(job, parameters.resources());
+    parameters.collect(result);
+    result.targets = std::move(frame.targets);
+    result.depth = std::move(frame.depth);
+}
+
+}  // namespace
+
+Selection select_entry(const CompileResult& program, ir::Stage stage, std::string_view name) {
+    Selection selection;
+    std::vector<std::string> names;
+    for (const Output& output : program.outputs) {
+        for (const reflect::EntryPoint& entry : output.entry_points) {
+            if (entry.stage != stage) continue;
+            names.push_back(entry.name);
+            if (name.empty() || entry.name == name) selection = {&output, &entry};
+        }
+    }
+    selection.candidates = size32(names);
+    constexpr std::string_view kStageNames[] = {"vertex", "fragment", "compute"};
+    const std::string_view kind = kStageNames[static_cast<size_t>(stage)];
+    if (name.empty() && names.size() > 1) {
+        selection = {.candidates = selection.candidates};
+        selection.error = format("there are several {} entry points: {}", kind, runner::list_names(names));
+    } else if (selection.entry == nullptr && name.empty()) {
+        selection.error = format("there is no {} entry point", kind);
+    } else if (selection.entry == nullptr) {
+        selection.error =
+            format("there is no {} entry point `{}`; the program has {}", kind, name, runner::list_names(names));
+    }
+    return selection;
+}
+
+struct Runner::State {
+    explicit State(bool validate) : launcher(validate) {}
+
+    vulkan::Launcher launcher;
+};
+
+Runner::Runner(const RunnerOptions& options) noexcept {
+    capture_failure(opening_, [&] {
+        auto state = std::make_unique<State>(options.validate);
+        device_name_ = state->launcher.device_name();
+        state_ = std::move(state);
+    });
+}
+
+Runner::~Runner() = default;
+
+template <class Work>
+RunResult Runner::run(Work work) noexcept {
+    RunResult result;
+    if (!state_) {
+        capture_failure(result, [&] { result = opening_; });
+        return result;
+    }
+    capture_failure(result, [&] { work(state_->launcher, result); });
+    capture_failure(result, [&] { result.validation_messages = state_->launcher.take_messages(); });
+    return result;
+}
+
+RunResult Runner::dispatch(const CompileResult& program, const Dispatch& job) noexcept {
+    return run([&](vulkan::Launcher& launcher, RunResult& result) { run_dispatch(launcher, program, job, result); });
+}
+
+RunResult Runner::draw(const CompileResult& program, const Draw& job) noexcept {
+    return run([&](vulkan::Launcher& launcher, RunResult& result) { run_draw(launcher, program, job, result); });
+}
+
+}  // namespace umber

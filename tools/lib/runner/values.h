@@ -1,0 +1,46 @@
+// Values written as text, as `--set` takes them, to bytes.
+#pragma once
+
+#include <cstring>
+#include <string_view>
+
+#include "backends/reflect/interface.h"
+#include "backends/vulkan/data.h"
+
+namespace umber::runner {
+
+/// The most that the runner allocates for a buffer that it was not given.
+inline constexpr uint64_t kMaxImpliedBytes = uint64_t{1} << 30;
+
+inline uint64_t load_bits(const uint8_t* at, uint64_t bytes) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, at, bytes);
+    return bits;
+}
+inline void store_bits(uint8_t* at, uint64_t bytes, uint64_t bits) { std::memcpy(at, &bits, bytes); }
+
+/// Bytes that hold a value of `types[type]`.
+struct TypedBytes {
+    List<reflect::Type> types;
+    uint32_t type;
+    Bytes& bytes;
+    bool may_grow = false;  ///< Whether a slice at the end takes whatever length it needs.
+};
+
+/// Applies `PATH=VALUE`, where the first `root_length` characters of the path name `target`.
+void apply_setting(const TypedBytes& target, std::string_view setting, size_t root_length);
+
+/// The words of a value: commas, spaces and brackets only separate them.
+std::vector<std::string_view> split_words(std::string_view text);
+
+/// How many bytes hold a value of the type: its size without the padding at its end, and with an empty slice.
+uint64_t bytes_needed(List<reflect::Type> types, uint32_t type);
+/// The slice that the type is or ends in, or null.
+const reflect::Type* trailing_slice(List<reflect::Type> types, uint32_t type);
+
+/// The IR has no names for variants without a payload, but `Option`'s is known.
+inline bool is_option(const reflect::Type& type) {
+    return type.kind == ir::TypeKind::Enum && type.name.starts_with("Option") && type.members.back().name == "Some";
+}
+
+}  // namespace umber::runner
