@@ -1,1 +1,153 @@
 #include "passes/pipeline.h"
+
+#include "ir/verify.h"
+#include "passes/check/check_entry_points.h"
+#include "passes/legalize/flatten_buffer_enums.h"
+#include "passes/legalize/lower_exits.h"
+#include "passes/legalize/remove_checks.h"
+#include "passes/legalize/resolve_views.h"
+#include "passes/optimize/bypass_copies.h"
+#include "passes/optimize/fold_known_conditions.h"
+#include "passes/optimize/forward_memory.h"
+#include "passes/optimize/inline_calls.h"
+#include "passes/optimize/merge_loops.h"
+#include "passes/optimize/narrow_loads.h"
+#include "passes/optimize/nest_guards.h"
+#include "passes/optimize/promote_variables.h"
+#include "passes/optimize/propagate_values.h"
+#include "passes/optimize/remove_dead_code.h"
+#include "passes/optimize/remove_unused_functions.h"
+#include "passes/optimize/remove_unused_parameters.h"
+#include "passes/optimize/simplify_branches.h"
+#include "passes/optimize/speculate_branches.h"
+#include "passes/optimize/split_aggregates.h"
+#include "passes/optimize/thread_jumps.h"
+
+namespace umber::passes {
+
+using namespace ir;
+
+namespace {
+
+/// The function that is being simplified, and what is known about it.
+struct Subject {
+    Module& module;
+    Function& function;
+    const Effects& effects;
+    Speculate speculation;
+    std::optional<ControlFlow> known_flow;
+
+    const ControlFlow& flow() { return known_flow ? *known_flow : known_flow.emplace(function.body); }
+};
+
+struct FunctionPass {
+    std::string_view name;
+    bool (*run)(Subject&);  ///< Returns whether it changed anything.
+};
+
+/// Each of these uncovers work for the others, so they go round until none finds any. A pass that finds none has only
+/// scanned the body.
+constexpr FunctionPass kSimplifications[] = {
+    // The other passes see values, not memory, and scalars, not structs.
+    {"promote_variables", [](Subject& s) { return promote_variables(s.module, s.function, Promote::All); }},
+    {"split_aggregates", [](Subject& s) { return split_aggregates(s.module, s.function); }},
+    // These three leave what they replace to the removal of dead code.
+    {"bypass_copies", [](Subject& s) { return bypass_copies(s.module, s.function, s.flow()); }},
+    {"forward_memory", [](Subject& s) { return forward_memory(s.module, s.function, s.flow(), s.effects); }},
+    {"propagate_values", [](Subject& s) { return propagate_values(s.module, s.function, s.flow()); }},
+    // The passes below go by the size of regions and the uses of values, which dead code would distort.
+    {"remove_dead_code", [](Subject& s) { return remove_dead_code(s.module, s.function, s.flow(), s.effects); }},
+    {"narrow_loads", [](Subject& s) { return narrow_loads(s.module, s.function); }},
+    // Before threading, which would make nested branches of a cheap `a && b`.
+    {"speculate_branches",
+     [](Subject& s) { return speculate_branches(s.module, s.function, s.flow(), s.speculation); }},
+    // Shrinks branches to guards, whose arms are small enough for threading to copy.
+    {"simplify_branches", [](Subject& s) { return simplify_branches(s.module, s.function, s.flow()); }},
+    {"thread_jumps", [](Subject& s) { return thread_jumps(s.module, s.function, s.flow()); }},
+    {"fold_known_conditions", [](Subject& s) { return fold_known_conditions(s.module, s.function, s.flow()); }},
+    // These tidy the exits that inlining and threading leave.
+    {"merge_loops", [](Subject& s) { return merge_loops(s.module, s.function, s.flow()); }},
+    {"nest_guards", [](Subject& s) { return nest_guards(s.module, s.function, s.flow()); }},
+};
+
+/// Real code settles in a few rounds. The bound keeps the time linear for any other.
+constexpr size_t kMaxRounds = 16;
+
+void throw_if_broken(std::string_view pass, const std::optional<Violation>& violation) {
+    if (violation) throw InternalError(format("the pass `{}` left invalid IR: {}", pass, violation->message));
+}
+
+void finish_pass(std::string_view pass, const Module& module, const PipelineOptions& options) {
+    if (options.verify) throw_if_broken(pass, verify(module, Form::Resolved));
+    if (options.after_pass) options.after_pass(pass, module);
+}
+
+void simplify(Module& module, FunctionId function, Effects& effects, Speculate speculation,
+              const PipelineOptions& options) {
+    constexpr size_t kPassCount = std::size(kSimplifications);
+    Subject subject{module, module.functions[function], effects, speculation};
+    size_t idle_passes = 0;
+    for (size_t step = 0; idle_passes < kPassCount && step < kMaxRounds * kPassCount; ++step) {
+        const FunctionPass& pass = kSimplifications[step % kPassCount];
+        ++idle_passes;
+        if (!pass.run(subject)) continue;
+        idle_passes = 0;
+        subject.known_flow.reset();
+        if (options.verify) throw_if_broken(pass.name, verify(module, function, Form::Resolved));
+    }
+    effects.analyze(function);
+}
+
+}  // namespace
+
+bool check(Module& module, const PipelineOptions& options, Diagnostics& diagnostics) {
+    if (options.verify) throw_if_broken("lower", verify(module, Form::AnyPointers));
+    const bool are_views_fine = resolve_views(module, diagnostics);
+    finish_pass("resolve_views", module, options);
+    // Only now is it known which memory each access touches.
+    const bool are_entry_points_fine = check_entry_points(module, diagnostics);
+    if (options.after_pass) options.after_pass("check_entry_points", module);
+    return are_views_fine && are_entry_points_fine;
+}
+
+void optimize(Module& module, const PipelineOptions& options) {
+    // First, so that no check keeps code alive or counts towards a function's size.
+    remove_checks(module);
+    finish_pass("remove_checks", module, options);
+    if (!options.optimize && !options.inline_everything) return;
+
+    // A `select` would hide from a caller which arm made an `Option`, so for now only conditions are speculated.
+    Effects effects(module);
+    inline_calls(module, options.inline_everything ? Inline::Everything : Inline::ByCost, [&](FunctionId function) {
+        if (options.optimize) simplify(module, function, effects, Speculate::Conditions, options);
+    });
+    remove_unused_functions(module);
+    finish_pass("inline_and_simplify", module, options);
+    if (!options.optimize) return;
+
+    const std::vector<bool> lost_arguments = remove_unused_parameters(module);
+    finish_pass("remove_unused_parameters", module, options);
+
+    // The functions have new ids, and stand callees first.
+    Effects final_effects(module);
+    for (const FunctionId id : module.functions.ids()) {
+        Function& function = module.functions[id];
+        if (speculate_branches(module, function, ControlFlow(function.body), Speculate::All) ||
+            lost_arguments[id.index]) {
+            simplify(module, id, final_effects, Speculate::All, options);
+        }
+        final_effects.analyze(id);
+    }
+    remove_unused_functions(module);
+    finish_pass("speculate_and_simplify", module, options);
+}
+
+void legalize_for_spirv(Module& module, const PipelineOptions& options) {
+    flatten_buffer_enums(module);
+    finish_pass("flatten_buffer_enums", module, options);
+    // Last, because any rebuild may bring back an exit that SPIR-V lacks.
+    for (Function& function : module.functions) lower_exits(module, function);
+    finish_pass("lower_exits", module, options);
+}
+
+}  // namespace umber::passes

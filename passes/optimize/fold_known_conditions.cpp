@@ -1,0 +1,129 @@
+#include "passes/optimize/fold_known_conditions.h"
+
+#include "passes/optimize/substitution.h"
+
+namespace umber::passes {
+
+using namespace ir;
+
+namespace {
+
+/// How far into a condition's operands the facts are followed.
+constexpr uint32_t kMaxDepth = 4;
+
+class ConditionFolder {
+public:
+    ConditionFolder(Module& module, Body& body, const ControlFlow& flow)
+        : module_(module), body_(body), flow_(flow), facts_(body.insts.size()) {}
+
+    bool run() {
+        for (const InstId id : IdRange<InstId>(flow_.constructs().front().index, body_.insts.size())) {
+            const Inst& inst = body_[id];
+            if (!learned_.empty()) fold_operands(id);
+            if (has(inst.op, kOpener)) {
+                marks_.push_back(learned_.size());
+                enter(id, id);
+            } else if (has(inst.op, kArm)) {
+                forget_region();
+                enter(inst.construct(), id);
+            } else if (inst.op == Op::End) {
+                forget_region();
+                marks_.pop_back();
+                leave(inst.construct());
+            }
+        }
+        return has_changed_;
+    }
+
+private:
+    void enter(InstId opener, InstId marker) {
+        if (body_[opener].op == Op::If) {
+            learn(body_.operands(opener)[0], module_.boolean(marker == opener), kMaxDepth);
+        } else if (body_[marker].op == Op::Case && body_[marker].operand_count == 1) {
+            learn(body_.operands(opener)[0], body_.operands(marker)[0].constant(), kMaxDepth);
+        }
+    }
+
+    /// After a construct that only one arm breaks from, that arm's condition holds.
+    void leave(InstId opener) {
+        const List<InstId> breaks = flow_.breaks(opener);
+        if (breaks.size() == 1 && flow_.parent(breaks[0]) == opener) enter(opener, flow_.region(breaks[0]));
+    }
+
+    void forget_region() {
+        for (; learned_.size() > marks_.back(); learned_.pop_back()) facts_[learned_.back()] = {};
+    }
+
+    /// Whether it compares an integer with a constant. Floats that are equal can still differ, in the sign of zero.
+    bool is_integer_test(InstId id) const {
+        if (body_[id].op != Op::Equal && body_[id].op != Op::NotEqual) return false;
+        const Value right = body_.operands(id)[1];
+        return module_.known_bits(right) && module_.types[module_.type_of(body_, right)].is_integer();
+    }
+
+    void learn(Value value, ConstantId constant, uint32_t depth) {
+        const InstId id = value.inst();
+        if (!id || facts_[id] || depth == 0) return;
+        facts_[id] = constant;
+        learned_.push_back(id);
+        if (body_[id].type != TypeTable::kBool) return;
+        const bool is_true = module_.constants[constant].bits != 0;
+        const Op op = body_[id].op;
+        const List<Value> operands = body_.operands(id);
+        if (op == Op::Not) {
+            learn(operands[0], module_.boolean(!is_true), depth - 1);
+        } else if (op == (is_true ? Op::And : Op::Or)) {
+            for (const Value operand : operands) learn(operand, constant, depth - 1);
+        } else if (is_integer_test(id) && is_true == (op == Op::Equal)) {
+            learn(operands[0], operands[1].constant(), depth - 1);
+        }
+    }
+
+    ConstantId known(Value value) const {
+        const InstId id = value.inst();
+        if (!id) return {};
+        if (facts_[id] || !is_integer_test(id)) return facts_[id];
+        const InstId tested = body_.operands(id)[0].inst();
+        if (!tested || !facts_[tested]) return {};
+        return module_.boolean((facts_[tested] == body_.operands(id)[1]) == (body_[id].op == Op::Equal));
+    }
+
+    void fold_operands(InstId user) {
+        // A constant passed on in place of a value would only hide that the value is unchanged.
+        const bool is_exit = has(body_[user].op, kTerminator);
+        for (Value& operand : mutable_operands(body_, user)) {
+            const InstId id = operand.inst();
+            if (!id) continue;
+            if (body_[id].op == Op::Select) {
+                if (const ConstantId condition = known(body_.operands(id)[0])) {
+                    operand = body_.operands(id)[module_.constants[condition].bits != 0 ? 1 : 2];
+                    has_changed_ = true;
+                    continue;
+                }
+            }
+            const bool decides = body_[user].op == Op::Switch || (body_[id].type == TypeTable::kBool && !is_exit);
+            if (const ConstantId constant = decides ? known(operand) : ConstantId()) {
+                operand = constant;
+                has_changed_ = true;
+            }
+        }
+    }
+
+    Module& module_;
+    Body& body_;
+    const ControlFlow& flow_;
+    IdVector<InstId, ConstantId> facts_;
+    std::vector<InstId> learned_;
+    std::vector<size_t> marks_;  ///< The length of `learned_` at the start of each open construct.
+    bool has_changed_ = false;
+};
+
+}  // namespace
+
+bool fold_known_conditions(Module& module, Function& function, const ControlFlow& flow) {
+    if (flow.constructs().empty() || !ConditionFolder(module, function.body, flow).run()) return false;
+    refold(module, function);
+    return true;
+}
+
+}  // namespace umber::passes

@@ -1,0 +1,150 @@
+// What can run between two accesses lies between them in the body, or in a loop around the second that the first is
+// outside of. So the question is whether a range of positions holds a conflicting write, and needs no data flow.
+#include "passes/optimize/forward_memory.h"
+
+#include <algorithm>
+
+#include "ir/support/small_vector.h"
+#include "passes/optimize/substitution.h"
+
+namespace umber::passes {
+
+using namespace ir;
+
+namespace {
+
+/// Past this many writes to the same memory, one is assumed to conflict.
+constexpr uint32_t kMaxWritesExamined = 16;
+
+/// Memory that no other area overlaps: a variable, a pointer parameter, a global, or all storage buffers together.
+using Area = uint32_t;
+constexpr Area kStorageBuffers = UINT32_MAX - 1;
+/// Stands for every global, in the writes that an instruction may make or reveal.
+constexpr Area kAnyGlobal = UINT32_MAX;
+
+class Forwarder {
+public:
+    Forwarder(const Module& module, Body& body, const ControlFlow& flow)
+        : module_(module), body_(body), flow_(flow), substitution_(body) {}
+
+    bool run(const Effects& effects) {
+        list_writes(effects);
+        for (const InstId id : body_.insts.ids()) {
+            const Inst& inst = body_[id];
+            if (inst.op == Op::Loop) open_loops_.push_back(id);
+            if (inst.op == Op::End && body_[inst.construct()].op == Op::Loop) open_loops_.pop_back();
+            if (inst.op == Op::Store) latest_access_[pointer_of(id).bits()] = id;
+            if (inst.op == Op::Load && !is_repeatable(module_, body_, id)) forward(id);
+        }
+        return substitution_.apply();
+    }
+
+private:
+    struct Write {
+        Area area;
+        InstId position;
+
+        auto operator<=>(const Write&) const = default;
+    };
+
+    Value pointer_of(InstId access) const { return body_.operands(access)[0]; }
+
+    Area area_of(Value pointer) const {
+        const Value root = body_.root_of(pointer);
+        const bool is_storage = root.global() && module_.globals[root.global()].space == AddressSpace::Storage;
+        return is_storage ? kStorageBuffers : root.bits();
+    }
+
+    void list_writes(const Effects& effects) {
+        for (const InstId id : body_.insts.ids()) {
+            const Inst& inst = body_[id];
+            if (inst.op == Op::Store) {
+                writes_.push_back({area_of(pointer_of(id)), id});
+            } else if (inst.op == Op::Call ? effects.has_effects(inst.callee()) : has(inst.op, kEffect)) {
+                writes_.push_back({kAnyGlobal, id});
+                for (const Value operand : body_.operands(inst)) {
+                    if (module_.types[module_.type_of(body_, operand)].has_pointer)
+                        writes_.push_back({area_of(operand), id});
+                }
+            }
+        }
+        std::ranges::sort(writes_);
+    }
+
+    void forward(InstId load) {
+        InstId& earlier = latest_access_[pointer_of(load).bits()];
+        if (earlier && load < flow_.region_end(earlier) && !is_overwritten(earlier, load)) {
+            substitution_.replace(load, body_[earlier].op == Op::Store ? body_.operands(earlier)[1] : Value(earlier));
+        } else {
+            earlier = load;
+        }
+    }
+
+    bool is_overwritten(InstId earlier, InstId load) const {
+        const auto loop = std::ranges::upper_bound(open_loops_, earlier);
+        const InstId horizon = loop == open_loops_.end() ? load : body_[*loop].end();
+        const Value pointer = pointer_of(load);
+        const auto has_conflict = [&](Area area) {
+            auto write = std::ranges::upper_bound(writes_, Write{area, earlier});
+            for (uint32_t count = 0; write != writes_.end() && *write < Write{area, horizon}; ++write, ++count) {
+                const InstId id = write->position;
+                if (count == kMaxWritesExamined || body_[id].op != Op::Store || !are_apart(pointer, pointer_of(id)))
+                    return true;
+            }
+            return false;
+        };
+        return has_conflict(area_of(pointer)) || (body_.root_of(pointer).global() && has_conflict(kAnyGlobal));
+    }
+
+    /// The `field` and `element` instructions from a pointer back to its root.
+    SmallVector<InstId> path_of(Value pointer) const {
+        SmallVector<InstId> path;
+        for (const Value root = body_.root_of(pointer); pointer != root; pointer = pointer_of(pointer.inst())) {
+            path.push_back(pointer.inst());
+        }
+        return path;
+    }
+
+    /// Whether two paths from one root part at different fields or constant indices.
+    bool are_apart(Value first, Value second) const {
+        if (body_.root_of(first) != body_.root_of(second)) return false;
+        SmallVector<InstId> left = path_of(first);
+        SmallVector<InstId> right = path_of(second);
+        for (; !left.empty() && !right.empty(); left.pop_back(), right.pop_back()) {
+            const Inst& a = body_[left.back()];
+            const Inst& b = body_[right.back()];
+            if (a.op == Op::ElementPointer) {
+                const std::optional<uint64_t> index = module_.known_bits(body_.operands(a)[1]);
+                const std::optional<uint64_t> other = module_.known_bits(body_.operands(b)[1]);
+                if (index && other && index != other) return true;
+            } else if (a.immediate != b.immediate) {
+                // In a buffer, an enum's payloads overlap.
+                const TypeId owner = module_.types[module_.type_of(body_, body_.operands(a)[0])].element;
+                return module_.types[owner].kind != TypeKind::Enum;
+            }
+        }
+        return false;
+    }
+
+    const Module& module_;
+    const Body& body_;
+    const ControlFlow& flow_;
+    Substitution substitution_;
+    std::vector<Write> writes_;
+    std::vector<InstId> open_loops_;
+    WordMap<InstId> latest_access_;  ///< By pointer.
+};
+
+}  // namespace
+
+bool forward_memory(const Module& module, Function& function, const ControlFlow& flow, const Effects& effects) {
+    const Body& body = function.body;
+    for (const InstId id : body.insts.ids()) {
+        if (body[id].op == Op::Load && !is_repeatable(module, body, id)) {
+            return Forwarder(module, function.body, flow).run(effects);
+        }
+    }
+    return false;
+}
+
+}  // namespace umber::passes

@@ -1,0 +1,223 @@
+// Functions are finished callees first. Done naively, that copies a long chain of single calls into each of its links,
+// which is quadratic. So a large function with one caller is *deferred*: it stays as it is until a caller that is not
+// deferred pulls in the whole chain at once.
+#include "passes/optimize/inline_calls.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "ir/rewriter.h"
+#include "passes/analysis/call_graph.h"
+#include "passes/check/check_entry_points.h"
+
+namespace umber::passes {
+
+using namespace ir;
+
+namespace {
+
+// All in instructions.
+constexpr uint64_t kSmallSize = 40;
+constexpr uint64_t kConstantArgumentBonus = 10;
+/// Inlining lets the variable behind a pointer leave memory.
+constexpr uint64_t kPointerArgumentBonus = 120;
+constexpr uint64_t kMaxBonus = 200;
+constexpr uint64_t kDeferredSize = 128;
+constexpr uint64_t kHintBudget = 50'000;
+constexpr uint64_t kHintBudgetPerInstruction = 8;
+constexpr uint64_t kEverythingBudget = 1'000'000;
+
+struct Summary {
+    uint32_t call_count = 0;
+    uint64_t size = 0;  ///< Of a deferred function, with what will be inlined into it.
+    uint32_t depth = 0;
+    bool returns_early = false;
+    bool is_deferred = false;
+};
+
+/// A body that is being copied.
+struct Frame {
+    Frame(Builder& builder, const Body& source, uint16_t call_flags)
+        : body(source), rewriter(builder, source), inherited_flags(call_flags) {}
+
+    const Body& body;
+    Rewriter rewriter;
+    uint16_t inherited_flags;
+    InstId at;
+    Values arguments;
+    uint32_t params_seen = 0;
+    bool may_inline = true;  ///< In a finished function, each call has been considered already.
+    Label exit;              ///< The block that a `return` breaks from, if it needs one.
+    Value result;
+};
+
+class Inliner {
+public:
+    Inliner(Module& module, Inline which, const std::function<void(FunctionId)>& simplify)
+        : module_(module), which_(which), simplify_(simplify), summaries_(module.functions.size()), builder_(module) {}
+
+    void run() {
+        const std::vector<FunctionId> order = callees_first(module_);
+        budget_ = which_ == Inline::Everything ? kEverythingBudget : kHintBudget;
+        for (const EntryPoint& entry : module_.entry_points) summaries_[entry.function].call_count = 2;
+        for (const FunctionId function : order) {
+            const Body& body = module_.functions[function].body;
+            budget_ += kHintBudgetPerInstruction * body.insts.size();
+            for (const Inst& inst : body.insts) {
+                if (inst.op == Op::Call) ++summaries_[inst.callee()].call_count;
+            }
+        }
+        for (const FunctionId function : order) {
+            if (!defer(function)) unfinished_.push_back(function);
+            while (!unfinished_.empty()) {
+                const FunctionId next = unfinished_.back();
+                unfinished_.pop_back();
+                finish(next);
+            }
+        }
+    }
+
+private:
+    bool is_forbidden(FunctionId callee) const {
+        return which_ == Inline::ByCost && module_.functions[callee].inlining == Inlining::Never;
+    }
+
+    bool defer(FunctionId function) {
+        Summary& summary = summaries_[function];
+        if (summary.call_count != 1 || is_forbidden(function)) return false;
+        const Body& body = module_.functions[function].body;
+        uint64_t size = body.insts.size();
+        for (const Inst& inst : body.insts) {
+            if (inst.op == Op::Call && !is_forbidden(inst.callee())) size += summaries_[inst.callee()].size;
+        }
+        if (size <= kDeferredSize) return false;
+        measure(function);
+        summary.size = size;
+        summary.is_deferred = true;
+        return true;
+    }
+
+    void measure(FunctionId function) {
+        const Body& body = module_.functions[function].body;
+        Summary& summary = summaries_[function];
+        summary = {.call_count = summary.call_count};
+        uint32_t depth = 0;
+        for (const Inst& inst : body.insts) {
+            if (has(inst.op, kOpener)) summary.depth = std::max(summary.depth, ++depth);
+            if (inst.op == Op::End) --depth;
+            if (inst.op == Op::Return && depth != 0) summary.returns_early = true;
+            if (inst.op != Op::Nop && inst.op != Op::Param) ++summary.size;
+        }
+    }
+
+    void finish(FunctionId id) {
+        Function& function = module_.functions[id];
+        if (std::ranges::any_of(function.body.insts, [](const Inst& inst) { return inst.op == Op::Call; })) {
+            function.body = expand(function.body);
+        }
+        simplify_(id);
+        measure(id);
+    }
+
+    Body expand(const Body& root) {
+        Frame& outermost = frames_.emplace_back(builder_, root, uint16_t{0});
+        outermost.at = outermost.rewriter.first();
+        while (frames_.size() > 1 || outermost.at) {
+            if (frames_.back().at) {
+                step(frames_.back());
+            } else {
+                leave_callee();
+            }
+        }
+        frames_.pop_back();
+        return builder_.finish();
+    }
+
+    void step(Frame& frame) {
+        const InstId id = frame.at;
+        const Inst& inst = frame.body[id];
+        const bool is_inlined = frames_.size() > 1;
+        builder_.set_flags(inst.flags | frame.inherited_flags);
+        if (inst.op == Op::Call && frame.may_inline && accept(inst.callee(), frame.rewriter.map_operands(id))) {
+            return enter_callee(inst.callee(), frame.rewriter.map_operands(id));
+        }
+        if (is_inlined && inst.op == Op::Param) {
+            frame.rewriter.replace(id, frame.arguments[frame.params_seen++]);
+        } else if (inst.op == Op::Return && frame.exit) {
+            builder_.break_to(frame.exit, frame.rewriter.map_operands(id));
+        } else if (is_inlined && inst.op == Op::Return) {
+            if (inst.operand_count != 0) frame.result = frame.rewriter.map(frame.body.operands(inst)[0]);
+        } else {
+            if (has(inst.op, kOpener)) ++depth_;
+            if (inst.op == Op::End) --depth_;
+            frame.rewriter.copy(id);
+        }
+        frame.at = frame.rewriter.next(id);
+    }
+
+    void enter_callee(FunctionId callee, const Values& arguments) {
+        Frame& frame = frames_.emplace_back(builder_, module_.functions[callee].body, builder_.flags());
+        frame.arguments = arguments;
+        frame.may_inline = summaries_[callee].is_deferred;
+        if (summaries_[callee].returns_early) {
+            frame.exit = builder_.begin_block();
+            ++depth_;
+        }
+        frame.at = frame.rewriter.first();
+    }
+
+    void leave_callee() {
+        Value result = frames_.back().result;
+        if (frames_.back().exit) {
+            const Values results = builder_.end();
+            if (!results.empty()) result = results[0];
+            --depth_;
+        }
+        frames_.pop_back();
+        Frame& caller = frames_.back();
+        caller.rewriter.replace(caller.at, result);
+        caller.at = caller.rewriter.next(caller.at);
+    }
+
+    /// Decides on a call, and accounts for the decision.
+    bool accept(FunctionId callee, List<Value> arguments) {
+        const Summary& summary = summaries_[callee];
+        if (is_forbidden(callee)) return false;
+        if (depth_ + summary.depth >= kMaxNesting) {
+            if (summary.is_deferred) unfinished_.push_back(callee);
+            return false;
+        }
+        if (summary.call_count == 1 || summary.size <= kSmallSize + bonus(arguments)) return true;
+        const bool is_wanted = which_ == Inline::Everything || module_.functions[callee].inlining == Inlining::Always;
+        if (!is_wanted || summary.size > budget_) return false;
+        budget_ -= summary.size;
+        return true;
+    }
+
+    uint64_t bonus(List<Value> arguments) const {
+        uint64_t bonus = 0;
+        for (const Value argument : arguments) {
+            if (argument.constant()) bonus += kConstantArgumentBonus;
+            if (module_.types[builder_.type_of(argument)].has_pointer) bonus += kPointerArgumentBonus;
+        }
+        return std::min(bonus, kMaxBonus);
+    }
+
+    Module& module_;
+    Inline which_;
+    const std::function<void(FunctionId)>& simplify_;
+    IdVector<FunctionId, Summary> summaries_;
+    std::vector<FunctionId> unfinished_;
+    uint64_t budget_ = 0;
+    Builder builder_;
+    std::deque<Frame> frames_;
+    uint32_t depth_ = 0;
+};
+
+}  // namespace
+
+void inline_calls(Module& module, Inline which, const std::function<void(FunctionId)>& simplify) {
+    Inliner(module, which, simplify).run();
+}
+
+}  // namespace umber::passes

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ir/module.h"
+#include "passes/analysis/control_flow.h"
+
+namespace umber::passes {
+
+/// Turns early exits into plain `if`/`else`, so that blocks dissolve and few exits leave more than one construct:
+///
+///     block { if c { A; break block }; B }    becomes    if c { A } else { B }
+///
+/// The same goes for an early `continue` or `return`, and for an exit from within a loop to where the loop's own end
+/// leads. No instruction is duplicated. Returns whether anything changed.
+bool nest_guards(ir::Module& module, ir::Function& function, const ControlFlow& flow);
+
+}  // namespace umber::passes

@@ -1,0 +1,34 @@
+#include "passes/optimize/substitution.h"
+
+#include "ir/rewriter.h"
+
+namespace umber::passes {
+
+using namespace ir;
+
+void Substitution::replace(InstId id, Value value) {
+    replacements_.resize(body_.insts.size());
+    replacements_[id] = value;
+}
+
+bool Substitution::apply() {
+    if (replacements_.empty()) return false;
+    for (Value& replacement : replacements_) replacement = (*this)(replacement);  // In order, so chains stay short.
+    bool has_changed = false;
+    for (const InstId id : body_.insts.ids()) {
+        for (Value& operand : mutable_operands(body_, id)) {
+            const Value replacement = (*this)(operand);
+            has_changed |= std::exchange(operand, replacement) != replacement;
+        }
+    }
+    return has_changed;
+}
+
+void refold(Module& module, Function& function) {
+    Builder builder(module);
+    Rewriter rewriter(builder, function.body);
+    for (InstId id = rewriter.first(); id; id = rewriter.next(id)) rewriter.copy(id);
+    function.body = builder.finish();
+}
+
+}  // namespace umber::passes
