@@ -22,7 +22,8 @@ bool Parser::at_item() const {
     switch (token_.kind) {
         case Ident:
             if (next_is(Not)) return next_is(Ident, 2) && is_word(token_, "macro_rules");
-            return next_is(Ident) && !peek(1).starts_line && (is_word(token_, "export") || is_word(token_, "union"));
+            if (next_is(PathFragment)) return is_word(token_, "export");
+            return next_is(Ident) && (is_word(token_, "export") || (is_word(token_, "union") && !peek(1).starts_line));
         case Const:
         case Unsafe:
         case Async: return !at_block_like();

@@ -82,7 +82,7 @@ ast::Ident Parser::ident(std::string_view what) {
 
 /// Turns a keyword that is plainly meant as a name into one. Each keyword is reported once.
 bool Parser::take_keyword_as_name() {
-    if (!is_keyword(token_.kind)) return false;
+    if (!is_keyword(token_.kind) || is_literal(token_.kind)) return false;
     const uint64_t bit = uint64_t{1} << static_cast<uint32_t>(token_.kind);
     const std::string word(spelling(token_.kind));
     if ((keywords_as_names_ & bit) == 0) {
@@ -92,7 +92,7 @@ bool Parser::take_keyword_as_name() {
         report(kUnexpectedToken, token_.span, format("`{}` is a keyword, so it cannot be a name", word))
             .suggest("choose another name, or escape it", token_.span, "r#" + word);
         keywords_as_names_ |= bit;
-    } else if (token_.starts_line && next_is(Ident)) {
+    } else if (next_is(Ident)) {
         return false;
     }
     token_.kind = Ident;
@@ -101,9 +101,7 @@ bool Parser::take_keyword_as_name() {
 }
 
 bool Parser::next_element(Group& group) {
-    if (eat(Comma)) {
-        if (!group.needs_comma && group.element_position == 0)
-            report(kUnexpectedToken, previous_.span, "this `,` follows nothing");
+    if (group.element_position != 0 && eat(Comma)) {
         group.has_comma = true;
     } else if (group.needs_comma && !at_group_end()) {
         recover_in_list(group);

@@ -147,8 +147,8 @@ private:
         bool guesses_commas = true;  ///< Two elements side by side lack a comma, rather than an operator.
         bool needs_comma = false;
         bool has_comma = false;
-        bool is_intact = true;  ///< Nothing was skipped, and the closer is where the user put it.
-        size_t element_position = 0;
+        bool is_intact = true;        ///< Nothing was skipped, and the closer is where the user put it.
+        size_t element_position = 0;  ///< Just after the first token of the last element; 0 before any.
     };
 
     // Tokens (parser.cpp)
