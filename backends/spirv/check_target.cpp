@@ -1,5 +1,6 @@
-// What SPIR-V for Vulkan cannot express, found before optimisation so that the verdict does not depend on it. The
-// writer enforces the limits once more, since inlining and folding make things that the source did not have.
+// What SPIR-V for Vulkan cannot express and `passes::check` lets through, found before optimisation so that the verdict
+// does not depend on it. The writer enforces the limits once more, since inlining and folding make things that the
+// source did not have.
 #include <algorithm>
 
 #include "backends/spirv/codes.h"
@@ -12,7 +13,6 @@
 namespace umber::spirv {
 namespace {
 
-using ir::AddressSpace;
 using ir::InstId;
 using ir::Op;
 
@@ -25,7 +25,7 @@ public:
         measure_types();
         measure_constants();
         for (const ir::Global& global : module_.globals) check_global(global);
-        for (const ir::EntryPoint& entry : module_.entry_points) check_interface(entry);
+        for (const ir::EntryPoint& entry : module_.entry_points) check_fragment_outputs(entry);
         for (const ir::Function& function : module_.functions) check_function(function);
     }
 
@@ -53,21 +53,16 @@ private:
 
     /// The parts of a type are always older than it, and so are those of a constant.
     void measure_types() {
-        IdVector<ir::TypeId, uint32_t> depths;
         for (const ir::TypeId id : IdRange<ir::TypeId>(0, module_.types.size())) {
             const ir::Type& type = module_.types[id];
-            Excess excess;
-            uint32_t depth = 0;
-            const auto add_part = [&](ir::TypeId part) {
-                depth = std::max(depth, depths[part] + (type.kind == ir::TypeKind::Pointer ? 0 : 1));
-                if (excess.limit == nullptr) excess = types_[part];
-            };
-            if (type.element) add_part(type.element);
-            for (const ir::Field& field : type.fields) add_part(field.type);
+            Excess excess = type.element ? types_[type.element] : Excess();
+            for (const ir::Field& field : type.fields) {
+                if (excess.limit == nullptr) excess = types_[field.type];
+            }
             if (excess.limit == nullptr && type.fields.size() > kStructMembers.most)
                 excess = new_excess(kStructMembers);
-            if (excess.limit == nullptr && depth > kTypeDepth.most) excess = new_excess(kTypeDepth);
-            depths.push(depth);
+            const bool is_too_deep = type.kind != ir::TypeKind::Pointer && type.depth > kTypeDepth.most;
+            if (excess.limit == nullptr && is_too_deep) excess = new_excess(kTypeDepth);
             types_.push(excess);
         }
     }
@@ -94,7 +89,7 @@ private:
         uint64_t bytes = layouts_.of(global.type, global.layout).size;
         uint64_t block_members = 1;
         ir::TypeId tail = global.type;
-        for (; is_open_struct(module_.types, tail); tail = module_.types[tail].fields.back().type) {
+        for (; is_open_struct(module_.types[tail]); tail = module_.types[tail].fields.back().type) {
             block_members += module_.types[tail].fields.size() - 1;
         }
         if (module_.types[tail].kind == ir::TypeKind::UnsizedArray) {
@@ -104,52 +99,27 @@ private:
         check_limit(kBufferBytes, bytes, global.span);
     }
 
-    void check_interface(const ir::EntryPoint& entry) {
-        const ir::Global* push = nullptr;
+    void check_fragment_outputs(const ir::EntryPoint& entry) {
+        if (entry.stage != ir::Stage::Fragment) return;
         for (const ir::GlobalId id : entry.interface) {
             const ir::Global& global = module_.globals[id];
-            if (global.space == AddressSpace::Input || global.space == AddressSpace::Output) {
-                check_stage_data(global, entry.stage);
-            }
-            if (global.space != AddressSpace::Push) continue;
-            if (push != nullptr) {
-                diagnostics_
-                    .report(kSeveralPushBlocks, global.span, "an entry point can have only one `Push` parameter")
-                    .label(push->span, "the first is here")
-                    .help("put both in one struct");
-            } else {
-                push = &global;
-            }
+            if (global.space != ir::AddressSpace::Output) continue;
+            if (Numeric::of(module_.types, without_arrays(module_.types, global.type)).bits != 64) continue;
+            diagnostics_
+                .report(kWideFragmentOutput, global.span, "a fragment shader cannot output `{}`",
+                        ir::print(module_, global.type))
+                .help("use a type of 32 bits, and convert with `as`");
         }
     }
 
-    void check_stage_data(const ir::Global& global, ir::Stage stage) {
-        if (global.builtin != ir::Builtin::None) return;
-        const Numeric type = Numeric::of(module_.types, without_arrays(module_.types, global.type));
-        const bool is_colour = stage == ir::Stage::Fragment && global.space == AddressSpace::Output;
-        if (!type.is_bool() && type.bits != 8 && !(is_colour && type.bits == 64)) return;
-        const std::string_view role = is_colour                             ? "a fragment output"
-                                      : global.space == AddressSpace::Input ? "a stage input"
-                                                                            : "a stage output";
-        diagnostics_
-            .report(kBadInterfaceType, global.span, "Vulkan cannot pass `{}` as {}", ir::print(module_, global.type),
-                    role)
-            .help("use a type of 32 bits, and convert with `as`");
-    }
-
     void check_function(const ir::Function& function) {
-        check_limit(kParameters, function.params.size(), function.span);
         const ir::Body& body = function.body;
-        uint64_t nesting = 0;
         for (const InstId id : body.insts.ids()) {
             const ir::Inst& inst = body[id];
             const Span span = body.spans[id] ? body.spans[id] : function.span;
             if (!is_reported_.empty()) check_parts(body, inst, span);
-            if (ir::has(inst.op, ir::kOpener) && ++nesting == kNesting.most + 1) kNesting.report(span, diagnostics_);
-            if (inst.op == Op::End) --nesting;
             if (inst.op == Op::Switch) check_switch(body, inst, span);
             if (inst.op == Op::Construct) check_limit(kListedElements, inst.operand_count, span);
-            if (ir::has(inst.op, ir::kAtomic) && inst.operand_count > 0) check_atomic(body, inst, span);
         }
     }
 
@@ -164,19 +134,6 @@ private:
         uint64_t values = 0;
         for (InstId arm = inst.next_arm; arm != inst.end(); arm = body[arm].next_arm) values += body[arm].operand_count;
         check_limit(kSwitchCases, values, span);
-    }
-
-    void check_atomic(const ir::Body& body, const ir::Inst& inst, Span span) {
-        const ir::Value pointer = body.operands(inst)[0];
-        const ir::TypeId type = module_.types[module_.type_of(body, pointer)].element;
-        const ir::GlobalId root = root_of(body, pointer).global();
-        const AddressSpace space = root ? module_.globals[root].space : AddressSpace::Constant;
-        if (space != AddressSpace::Storage && space != AddressSpace::Workgroup) {
-            diagnostics_.report(kBadAtomic, span, "an atomic must live in a storage buffer or in `shared` memory");
-        } else if (module_.types[type].bits < 32) {
-            diagnostics_.report(kBadAtomic, span, "Vulkan has no atomics of type `{}`", ir::print(module_, type))
-                .help("use an integer of 32 or 64 bits");
-        }
     }
 
     const ir::Module& module_;

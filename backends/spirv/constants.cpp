@@ -63,8 +63,7 @@ Word Declarations::declare_constant(const ir::Constant& constant) {
 }
 
 Word Declarations::zero(ir::TypeId id) {
-    const ir::TypeKind kind = module_.types[id].kind;
-    if (kind <= ir::TypeKind::Vector) return constant(Numeric::of(module_.types, id), 0);
+    if (module_.types[id].is_scalar_or_vector()) return constant(Numeric::of(module_.types, id), 0);
     return sections_.intern(spv::OpConstantNull, type(id));
 }
 
@@ -117,10 +116,9 @@ Word Declarations::declare_spec_op(const ir::Constant& computed) {
     const Word a = operands[0], b = operands.back();
 
     const Opcode direct = opcode(computed.op, from);
-    if (direct.set == Opcode::Set::Core && computed.op != Op::Bitcast) return spec_op(direct.core(), to, operands);
+    if (direct.set == Opcode::Set::Core) return spec_op(direct.core(), to, operands);
     switch (computed.op) {
         case Op::Select: return spec_op(spv::OpSelect, to, operands);
-        case Op::Bitcast:
         case Op::Convert: return spec_conversion(a, from, to);
         case Op::Remainder: {
             const Word multiple = spec_op(spv::OpIMul, to, {b, spec_op(spv::OpSDiv, to, {a, b})});
@@ -132,11 +130,6 @@ Word Declarations::declare_spec_op(const ir::Constant& computed) {
             const Word count =
                 known ? constant(to, *known % to.bits) : spec_op(spv::OpBitwiseAnd, to, {b, constant(to, to.bits - 1)});
             return spec_op(shift_opcode(computed.op, to), to, {a, count});
-        }
-        case Op::Min:
-        case Op::Max: {
-            const Op comparison = computed.op == Op::Min ? Op::Less : Op::Greater;
-            return spec_op(spv::OpSelect, to, {spec_op(opcode(comparison, to).core(), to.bools(), {a, b}), a, b});
         }
         default: throw InternalError(format("specialization cannot compute `{}`", ir::info(computed.op).text));
     }

@@ -13,7 +13,6 @@ constexpr uint32_t kMostUnrolledLeaves = 8;
 uint32_t count_leaves(const ir::TypeTable& types, ir::TypeId id) {
     const ir::Type& type = types[id];
     if (is_leaf(type)) return 1;
-    if (type.spec_length) return kMostUnrolledLeaves + 1;
     uint32_t leaves = 0;
     for (uint32_t index = 0; index < types.member_count(id) && leaves <= kMostUnrolledLeaves; ++index) {
         leaves += count_leaves(types, types.member(id, index));

@@ -55,7 +55,7 @@ Word Globals::variable(ir::GlobalId global_id) {
     id = sections_.declare(spv::OpVariable, pointer, operands);
     sections_.name(id, module_.names.text(global.name));
     decorate_binding(id, global);
-    require_layout(global);
+    if (global.layout == ir::Layout::Scalar) sections_.require(Feature::ScalarLayout);
     require_narrow_storage(global);
     return id;
 }
@@ -69,13 +69,6 @@ Word Globals::contents_type(const ir::Global& global) {
     }
     const bool is_stage_data = global.space == AddressSpace::Input || global.space == AddressSpace::Output;
     return is_stage_data ? declarations_.stored_type(global.type, ir::Layout::None) : declarations_.type(global.type);
-}
-
-void Globals::require_layout(const ir::Global& global) {
-    if (global.layout == ir::Layout::Scalar) sections_.require(Feature::ScalarLayout);
-    if (global.layout == ir::Layout::Std430 && global.space == AddressSpace::Uniform) {
-        sections_.require(Feature::Std430Uniform);
-    }
 }
 
 void Globals::require_narrow_storage(const ir::Global& global) {

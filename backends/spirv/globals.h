@@ -30,7 +30,6 @@ private:
     };
 
     Word contents_type(const ir::Global& global);
-    void require_layout(const ir::Global& global);
     void require_narrow_storage(const ir::Global& global);
     void decorate_binding(Word id, const ir::Global& global);
     void decorate_interpolation(Word id, const ir::Global& global);

@@ -53,19 +53,16 @@ Word FunctionWriter::sample(const ir::Inst& inst) {
 
 Word FunctionWriter::access_image(const ir::Inst& inst) {
     const Word loaded = image(inst);
-    const ir::GlobalId global = root_of(*body_, body_->operands(inst)[0]).global();
-    const bool has_format = module_.types[handle_type(inst)].image.format != ir::ImageFormat::Unknown;
+    const ir::GlobalId global = body_->root_of(body_->operands(inst)[0]).global();
     switch (inst.op) {
         case Op::TextureLoad:
             return typed(spv::OpImageFetch, inst,
                          {loaded, operand(inst, 1), spv::ImageOperandsLodMask, operand(inst, 2)});
         case Op::ImageLoad:
             globals_.note_image_read(global);
-            if (!has_format) sections_.require(Feature::ReadWithoutFormat);
             return typed(spv::OpImageRead, inst, {loaded, operand(inst, 1)});
         case Op::ImageStore:
             globals_.note_image_write(global);
-            if (!has_format) sections_.require(Feature::WriteWithoutFormat);
             code_.write(spv::OpImageWrite, {loaded, operand(inst, 1), operand(inst, 2)});
             return 0;
         default: break;

@@ -31,8 +31,8 @@ inline constexpr Limit kIds{4'194'302, "values in one module", "split the shader
 inline constexpr Limit kInstructionWords{65'535, "words in one instruction", "split what is written here in two"};
 inline constexpr Limit kListedElements{65'532, "elements in an array that lists them", "keep the data in a buffer"};
 inline constexpr Limit kStructMembers{16'383, "fields in a struct", "use an array, or nest some fields in a struct"};
-/// One less than SPIR-V's, to leave room for the block around a buffer's contents.
-inline constexpr Limit kTypeDepth{254, "levels of nesting in a type", "flatten the type"};
+/// An access chain has 255 indices, and needs three of them for a buffer's block, a column and a lane.
+inline constexpr Limit kTypeDepth{252, "levels of nesting in a type", "flatten the type"};
 inline constexpr Limit kBufferBytes{UINT32_MAX, "bytes in a buffer's type", "use a slice, which has no fixed length"};
 inline constexpr Limit kSwitchCases{16'383, "values in a `match`", "look the answer up in a constant array"};
 inline constexpr Limit kParameters{255, "parameters of a function", "pass some of them in a struct"};

@@ -38,9 +38,9 @@ FunctionWriter::Place FunctionWriter::root_place(ir::Value root) {
 
 FunctionWriter::Place FunctionWriter::place_of(ir::Value pointer) {
     SmallVector<InstId> steps;
-    for (; is_derived_pointer(*body_, pointer); pointer = body_->operands(pointer.inst())[0])
-        steps.push_back(pointer.inst());
-    Place place = root_place(pointer);
+    const ir::Value root = body_->root_of(pointer);
+    for (; pointer != root; pointer = body_->operands(pointer.inst())[0]) steps.push_back(pointer.inst());
+    Place place = root_place(root);
     for (; !steps.empty(); steps.pop_back()) {
         const ir::Inst& step = (*body_)[steps.back()];
         if (step.op == Op::FieldPointer) {
@@ -55,7 +55,7 @@ FunctionWriter::Place FunctionWriter::place_of(ir::Value pointer) {
 void FunctionWriter::enter_field(Place& place, uint32_t field) {
     place.type = module_.types[place.type].fields[field].type;
     const uint32_t member = std::exchange(place.first_member, 0) + field;
-    if (is_open_struct(module_.types, place.type)) {
+    if (is_open_struct(module_.types[place.type])) {
         place.first_member = member;
     } else {
         place.indices.push_back(declarations_.u32(member));
@@ -110,7 +110,7 @@ void FunctionWriter::write_store(const ir::Inst& inst) {
 }
 
 Word FunctionWriter::array_length(const ir::Inst& inst) {
-    const ir::Value buffer = root_of(*body_, body_->operands(inst)[0]);
+    const ir::Value buffer = body_->root_of(body_->operands(inst)[0]);
     const Place place = root_place(buffer);
     uint32_t last_member = 0;
     for (const ir::Type* type = &module_.types[place.type]; is_struct(*type);

@@ -1,7 +1,7 @@
-// Small questions about IR types and pointers.
+// Small questions about IR types.
 #pragma once
 
-#include "ir/function.h"
+#include "ir/types.h"
 
 namespace umber::spirv {
 
@@ -54,21 +54,6 @@ inline ir::TypeId without_arrays(const ir::TypeTable& types, ir::TypeId type) {
 }
 
 /// Whether a type is a struct that ends, at any depth, in an unsized array.
-inline bool is_open_struct(const ir::TypeTable& types, ir::TypeId type) {
-    if (!is_struct(types[type])) return false;
-    while (is_struct(types[type])) type = types[type].fields.back().type;
-    return types[type].kind == ir::TypeKind::UnsizedArray;
-}
-
-inline bool is_derived_pointer(const ir::Body& body, ir::Value pointer) {
-    const ir::InstId id = pointer.inst();
-    return id && (body[id].op == ir::Op::FieldPointer || body[id].op == ir::Op::ElementPointer);
-}
-
-/// The variable, global or parameter that a pointer leads into.
-inline ir::Value root_of(const ir::Body& body, ir::Value pointer) {
-    while (is_derived_pointer(body, pointer)) pointer = body.operands(pointer.inst())[0];
-    return pointer;
-}
+inline bool is_open_struct(const ir::Type& type) { return is_struct(type) && type.is_unsized; }
 
 }  // namespace umber::spirv

@@ -174,7 +174,7 @@ Word Declarations::block_type(TypeId contents, Layout layout, spv::Decoration ki
     SmallVector<Member> members;
     if (is_struct(type)) {
         append_members(members, contents, layout, 0);
-        while (is_open_struct(module_.types, members.back().field.type)) {
+        while (is_open_struct(module_.types[members.back().field.type])) {
             const Member tail = members.back();
             members.pop_back();
             append_members(members, tail.field.type, layout, tail.offset);
@@ -196,7 +196,7 @@ Word Declarations::declare_image(const ir::Type& image) {
     if (shape.dimension == ir::ImageDimension::Cube && shape.is_array) {
         sections_.require(shape.is_storage ? Feature::ImageCubeArray : Feature::TextureCubeArray);
     }
-    const auto format = static_cast<size_t>(shape.is_storage ? shape.format : ir::ImageFormat::Unknown);
+    const auto format = static_cast<size_t>(shape.format);
     if (kIsExtendedFormat[format]) sections_.require(Feature::ExtendedFormats);
 
     constexpr Word kSingleSample = 0, kForSampling = 1, kForStorage = 2;

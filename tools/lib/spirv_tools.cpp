@@ -31,7 +31,6 @@ void validate_spirv(const spirv::Binary& binary) {
         return std::find(binary.features.begin(), binary.features.end(), feature) != binary.features.end();
     };
     spvValidatorOptionsSetScalarBlockLayout(options.get(), needs(spirv::Feature::ScalarLayout));
-    spvValidatorOptionsSetUniformBufferStandardLayout(options.get(), needs(spirv::Feature::Std430Uniform));
     spvValidatorOptionsSetAllowLocalSizeId(options.get(), needs(spirv::Feature::LocalSizeId));
     spv_const_binary_t words{binary.words.data(), binary.words.size()};
     spv_diagnostic diagnostic = nullptr;
