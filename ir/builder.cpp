@@ -3,12 +3,20 @@
 #include <algorithm>
 
 #include "ir/builder_state.h"
+#include "ir/fold/simplify.h"
 
 namespace umber::ir {
 namespace {
 
 /// Most bodies fit, which saves growing three arrays step by step.
 constexpr uint32_t kExpectedInstructions = 32;
+/// A simplification makes its instructions through the builder, which simplifies them in turn.
+constexpr uint32_t kMaxSimplificationDepth = 8;
+
+bool is_immutable(const Module& module, const Body& body, Value pointer) {
+    const GlobalId global = body.root_of(pointer).global();
+    return global && module.globals[global].is_immutable();
+}
 
 uint32_t hash_of(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
     uint64_t hash = hash_mix(uint64_t{static_cast<uint16_t>(op)} << 48, pair_key(type.index, immediate));
@@ -42,14 +50,18 @@ void Builder::suggest_name(Value value, Symbol name) {
 
 Value Builder::emit(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
     if (!is_reachable_) return undefined(type);
-    // The caller's list may lie in the pool that is about to grow.
-    Values own(operands);
-    if (has(op, kPure)) return append_or_reuse(op, type, own, immediate);
-    if (op == Op::Load) {
-        const GlobalId global = body_.root_of(own[0]).global();
-        if (global && module_.globals[global].is_immutable()) return append_or_reuse(op, type, own, immediate);
+    // A copy, because the caller's list may lie in the pool that is about to grow.
+    Operation operation{op, type, Values(operands), immediate};
+    if (state_->simplification_depth < kMaxSimplificationDepth) {
+        ++state_->simplification_depth;
+        const std::optional<Value> simpler = simplify(*this, operation);
+        --state_->simplification_depth;
+        if (simpler) return *simpler;
     }
-    const InstId id = append(op, type, own, immediate);
+    if (has(op, kPure) || (op == Op::Load && is_immutable(module_, body_, operation.operands[0]))) {
+        return append_or_reuse(op, type, operation.operands, operation.immediate);
+    }
+    const InstId id = append(op, type, operation.operands, operation.immediate);
     if (has(op, kTerminator)) is_reachable_ = false;
     return type == TypeTable::kVoid ? Value() : Value(id);
 }

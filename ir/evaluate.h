@@ -29,6 +29,7 @@ struct Evaluation {
 using BodyProvider = std::function<const Body*(FunctionId)>;
 
 /// Runs a function that takes nothing and whose result holds no pointer. The module need not be resolved.
+/// A step is an instruction, or the copying of eight scalars. What is undefined reads as zero.
 Evaluation evaluate(Module& module, FunctionId function, const BodyProvider& body_of, uint64_t step_limit);
 
 }  // namespace umber::ir

@@ -1,0 +1,71 @@
+// Chooses the rules for an op, and holds those for memory and checks.
+#include "ir/fold/compute.h"
+#include "ir/fold/fold.h"
+#include "ir/fold/simplifier.h"
+
+namespace umber::ir {
+namespace {
+
+/// Whether the operation goes through an undefined pointer, which leads nowhere.
+bool follows_undefined_pointer(const Module& module, const Operation& operation) {
+    const auto is_undefined_pointer = [&](Value value) {
+        return module.is_undefined(value) &&
+               module.types[module.constants[value.constant()].type].kind == TypeKind::Pointer;
+    };
+    const Values& operands = operation.operands;
+    if (has(operation.op, kGpuState)) return std::any_of(operands.begin(), operands.end(), is_undefined_pointer);
+    return operation.op >= Op::Aliased && operation.op <= Op::Store && is_undefined_pointer(operands[0]);
+}
+
+/// What `pointer` leads to, if that is a known place in a constant global.
+ConstantId read_constant_global(Module& module, const Body& body, Value pointer) {
+    const GlobalId global = body.root_of(pointer).global();
+    if (!global || !module.globals[global].initializer) return {};
+    SmallVector<uint64_t> path;
+    for (; pointer.inst(); pointer = body.operands(pointer.inst())[0]) {
+        const Inst& step = body[pointer.inst()];
+        if (step.op == Op::FieldPointer) path.push_back(step.immediate);
+        if (step.op == Op::ElementPointer)
+            path.push_back(module.known_bits(body.operands(step)[1]).value_or(UINT64_MAX));
+    }
+    ConstantId value = module.globals[global].initializer;
+    for (; !path.empty(); path.pop_back()) {
+        if (path.back() >= module.types.member_count(module.constants[value].type)) return {};
+        value = module.member(value, static_cast<uint32_t>(path.back()));
+    }
+    return value;
+}
+
+bool is_passing_check(const Module& module, const Operation& check) {
+    const std::optional<uint64_t> first = module.known_bits(check.operands[0]);
+    if (!first) return false;
+    return check.op == Op::Assert ? *first != 0 : *first < module.known_bits(check.operands[1]).value_or(0);
+}
+
+Value replacement_for(Builder& builder, Operation& operation) {
+    Module& module = builder.module();
+    const Op op = operation.op;
+    if (op == Op::Load) {
+        const ConstantId value = read_constant_global(module, builder.body(), operation.operands[0]);
+        return value ? value : Value();
+    }
+    if (op >= Op::Construct && op <= Op::Shuffle) return simplify_aggregate(builder, operation);
+    if (!is_arithmetic(op)) return {};
+    if (const ConstantId folded = fold(module, op, operation.type, operation.operands)) return folded;
+    return simplify_arithmetic(builder, operation);
+}
+
+}  // namespace
+
+std::optional<Value> simplify(Builder& builder, Operation& operation) {
+    Module& module = builder.module();
+    if (operation.operands.empty()) return std::nullopt;
+    if (follows_undefined_pointer(module, operation)) {
+        return operation.type == TypeTable::kVoid ? Value() : module.undefined(operation.type);
+    }
+    if (has(operation.op, kCheck) && is_passing_check(module, operation)) return Value();
+    const Value replacement = replacement_for(builder, operation);
+    return replacement ? std::optional(replacement) : std::nullopt;
+}
+
+}  // namespace umber::ir
