@@ -51,7 +51,7 @@ private:
         const List<InstId> breaks = flow_.breaks(source);
         SmallVector<std::optional<uint64_t>> selectors;
         for (const InstId exit : breaks) selectors.push_back(value_after(exit, body_.operands(branch)[0]));
-        const auto unknown = static_cast<size_t>(std::ranges::count(selectors, std::nullopt));
+        const auto unknown = static_cast<size_t>(std::count(selectors.begin(), selectors.end(), std::nullopt));
         if (unknown > 1 || unknown == breaks.size()) return false;
 
         const Arms arms(module_, body_, branch);
