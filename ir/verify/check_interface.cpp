@@ -101,7 +101,7 @@ void check_locations(Checker& checker, const EntryPoint& entry, AddressSpace spa
     }
 }
 
-void check_signature(const Checker& checker, const EntryPoint& entry) {
+void check_signature(Checker& checker, const EntryPoint& entry) {
     const Function& function = checker.module.functions[entry.function];
     checker.require(function.params.empty() && function.result == TypeTable::kVoid,
                     "an entry point's function takes and returns nothing");

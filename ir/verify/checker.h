@@ -6,7 +6,7 @@
 
 namespace umber::ir {
 
-/// The rule that a type or constant breaks, given that its members break none; null if there is none.
+/// The rule that a type or constant itself breaks, or null. Its members are not checked.
 const char* type_problem(const Module& module, TypeId id);
 const char* constant_problem(const Module& module, ConstantId id);
 
@@ -17,7 +17,7 @@ inline bool is_value_type(const Type& type) {
 
 class Checker {
 public:
-    Checker(const Module& checked, Form expected_form);
+    Checker(const Module& subject, Form expected_form) : module(subject), form(expected_form) {}
 
     template <class... Arguments>
     [[noreturn]] void fail(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) const {
@@ -30,16 +30,16 @@ public:
     void require_type(TypeId found, TypeId expected, std::string_view what) const;
 
     /// These check that the id exists and that all it leads to is well formed.
-    const Type& checked(TypeId id) const;
-    const Constant& checked(ConstantId id) const;
+    const Type& checked(TypeId id);
+    const Constant& checked(ConstantId id);
 
     const Module& module;
     const Form form;
     Span span;  ///< Of what is being checked.
 
 private:
-    IdVector<TypeId, const char*> type_problems_;
-    IdVector<ConstantId, const char*> constant_problems_;
+    WordMap<bool> seen_types_;
+    WordMap<bool> seen_constants_;
 };
 
 void check_global(Checker& checker, const Global& global);

@@ -1,5 +1,6 @@
 #include "ir/verify.h"
 
+#include "ir/support/small_vector.h"
 #include "ir/text.h"
 #include "ir/verify/checker.h"
 
@@ -36,35 +37,34 @@ void check_module(Checker& checker) {
 
 }  // namespace
 
-// Members are interned before what holds them, so one sweep carries each problem to everything that it affects.
-Checker::Checker(const Module& checked, Form expected_form) : module(checked), form(expected_form) {
-    for (const TypeId id : IdRange<TypeId>(0, module.types.size())) {
-        const Type& type = module.types[id];
-        const char* problem = type.element ? type_problems_[type.element] : nullptr;
-        for (const Field& field : type.fields) problem = problem != nullptr ? problem : type_problems_[field.type];
-        type_problems_.push(problem != nullptr ? problem : type_problem(module, id));
-    }
-    for (const ConstantId id : IdRange<ConstantId>(0, module.constants.size())) {
-        const Constant& constant = module.constants[id];
-        const char* problem = type_problems_[constant.type];
-        for (const ConstantId part : constant.parts) problem = problem != nullptr ? problem : constant_problems_[part];
-        constant_problems_.push(problem != nullptr ? problem : constant_problem(module, id));
-    }
-}
-
 void Checker::require_type(TypeId found, TypeId expected, std::string_view what) const {
     if (found != expected) fail("{} should be `{}`, but is `{}`", what, print(module, expected), print(module, found));
 }
 
-const Type& Checker::checked(TypeId id) const {
-    require(id.index < type_problems_.size(), "this type does not exist");
-    if (const char* problem = type_problems_[id]) fail("{}", problem);
+const Type& Checker::checked(TypeId id) {
+    require(id.index < module.types.size(), "this type does not exist");
+    for (SmallVector<TypeId> pending{id}; !pending.empty();) {
+        const TypeId current = pending.back();
+        pending.pop_back();
+        if (std::exchange(seen_types_[current.index], true)) continue;
+        if (const char* problem = type_problem(module, current)) fail("{}", problem);
+        const Type& type = module.types[current];
+        if (type.element) pending.push_back(type.element);
+        for (const Field& field : type.fields) pending.push_back(field.type);
+    }
     return module.types[id];
 }
 
-const Constant& Checker::checked(ConstantId id) const {
-    require(id.index < constant_problems_.size(), "this constant does not exist");
-    if (const char* problem = constant_problems_[id]) fail("{}", problem);
+const Constant& Checker::checked(ConstantId id) {
+    require(id.index < module.constants.size(), "this constant does not exist");
+    for (SmallVector<ConstantId> pending{id}; !pending.empty();) {
+        const ConstantId current = pending.back();
+        pending.pop_back();
+        if (std::exchange(seen_constants_[current.index], true)) continue;
+        checked(module.constants[current].type);
+        if (const char* problem = constant_problem(module, current)) fail("{}", problem);
+        pending.append(module.constants[current].parts);
+    }
     return module.constants[id];
 }
 

@@ -1,0 +1,1 @@
+umber_test(ir_tests umber_ir)
