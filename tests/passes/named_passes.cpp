@@ -1,0 +1,140 @@
+#include "tests/passes/named_passes.h"
+
+#include <stdexcept>
+
+#include "ir/evaluate.h"
+#include "ir/text.h"
+#include "passes/analysis/call_graph.h"
+#include "passes/legalize/flatten_buffer_enums.h"
+#include "passes/legalize/lower_exits.h"
+#include "passes/legalize/remove_checks.h"
+#include "passes/legalize/resolve_views.h"
+#include "passes/optimize/bypass_copies.h"
+#include "passes/optimize/fold_known_conditions.h"
+#include "passes/optimize/forward_memory.h"
+#include "passes/optimize/inline_calls.h"
+#include "passes/optimize/merge_loops.h"
+#include "passes/optimize/narrow_loads.h"
+#include "passes/optimize/nest_guards.h"
+#include "passes/optimize/promote_variables.h"
+#include "passes/optimize/propagate_values.h"
+#include "passes/optimize/remove_dead_code.h"
+#include "passes/optimize/remove_unused_functions.h"
+#include "passes/optimize/remove_unused_parameters.h"
+#include "passes/optimize/simplify_branches.h"
+#include "passes/optimize/speculate_branches.h"
+#include "passes/optimize/split_aggregates.h"
+#include "passes/optimize/thread_jumps.h"
+#include "passes/pipeline.h"
+
+namespace umber::passes::test {
+
+using namespace ir;
+
+namespace {
+
+struct Subject {
+    Module& module;
+    Function& function;
+    const ControlFlow& flow;
+    const Effects& effects;
+};
+
+/// Makes a pass over every function that has a body, whether or not an entry point reaches it.
+std::function<void(Module&)> each(void (*pass)(Subject)) {
+    return [pass](Module& module) {
+        std::vector<FunctionId> all;
+        for (const FunctionId id : module.functions.ids()) {
+            if (!module.functions[id].body.insts.empty()) all.push_back(id);
+        }
+        Effects effects(module);
+        for (const FunctionId id : callees_first(module, all)) {
+            pass({module, module.functions[id], ControlFlow(module.functions[id].body), effects});
+            effects.analyze(id);
+        }
+    };
+}
+
+void resolve_views_or_throw(Module& module) {
+    Diagnostics diagnostics;
+    if (!resolve_views(module, diagnostics)) throw std::runtime_error(diagnostics.all().front().message);
+}
+
+const std::vector<NamedPass>& other_passes() {
+    static const std::vector<NamedPass> passes = {
+        {"promote_pointer_holders",
+         each([](Subject s) { promote_variables(s.module, s.function, Promote::PointerHolders); }), Form::AnyPointers},
+        {"resolve_views", resolve_views_or_throw},
+        {"remove_checks", remove_checks},
+        {"flatten_buffer_enums", flatten_buffer_enums},
+    };
+    return passes;
+}
+
+}  // namespace
+
+const std::vector<NamedPass>& optimizations() {
+    static const std::vector<NamedPass> passes = {
+        {"promote_variables", each([](Subject s) { promote_variables(s.module, s.function, Promote::All); })},
+        {"split_aggregates", each([](Subject s) { split_aggregates(s.module, s.function); })},
+        {"bypass_copies", each([](Subject s) { bypass_copies(s.module, s.function, s.flow); })},
+        {"forward_memory", each([](Subject s) { forward_memory(s.module, s.function, s.flow, s.effects); })},
+        {"propagate_values", each([](Subject s) { propagate_values(s.module, s.function, s.flow); })},
+        {"remove_dead_code", each([](Subject s) { remove_dead_code(s.module, s.function, s.flow, s.effects); })},
+        {"narrow_loads", each([](Subject s) { narrow_loads(s.module, s.function); })},
+        {"speculate_branches",
+         each([](Subject s) { speculate_branches(s.module, s.function, s.flow, Speculate::All); })},
+        {"simplify_branches", each([](Subject s) { simplify_branches(s.module, s.function, s.flow); })},
+        {"thread_jumps", each([](Subject s) { thread_jumps(s.module, s.function, s.flow); })},
+        {"fold_known_conditions", each([](Subject s) { fold_known_conditions(s.module, s.function, s.flow); })},
+        {"merge_loops", each([](Subject s) { merge_loops(s.module, s.function, s.flow); })},
+        {"nest_guards", each([](Subject s) { nest_guards(s.module, s.function, s.flow); })},
+        {"inline_calls", [](Module& module) { inline_calls(module, Inline::ByCost, [](FunctionId) {}); }},
+        {"remove_unused_parameters", remove_unused_parameters},
+        {"remove_unused_functions", remove_unused_functions},
+        {"lower_exits", each([](Subject s) { lower_exits(s.module, s.function); })},
+        {"optimize", [](Module& module) { optimize(module, {.verify = true}); }},
+    };
+    return passes;
+}
+
+const NamedPass& pass_named(std::string_view name) {
+    for (const std::vector<NamedPass>* passes : {&optimizations(), &other_passes()}) {
+        for (const NamedPass& pass : *passes) {
+            if (pass.name == name) return pass;
+        }
+    }
+    throw std::runtime_error(format("there is no pass named `{}`", name));
+}
+
+void run_and_verify(const NamedPass& pass, Module& module) {
+    pass.run(module);
+    if (const std::optional<Violation> violation = verify(module, pass.leaves)) {
+        throw std::runtime_error(format("`{}` left invalid IR: {}", pass.name, violation->message));
+    }
+}
+
+Module parse_module(const std::string& path, const std::string& text) {
+    SourceMap sources;
+    Diagnostics diagnostics;
+    std::optional<Module> module = parse(*sources.add_file(path, text), diagnostics);
+    if (module) return std::move(*module);
+    const Diagnostic& error = diagnostics.all().front();
+    throw std::runtime_error(format("{}:{}: {}", path, sources.locate(error.primary.span).line, error.message));
+}
+
+uint64_t run_probe(Module& module) {
+    constexpr uint64_t kStepLimit = 10'000'000;
+    for (const FunctionId id : module.functions.ids()) {
+        if (module.names.text(module.functions[id].name) != "probe") continue;
+        const Evaluation evaluation = evaluate(
+            module, id, [&](FunctionId callee) { return &module.functions[callee].body; }, kStepLimit);
+        if (evaluation.outcome != Evaluation::Outcome::Done) throw std::runtime_error(evaluation.message);
+        const std::optional<uint64_t> bits = module.known_bits(evaluation.value);
+        if (!bits) throw std::runtime_error("`probe` returns an undefined value");
+        return *bits;
+    }
+    throw std::runtime_error("there is no function named `probe`");
+}
+
+}  // namespace umber::passes::test
