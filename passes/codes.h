@@ -8,12 +8,11 @@ namespace umber::passes {
 inline constexpr DiagnosticCode kOverlappingViews{"E0499"};
 inline constexpr DiagnosticCode kViewOutlivesVariable{"E0515"};
 inline constexpr DiagnosticCode kViewChosenAtRunTime{"E3101"};
-inline constexpr DiagnosticCode kViewInGpuMemory{"E3102"};
+inline constexpr DiagnosticCode kWriteToReadOnly{"E3102"};
 inline constexpr DiagnosticCode kTooManySpecializations{"E3103"};
 inline constexpr DiagnosticCode kWrongStage{"E3104"};
 inline constexpr DiagnosticCode kMisplacedAtomic{"E3105"};
 inline constexpr DiagnosticCode kUnsupportedWidth{"E3106"};
 inline constexpr DiagnosticCode kBeyondGpuLimit{"E3107"};
-inline constexpr DiagnosticCode kWriteToReadOnly{"E3108"};
 
 }  // namespace umber::passes

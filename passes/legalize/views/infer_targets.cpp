@@ -133,10 +133,12 @@ private:
         Instance wanted = describe_callee(id, call);
         uint64_t hash = wanted.function.index;
         for (const Target target : wanted.key) hash = hash_mix(hash, pair_key(target.root, target.path.index));
-        const InstanceId known(known_.find(hash, [&](uint32_t index) {
+        const auto is_wanted = [&](uint32_t index) {
             const Instance& other = program_.instances[InstanceId(index)];
             return other.function == wanted.function && other.key == wanted.key;
-        }));
+        };
+        if (call.callee && is_wanted(call.callee.index)) return end_call(id);  // As in the last walk.
+        const InstanceId known(known_.find(hash, is_wanted));
         if (known && !program_.instances[known].is_finished) throw InternalError("calls form a cycle");
         if (known && (!program_.instances[known].has_errors || repeats_left_ == 0)) {
             call.callee = known;
@@ -272,11 +274,8 @@ private:
     void store(InstId id, Value destination, Value value) {
         if (!type_of(value).has_pointer) return;
         const Target place = pointer(destination);
-        const Targets stored = data(value);
-        if (place.kind == Target::Kind::Variable) write(place.root, program_.paths[place.path].first_slot, stored, id);
-        if (place.kind == Target::Kind::Global && std::ranges::any_of(stored, &Target::is_known)) {
-            fail().stored_in_gpu_memory(body().spans[id], place);
-        }
+        if (place.kind != Target::Kind::Variable) return;
+        write(place.root, program_.paths[place.path].first_slot, data(value), id);
     }
 
     void extract(InstId id, Value aggregate, uint32_t member) {

@@ -360,15 +360,6 @@ std::vector<InstanceId> live_instances(const Program& program, List<InstanceId> 
     return live;
 }
 
-/// A global's type may have room for pointers, as a table of `None` does, though they all lead nowhere.
-void map_globals(Context& context) {
-    for (Global& global : context.module.globals) {
-        global.type = context.stored.map(global.type);
-        global.pointer_type = context.module.types.pointer(global.type);
-        if (global.initializer) global.initializer = context.stored.map(global.initializer);
-    }
-}
-
 }  // namespace
 
 void specialize(Module& module, Program& program) {
@@ -378,7 +369,6 @@ void specialize(Module& module, Program& program) {
     for (const InstanceId id : live) most_indices = std::max(most_indices, program.instances[id].most_stored_indices);
 
     Context context{module, program, {module, most_indices}, IdVector<InstanceId, Signature>(program.instances.size())};
-    map_globals(context);
     for (uint32_t at = 0; at < live.size(); ++at) {
         context.signatures[live[at]] = make_signature(context, program.instances[live[at]], FunctionId(at));
     }

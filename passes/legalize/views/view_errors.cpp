@@ -45,12 +45,6 @@ void ViewErrors::overlaps(Span span, Target target) {
     error.help("copy one of the values into a variable first, or pass one view and two indices");
 }
 
-void ViewErrors::stored_in_gpu_memory(Span span, Target destination) {
-    report(kViewInGpuMemory, span, "a view cannot be stored in GPU memory")
-        .label(format("this stores a view in {}", origin(destination).text))
-        .help("store an index instead");
-}
-
 void ViewErrors::too_much_work(Span span) {
     report(kTooManySpecializations, span, "too many combinations of views to compile")
         .label("the limit is reached here")

@@ -21,7 +21,6 @@ public:
     void chosen_at_run_time(Span span, Target first, Target second);
     void outlives_variable(Span span, Target target, bool is_returned);
     void overlaps(Span span, Target target);
-    void stored_in_gpu_memory(Span span, Target destination);
     void too_much_work(Span span);
 
 private:

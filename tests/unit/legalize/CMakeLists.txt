@@ -1,0 +1,1 @@
+umber_test(legalize_tests umber_passes)
