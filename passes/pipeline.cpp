@@ -10,6 +10,7 @@
 #include "passes/optimize/fold_known_conditions.h"
 #include "passes/optimize/forward_memory.h"
 #include "passes/optimize/inline_calls.h"
+#include "passes/optimize/merge_guards.h"
 #include "passes/optimize/merge_loops.h"
 #include "passes/optimize/narrow_loads.h"
 #include "passes/optimize/nest_guards.h"
@@ -66,6 +67,7 @@ constexpr FunctionPass kSimplifications[] = {
     {"thread_jumps", [](Subject& s) { return thread_jumps(s.module, s.function, s.flow()); }},
     {"fold_known_conditions", [](Subject& s) { return fold_known_conditions(s.module, s.function, s.flow()); }},
     // These tidy the exits that inlining and threading leave.
+    {"merge_guards", [](Subject& s) { return merge_guards(s.module, s.function, s.flow()); }},
     {"merge_loops", [](Subject& s) { return merge_loops(s.module, s.function, s.flow()); }},
     {"nest_guards", [](Subject& s) { return nest_guards(s.module, s.function, s.flow()); }},
 };
@@ -103,9 +105,11 @@ void simplify(Module& module, FunctionId function, Effects& effects, Speculate s
 bool check(Module& module, const PipelineOptions& options, Diagnostics& diagnostics) {
     if (options.verify) throw_if_broken("lower", verify(module, Form::AnyPointers));
     const bool are_views_fine = resolve_views(module, diagnostics);
-    finish_pass("resolve_views", module, options);
+    if (options.after_pass) options.after_pass("resolve_views", module);
     // Only now is it known which memory each access touches.
     const bool are_entry_points_fine = check_entry_points(module, diagnostics);
+    // The verifier would take some of the user's mistakes, such as a write to a uniform, for the compiler's.
+    if (options.verify && are_entry_points_fine) throw_if_broken("resolve_views", verify(module, Form::Resolved));
     if (options.after_pass) options.after_pass("check_entry_points", module);
     return are_views_fine && are_entry_points_fine;
 }
