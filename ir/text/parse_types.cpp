@@ -6,7 +6,7 @@ namespace umber::ir::text {
 namespace {
 
 // Passes walk types recursively and member by member, so these bound their stack, time and memory.
-constexpr uint32_t kMaxTypeDepth = 256;
+constexpr uint32_t kMaxTypeDepth = 1024;
 constexpr uint64_t kMaxTypeTreeSize = uint64_t{1} << 20;
 constexpr uint32_t kMaxTypeScalars = uint32_t{1} << 28;
 

@@ -80,7 +80,6 @@ private:
         require_operand(0, types_[type].is_integer(), "a pointer to an integer");
         for (size_t index = 1; index < count; ++index) require_operand(index, type);
         require_result(inst_.op == Op::AtomicStore ? TypeTable::kVoid : type);
-        if (inst_.op != Op::AtomicLoad) require_writable();
     }
 
     void check_call() const {

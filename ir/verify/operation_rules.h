@@ -48,7 +48,9 @@ protected:
         require_operand(index, types_[operand(index)].kind == TypeKind::Pointer, "a pointer");
         return types_[operand(index)].element;
     }
+    /// A write that only resolving the views brings to light is the user's mistake, which the passes report.
     void require_writable() const {
+        if (checker_.form == Form::Resolved) return;
         const GlobalId global = body_.root_of(operands_[0]).global();
         checker_.require(!global || !checker_.module.globals[global].is_immutable(), "this writes to read-only memory");
     }
