@@ -1,5 +1,6 @@
 #include "passes/optimize/speculate_branches.h"
 
+#include "passes/analysis/speculation_cost.h"
 #include "passes/optimize/region_copier.h"
 
 namespace umber::passes {
@@ -8,57 +9,15 @@ using namespace ir;
 
 namespace {
 
-/// About what the branch itself costs a GPU, in simple operations.
-constexpr uint32_t kBudget = 8;
-constexpr uint32_t kTooCostly = kBudget + 1;
-
-uint32_t cost_of(const Module& module, const Inst& inst) {
-    const Type& type = module.types[inst.type];
-    if (!type.is_scalar_or_vector()) return kTooCostly;
-    switch (inst.op) {
-        case Op::Extract:
-        case Op::Insert:
-        case Op::Construct:
-        case Op::Shuffle:
-        case Op::Bitcast: return 0;
-        case Op::Select:
-        case Op::Convert:
-        case Op::Add:
-        case Op::Subtract:
-        case Op::Multiply:
-        case Op::Scale:
-        case Op::MulAdd:
-        case Op::Negate:
-        case Op::And:
-        case Op::Or:
-        case Op::Xor:
-        case Op::Not:
-        case Op::ShiftLeft:
-        case Op::ShiftRight:
-        case Op::Abs:
-        case Op::Min:
-        case Op::Max:
-        case Op::Clamp:
-        case Op::Floor:
-        case Op::Any:
-        case Op::All: return 1;
-        case Op::Dot:
-        case Op::Mix: return 2;
-        default: break;
-    }
-    const OpShape shape = info(inst.op).shape;
-    return shape == OpShape::Comparison || shape == OpShape::Predicate ? 1 : kTooCostly;
-}
-
 /// For each `if` to remove, what running all of it costs.
 using Costs = WordMap<uint32_t>;
 
 uint32_t cost_of_arm(const Module& module, const Body& body, const Costs& costs, InstId opener, InstId marker) {
     uint32_t cost = 0;
     InstId id = first_inside(body, marker);
-    while (cost <= kBudget && !has(body[id].op, kTerminator)) {
+    while (cost <= kBranchCost && !has(body[id].op, kTerminator)) {
         const uint32_t* inner = has(body[id].op, kOpener) ? costs.find(id.index) : nullptr;
-        cost += inner ? *inner : cost_of(module, body[id]);
+        cost += inner ? *inner : speculation_cost(module, body[id]);
         id = inner ? first_after(body, id) : first_inside(body, id);
     }
     return body[id].op == Op::Break && body[id].construct() == opener ? cost : kTooCostly;
@@ -76,9 +35,9 @@ Costs find_cheap_branches(const Module& module, const Body& body, const ControlF
                 which == Speculate::All ? module.types[type].is_scalar_or_vector() : type == TypeTable::kBool;
             cost += can_select ? 1 : kTooCostly;
         }
-        if (cost <= kBudget) cost += cost_of_arm(module, body, costs, opener, opener);
-        if (cost <= kBudget) cost += cost_of_arm(module, body, costs, opener, body[opener].next_arm);
-        if (cost <= kBudget) costs[opener.index] = cost;
+        if (cost <= kBranchCost) cost += cost_of_arm(module, body, costs, opener, opener);
+        if (cost <= kBranchCost) cost += cost_of_arm(module, body, costs, opener, body[opener].next_arm);
+        if (cost <= kBranchCost) costs[opener.index] = cost;
     }
     return costs;
 }

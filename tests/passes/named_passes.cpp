@@ -13,6 +13,7 @@
 #include "passes/optimize/fold_known_conditions.h"
 #include "passes/optimize/forward_memory.h"
 #include "passes/optimize/inline_calls.h"
+#include "passes/optimize/merge_guards.h"
 #include "passes/optimize/merge_loops.h"
 #include "passes/optimize/narrow_loads.h"
 #include "passes/optimize/nest_guards.h"
@@ -87,6 +88,7 @@ const std::vector<NamedPass>& optimizations() {
         {"simplify_branches", each([](Subject s) { simplify_branches(s.module, s.function, s.flow); })},
         {"thread_jumps", each([](Subject s) { thread_jumps(s.module, s.function, s.flow); })},
         {"fold_known_conditions", each([](Subject s) { fold_known_conditions(s.module, s.function, s.flow); })},
+        {"merge_guards", each([](Subject s) { merge_guards(s.module, s.function, s.flow); })},
         {"merge_loops", each([](Subject s) { merge_loops(s.module, s.function, s.flow); })},
         {"nest_guards", each([](Subject s) { nest_guards(s.module, s.function, s.flow); })},
         {"inline_calls", [](Module& module) { inline_calls(module, Inline::ByCost, [](FunctionId) {}); }},

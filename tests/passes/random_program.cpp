@@ -346,6 +346,22 @@ private:
         rest_of_region(depth, 8);
     }
 
+    /// Two tests that leave in the same way.
+    void guards() {
+        if (targets_.empty()) return;
+        const size_t start = text_.size();
+        leave_by_break(targets_[below(targets_.size())]);
+        const std::string exit = text_.substr(start);
+        text_.resize(start);
+        const std::string counter = value(kWord);
+        const char* comparison = one_in(2) ? "lt" : "ge";
+        for (uint32_t guard = 0; guard < 2; ++guard) {
+            const std::string test =
+                one_in(3) ? condition() : define(kFlag, format("{} {}, {}", comparison, counter, value(kWord)));
+            line("if {} {{\n{}{}}}", test, one_in(2) ? "} else {\n" : "", exit);
+        }
+    }
+
     bool any_construct(uint32_t depth) {
         switch (below(6)) {
             case 0: return loop(depth);
@@ -378,7 +394,9 @@ private:
     bool statement(uint32_t depth) {
         const uint32_t choice = below(depth == 0 ? 7 : 12);
         if (choice >= 7) return control(depth - 1);
-        if (choice < 2) {
+        if (choice == 0 && one_in(3)) {
+            guards();
+        } else if (choice < 2) {
             compute();
         } else if (choice == 2) {
             call();
