@@ -8,6 +8,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 option(UMBER_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(UMBER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 if(UMBER_BUILD_TESTS)
     enable_testing()
 endif()
@@ -27,6 +28,16 @@ target_compile_options(umber_options INTERFACE
     -Wno-missing-field-initializers
     # Constant folding must round each operation as the source says.
     -ffp-contract=off)
+
+if(UMBER_SANITIZE)
+    set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+    target_compile_options(umber_options INTERFACE ${sanitizers} -fno-omit-frame-pointer)
+    target_compile_definitions(umber_options INTERFACE _GLIBCXX_ASSERTIONS)
+    target_link_options(umber_options INTERFACE ${sanitizers})
+else()
+    # For programs that carry their C++ runtime. AddressSanitizer could not replace its `new` and `delete`.
+    set(UMBER_STATIC_RUNTIME -static-libstdc++ -static-libgcc LINKER:--as-needed)
+endif()
 
 # A static library of every source file in and below the current folder.
 function(umber_library name)

@@ -1,6 +1,6 @@
 umber_test(conformance_tests umber_harness umber_runner umber_peer)
 # With everything but libc and the Vulkan loader linked in, the program runs on a machine without our packages.
-target_link_options(conformance_tests PRIVATE -static-libstdc++ -static-libgcc LINKER:--as-needed)
+target_link_options(conformance_tests PRIVATE ${UMBER_STATIC_RUNTIME})
 
 foreach(tool validator driver)
     add_test(NAME conformance_newer_${tool}

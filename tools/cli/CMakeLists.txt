@@ -8,4 +8,4 @@ target_include_directories(umber SYSTEM PRIVATE "${UMBER_OBJ_FOLDER}")
 target_link_libraries(umber PRIVATE umber_compiler umber_runner CLI11::CLI11 "${UMBER_STB_LIBRARY}")
 # Loading shared libraries and relocating tables would take longer than most compilations. The C library stays shared,
 # because a Vulkan driver needs it.
-target_link_options(umber PRIVATE -static-libstdc++ -static-libgcc -no-pie LINKER:--gc-sections LINKER:--as-needed)
+target_link_options(umber PRIVATE ${UMBER_STATIC_RUNTIME} -no-pie LINKER:--gc-sections)
