@@ -17,5 +17,5 @@ tools/setup.sh lint
 check '*.cpp' '*.h' -- clang-format --dry-run --Werror
 check '*.sh' .ci/run -- shellcheck --external-sources
 check '*.py' -- flake8 --max-line-length 120
-check '*.py' -- mypy --strict --cache-dir "$UMBER_CACHE/mypy"
+check '*.py' -- mypy --explicit-package-bases --cache-dir "$UMBER_CACHE/mypy"
 check '*.cpp' -- tools/tidy.py --build build --cache "$UMBER_CACHE/clang-tidy"

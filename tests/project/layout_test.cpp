@@ -26,8 +26,10 @@ bool may_include(std::string_view file, std::string_view header) {
         {"passes/analysis/", {"ir/", "passes/analysis/"}},
         {"passes/", {"ir/", "passes/"}},
         {"backends/", {"ir/", "backends/", "passes/analysis/"}},
-        // The command is a client of the library, with no compiler logic of its own.
-        {"tools/cli/", {"ir/support/", "tools/cli/", "tools/lib/"}},
+        // The command is a client of the library, with no compiler logic of its own: it sees only plain data.
+        {"tools/cli/",
+         {"tools/cli/", "tools/lib/", "ir/support/", "ir/scalar_bits.h", "backends/reflect/interface.h",
+          "backends/vulkan/data.h", "backends/vulkan/formats.h"}},
         {"tools/", {"ir/", "frontend/", "passes/", "backends/", "stdlib/", "tools/"}},
     };
     const auto rule =

@@ -15,7 +15,7 @@ from pathlib import Path
 
 HEADING = "// Written by update_expected.py in this folder.\n"
 WORD = 2**32
-RUNS = {}
+RUNS: dict[str, list] = {}
 
 
 def kernel(case, inputs, takes="f32", gives="f32 ~1e-5"):
@@ -409,7 +409,8 @@ def flatten(values):
 
 def directive(head, kind, values):
     text = " ".join(f"{int(v):#x}" if kind == "u32" else f"{v:.8g}" for v in flatten(values))
-    return f"//@ {head}: {kind}\n" + "".join(f"//@   {line}\n" for line in textwrap.wrap(text, 114, break_on_hyphens=False))
+    lines = textwrap.wrap(text, 114, break_on_hyphens=False)
+    return f"//@ {head}: {kind}\n" + "".join(f"//@   {line}\n" for line in lines)
 
 
 def main():
