@@ -1,5 +1,5 @@
-// Structured regions as SPIR-V's blocks. Each construct becomes its namesake, and a `block` a switch with only a
-// default. No block is made just to hold a branch, and loops take the shape that SPIRV-Cross prints as `for`:
+// Structured regions as SPIR-V's blocks. Each construct becomes its namesake, and a `block` a switch with one
+// arm. No block is made just to hold a branch, and loops take the shape that SPIRV-Cross prints as `for`:
 //
 //     header:    phis; the straight-line code before the first test; OpLoopMerge; that test's branch
 //     ...        the rest of the body
@@ -116,7 +116,8 @@ void FunctionWriter::begin_block(const ir::Inst& inst) {
 
     ids_[inst.end()] = open_selection();
     const Word region = sections_.new_id();
-    code_.write(spv::OpSwitch, {declarations_.u32(0), region});
+    // With only a default, SPIRV-Cross would print `do { } while (false)`, which captures any `continue` inside.
+    code_.write(spv::OpSwitch, {declarations_.u32(0), region, 0, region});
     open_frame(false);
     start_block(region);
 }
@@ -153,9 +154,10 @@ void FunctionWriter::begin_guard(Word condition, InstId exit, InstId other_exit,
         other_exit && body[other_exit].construct() == body[exit].construct() && body[other_exit].op != body[exit].op;
     if (breaks_or_continues) return branch_to(take_exit(exit), take_exit(other_exit));
 
-    // In a header, the loop's own merge instruction serves. Elsewhere a merge block keeps SPIRV-Cross from nesting the
-    // rest of the region in an `else`.
-    const Word rest = loop_merge_ ? sections_.new_id() : open_selection();
+    // A merge block keeps SPIRV-Cross from nesting the rest of the region in an `else`. But it loses a `continue` that
+    // a selection's header branches to directly, and a loop's header has its own merge instruction.
+    const bool has_merge = !loop_merge_ && body[exit].op == Op::Break;
+    const Word rest = has_merge ? open_selection() : sections_.new_id();
     branch_to(take_exit(exit), rest);
     start_block(rest);
 }

@@ -58,6 +58,7 @@ TEST(ControlFlow, ABodyInsideTheTestIsNotNested) {
               "Branch | Phi ULessThan LoopMerge BranchConditional | BitwiseXor Branch | Branch | ReturnValue");
 }
 
+// SPIRV-Cross would drop the first `continue` if its branch had a merge block.
 TEST(ControlFlow, ContinuesShareOneStepAndAFinalTestNeedsNoMerge) {
     EXPECT_EQ(outline(R"(
         %r: u32 = loop ^0(%i: u32 = 0u32) {
@@ -76,7 +77,7 @@ TEST(ControlFlow, ContinuesShareOneStepAndAFinalTestNeedsNoMerge) {
             continue ^0 %next
         }
         return %r)"),
-              "Branch | Phi LoopMerge BranchConditional | IEqual SelectionMerge BranchConditional | "
+              "Branch | Phi LoopMerge BranchConditional | IEqual BranchConditional | "
               "UGreaterThan BranchConditional | IAdd Branch | ReturnValue");
 }
 
@@ -121,6 +122,22 @@ TEST(ControlFlow, ABlockIsASwitchOnlyIfSomethingLeavesItEarly) {
         }
         return %r)"),
               "SelectionMerge Switch | SelectionMerge BranchConditional | Branch | Phi ReturnValue");
+}
+
+// SPIRV-Cross prints a switch that has only a default as a loop, which would capture the `continue`.
+TEST(ControlFlow, ABlocksSwitchHasACase) {
+    const Compiled compiled = function(R"(
+        loop ^0 {
+            block ^1 {
+                if %c {
+                    break ^1
+                }
+                continue ^0
+            }
+        }
+        return %x)");
+    const size_t start = compiled.text.find("OpSwitch");
+    EXPECT_NE(compiled.text.substr(start, compiled.text.find('\n', start) - start).find(" 0 %"), std::string::npos);
 }
 
 TEST(ControlFlow, UnusedValuesAndPhisAreLeftOut) {
