@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "frontend/syntax/codes.h"
+#include "frontend/syntax/limits.h"
 
 namespace umber::syntax {
 namespace {
@@ -17,6 +18,8 @@ bool starts_item(TokenKind kind) {
     return kind == Fn || kind == Pub || kind == Struct || kind == Enum || kind == Impl || kind == Trait ||
            kind == Mod || kind == Pound;
 }
+
+bool is_supplied(const Token& token) { return is_close(token.kind) && token.span.begin == token.span.end; }
 
 /// What both repairs know about the tokens, and their means of changing them.
 class Repair {
@@ -45,6 +48,10 @@ protected:
     void close(uint32_t opener, uint32_t before, bool is_news) {
         const TokenKind closer = closer_of(tokens_[opener].kind);
         insert(before, closer);
+        // The closer could belong anywhere on the opener's line, so errors there are as likely the guess's fault.
+        for (uint32_t at = opener + 1; at < count_ && share_line(opener, at) && !tokens_[at].is_suspect; ++at) {
+            tokens_[at].is_suspect = true;
+        }
         --missing(closer);
         if (!is_news) return;
         diagnostics_
@@ -201,12 +208,7 @@ private:
     }
 
     void close_block(uint32_t before, bool is_news) {
-        const uint32_t opener = blocks_.back().opener;
-        // On one line, the brace could belong anywhere.
-        for (uint32_t at = opener; share_line(opener, before - 1) && at < before && !tokens_[at].is_suspect; ++at) {
-            tokens_[at].is_suspect = true;
-        }
-        close(opener, before, is_news);
+        close(blocks_.back().opener, before, is_news);
         blocks_.pop_back();
     }
 
@@ -278,6 +280,7 @@ public:
             after_[at] = at + 1;
             if (is_open(tokens_[at].kind)) open_.push_back(at);
             if (is_close(tokens_[at].kind)) closer(at);
+            while (ends_statement_in_parentheses(at)) close_innermost(at);
         }
         while (!open_.empty()) close_innermost(count_);
         apply_insertions();
@@ -287,6 +290,15 @@ private:
     /// The closer that the group `outwards` levels out from the innermost waits for.
     TokenKind awaited(size_t outwards = 0) const {
         return outwards < open_.size() ? closer_of(tokens_[open_[open_.size() - 1 - outwards]].kind) : End;
+    }
+
+    bool ends_statement_in_parentheses(uint32_t at) const {
+        if (tokens_[at].kind != Semicolon || awaited() != CloseParen || at + 1 == count_) return false;
+        if (!tokens_[at + 1].starts_line || indent(at + 1) > indent(open_.back()) || tokens_[at + 1].kind == CloseParen)
+            return false;
+        const size_t outermost = open_.size() - std::min<size_t>(open_.size(), kMaxNesting);
+        return std::ranges::none_of(List<uint32_t>(open_).subspan(outermost),
+                                    [&](uint32_t opener) { return opens_macro(tokens_, opener); });
     }
 
     void closer(uint32_t at) {
@@ -312,7 +324,7 @@ private:
         after_[opener] = at;
         // Groups that stop at one place, or at a mistake, share one cause.
         const bool is_known = at == last_stop_ || tokens_[at - 1].kind == Error ||
-                              (at < count_ ? tokens_[at].is_suspect && is_close(tokens_[at].kind) : is_cut_short_);
+                              (at < count_ ? is_supplied(tokens_[at]) : is_cut_short_);
         close(opener, at, !is_known);
         last_stop_ = at;
     }
@@ -321,12 +333,14 @@ private:
         const Token& token = tokens_[at];
         const bool ends_line = at + 1 == count_ || tokens_[at + 1].starts_line;
         if (token.starts_line && indent(at) <= indent(opener)) return true;
-        if (token.kind == Semicolon) return ends_line || tokens_[opener].kind == OpenParen;
+        if (token.kind == Semicolon)
+            return ends_line || (tokens_[opener].kind == OpenParen && !opens_macro(tokens_, opener));
         if (token.kind == OpenBrace) {
             // A block that is not followed by more of the group is the body of a function or an `if`.
             const TokenKind next = after_[at] < count_ ? tokens_[after_[at]].kind : End;
             return next != Semicolon && next != Comma && next != Dot;
         }
+        if (opens_macro(tokens_, opener)) return false;
         return token.kind == Arrow || token.kind == FatArrow || (token.kind == Equal && share_line(opener, at));
     }
 

@@ -49,11 +49,17 @@ public:
           end_(at_ + (range.end - range.begin)),
           defers_bodies_(bodies == Bodies::Defer) {
         const size_t bytes_per_token = defers_bodies_ ? 6 : 3;
-        tokens_.reserve((range.end - range.begin) / bytes_per_token + 1);
+        tokens_.reserve(std::min<size_t>((range.end - range.begin) / bytes_per_token, kMaxFileTokens) + 1);
     }
 
     LexedText run() {
-        while (at_ < end_) next();
+        while (at_ < end_ && tokens_.size() <= kMaxFileTokens) next();
+        if (tokens_.size() > kMaxFileTokens) {
+            context_.diagnostics
+                .report(kFileTooLarge, tokens_.back().span, "this file has more than {} tokens", kMaxFileTokens)
+                .help("split it into modules, or pass large data in a buffer");
+            return {};
+        }
         if (is_unbalanced_ || depth_ > 0) repair_delimiters(context_.diagnostics, file_, tokens_, is_cut_short_);
         return {std::move(tokens_), std::move(comments_)};
     }
@@ -71,7 +77,7 @@ private:
             case '\r':
             case '\v':
             case '\f': ++at_; return;
-            case '"': return string(at_, skip_string(at_, end_));
+            case '"': return string(at_, skip_string(at_, string_limit()));
             case '\'': return apostrophe(at_ + 1);
             case '/':
                 if (starts_comment(at_)) return comment();
@@ -154,11 +160,11 @@ private:
     bool prefixed_literal(std::string_view prefix) {
         const char* after = at_ + prefix.size();
         if ((prefix == "r" || prefix == "br") && starts_raw_string(after - 1)) {
-            string(after, skip_raw_string(after - 1, end_));
+            string(after, skip_raw_string(after - 1, string_limit()));
         } else if (prefix == "r" && *after == '#' && starts_name(after + 1)) {
             name(Ident, after + 1);
         } else if ((prefix == "b" || prefix == "c") && *after == '"') {
-            string(after, skip_string(after, end_));
+            string(after, skip_string(after, string_limit()));
         } else if (prefix == "b" && *after == '\'' && skip_char(after, end_) != nullptr) {
             push(Byte, skip_char(after, end_));
         } else {
@@ -167,14 +173,23 @@ private:
         return true;
     }
 
+    const char* line_end() {
+        if (at_ >= line_end_) line_end_ = skip_line(at_, end_);
+        return line_end_;
+    }
+
+    /// Once a quote has gone missing, the others cannot be trusted to pair up across lines.
+    const char* string_limit() { return has_lost_quote_ ? line_end() : end_; }
+
     void string(const char* quote, const char* last) {
         // A string that runs over lines and into a word has taken the start of another string for its end.
         const bool is_runaway = last == nullptr || (is_word_byte(*last) && skip_line(quote, last) != last);
         if (!is_runaway) return push(String, last);
+        has_lost_quote_ = true;
         if (curly_string(quote + 1, nullptr)) return;
         context_.diagnostics.report(kUnterminated, span(at_, quote + 1), "this string has no closing `\"`");
         // What ends the line most likely ends the statement.
-        const std::string_view line(quote, skip_line(quote, end_));
+        const std::string_view line(quote, line_end());
         const std::string_view code = line.substr(0, line.find(" //"));
         push(Error, quote + code.find_last_not_of(")]};, \t\r") + 1);
     }
@@ -224,6 +239,9 @@ private:
         if (is_open(kind)) return open(kind, last);
         push(kind, last);
         if (is_close(kind)) return close(kind);
+        // A missing `)` and a stray one further on would otherwise pass for a pair.
+        is_unbalanced_ |=
+            kind == Semicolon && depth_ > 0 && closers_[depth_ - 1] == CloseParen && macro_depth_ == kNowhere;
         if (signature_depth_ != depth_) return;
         if (kind == Semicolon) signature_depth_ = kNowhere;
         if (kind == Less || kind == ShiftLeft) angle_depth_ += kind == Less ? 1 : 2;
@@ -231,14 +249,11 @@ private:
     }
 
     void open(TokenKind kind, const char* last) {
-        if (defers_bodies_ && macro_depth_ == kNowhere) {
-            if (kind == OpenBrace && signature_depth_ == depth_ && angle_depth_ <= 0) {
-                signature_depth_ = kNowhere;
-                if (const char* after = skip_group(at_, end_)) return push(DeferredBody, after);
-            }
-            // A macro needs all of its tokens.
-            if (kind_before(1) == Not || (kind_before(1) == Ident && kind_before(2) == Not)) macro_depth_ = depth_;
+        if (kind == OpenBrace && signature_depth_ == depth_ && angle_depth_ <= 0) {
+            signature_depth_ = kNowhere;
+            if (const char* after = skip_group(at_, end_)) return push(DeferredBody, after);
         }
+        if (macro_depth_ == kNowhere && opens_macro(tokens_, tokens_.size())) macro_depth_ = depth_;
         if (depth_ == kMaxNesting) return skip_too_deep(last);
         closers_[depth_++] = closer_of(kind);
         push(kind, last);
@@ -293,10 +308,7 @@ private:
 
     /// Once per line for each character, as a pasted line is often full of them.
     void report_lookalike(const Lookalike& lookalike, const char* first, const char* last) {
-        if (first >= line_of_lookalike_end_) {
-            line_of_lookalike_end_ = skip_line(first, end_);
-            lookalikes_on_line_.clear();
-        }
+        if (std::exchange(line_of_lookalikes_, line_end()) != line_end()) lookalikes_on_line_.clear();
         if (std::ranges::count(lookalikes_on_line_, &lookalike) != 0) return;
         lookalikes_on_line_.push_back(&lookalike);
         const std::string twin = lookalike.twin == " " ? "an ordinary space" : format("`{}`", lookalike.twin);
@@ -350,18 +362,20 @@ private:
 
     std::array<TokenKind, kMaxNesting> closers_{};
     uint32_t depth_ = 0;
+    uint32_t macro_depth_ = kNowhere;  ///< Where the outermost macro call or definition opened.
     bool is_unbalanced_ = false;
     bool is_cut_short_ = false;  ///< A reported mistake swallowed the rest of the text.
 
-    // A body is the first `{` after `fn` that is outside all of the signature's brackets.
+    // A body is the first `{` after `fn` that is outside all of the signature's brackets. Macros keep theirs.
     bool defers_bodies_;
     uint32_t signature_depth_ = kNowhere;
-    uint32_t macro_depth_ = kNowhere;
     int32_t angle_depth_ = 0;
 
     bool has_reported_depth_ = false;
     bool has_reported_conditional_ = false;
-    const char* line_of_lookalike_end_ = at_;
+    bool has_lost_quote_ = false;
+    const char* line_end_ = at_;
+    const char* line_of_lookalikes_ = nullptr;  ///< Its end.
     std::vector<const Lookalike*> lookalikes_on_line_;
 };
 

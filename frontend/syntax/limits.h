@@ -6,6 +6,7 @@
 namespace umber::syntax {
 
 inline constexpr uint32_t kMaxFileBytes = uint32_t{64} << 20;
+inline constexpr uint32_t kMaxFileTokens = uint32_t{1} << 24;
 
 /// Of `()`, `[]` and `{}` within one another, and of the segments of a `use` path.
 inline constexpr uint32_t kMaxNesting = 256;

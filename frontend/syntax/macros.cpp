@@ -23,13 +23,13 @@ struct MacroExpander::State {
 
     std::string_view name_of(const ast::MacroRulesItem& macro) const { return context.symbols.text(macro.name.name); }
 
-    /// The depth in the tree catches a macro that hides its recursion by building its calls from its arguments.
+    /// A macro that builds its calls from its arguments escapes this, but not the parser's limit on depth.
     bool is_too_deep(const ast::MacroCall& call) const {
         uint32_t depth = 0;
         for (ExpansionId id = context.sources.expansion_of(call.span); id; ++depth) {
             id = context.sources.expansion_of(context.sources[id].call_site);
         }
-        return depth >= kMaxExpansionDepth || call.depth >= kMaxTreeDepth;
+        return depth >= kMaxExpansionDepth;
     }
 
     void report_too_large(const ast::MacroRulesItem& macro, const ast::MacroCall& call) {
@@ -122,7 +122,7 @@ std::optional<List<Token>> MacroExpander::expand(const ast::MacroRulesItem& macr
         state.context.diagnostics
             .report(kMacroLimit, call.span, "macros call each other too deeply while expanding `{}!`",
                     state.name_of(macro))
-            .note(format("the limits are {} nested calls and {} levels of code", kMaxExpansionDepth, kMaxTreeDepth))
+            .note(format("the limit is {} nested calls", kMaxExpansionDepth))
             .help("make sure that the rule which ends the recursion comes first");
         rules.reset();
         return std::nullopt;

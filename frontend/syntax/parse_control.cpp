@@ -113,8 +113,7 @@ ast::Expr* Parser::let_condition(ExprRules rules) {
 
 /// Passes what stands before a `{` on this line, if there is one.
 bool Parser::skip_to_block() {
-    constexpr size_t kFarthest = 256;
-    for (size_t ahead = 0; ahead < kFarthest; ahead = after_tree(ahead)) {
+    for (size_t ahead = 0; ahead < kFarthest; ahead = after_tree(ahead, kFarthest)) {
         const Token& token = peek(ahead);
         if (token.kind == OpenBrace) {
             if (ahead > 0) expected("`{`");

@@ -166,7 +166,7 @@ ast::Expr* Parser::range(const ast::Expr* low, Span start, ExprRules rules) {
     auto* node = make<ast::RangeExpr>();
     node->low = low;
     node->is_inclusive = range_operator();
-    if (at_block() && !rules.allows_struct) {
+    if (at(OpenBrace) && !rules.allows_struct) {
         if (node->is_inclusive) node->high = missing_expr();
     } else if (node->is_inclusive || can_start_expr(token_.kind)) {
         node->high = binary(tighter_than(Precedence::Range), rules.without_let());

@@ -194,7 +194,7 @@ ast::Item* Parser::foreign_global() {
 ast::Item* Parser::foreign_constant(Span start) {
     const Declaration declared = foreign_declarator(foreign_declaration());
     report(kForeignSyntax, since(start), format("a constant's type follows its name: write `const {}`", declared.text))
-        .suggest("in Umber", since(start), "const " + declared.text);
+        .suggest("write it like this", since(start), "const " + declared.text);
     auto* node = make<ast::ConstItem>();
     node->name = declared.name;
     node->type = declared.type;
@@ -243,7 +243,7 @@ ast::Param Parser::foreign_param(std::string* spelling) {
         if (eat(Colon)) eat(Ident);  // HLSL's semantic
     } else {
         report(kForeignSyntax, since(start), format("a parameter's type follows its name: write `{}`", fixed))
-            .suggest("in Umber", since(start), fixed);
+            .suggest("write it like this", since(start), fixed);
     }
     return {.pattern = binding(declared.name, true),
             .type = declared.type != nullptr ? declared.type : error_type(start),
@@ -262,7 +262,7 @@ void Parser::foreign_fields(SmallVector<ast::FieldDecl, 4>& out, Group& group) {
     } while (at(Comma) && next_is(Ident) && !next_is(Ident, 2) && !next_is(Colon, 2) && eat(Comma));
     group.needs_comma = !eat(Semicolon) && !eat(Comma);
     report(kForeignSyntax, since(start), format("a field's type follows its name: write `{}`", fixed))
-        .suggest("in Umber", since(start), fixed);
+        .suggest("write it like this", since(start), fixed);
 }
 
 bool Parser::at_foreign_for() const {
@@ -297,7 +297,7 @@ ast::Expr* Parser::foreign_for(ast::Ident label) {
         const std::string fixed = format("for {} in {}{}{}", text(counter.span), text(range->low->span),
                                          range->is_inclusive ? "..=" : "..", text(range->high->span));
         report(kForeignSyntax, header, format("`for` runs over a range: write `{}`", fixed))
-            .suggest("in Umber", header, fixed);
+            .suggest("write it like this", header, fixed);
     } else {
         report(kForeignSyntax, header, "`for` runs over a range, as in `for i in 0..n`")
             .help("`(0..n).rev()` counts down and `(0..n).step_by(2)` strides; for anything else, use `while`");
@@ -367,15 +367,14 @@ ast::Expr* Parser::foreign_cast(ExprRules rules) {
     node->type = target.type;
     node->operand = unary(rules.without_let());
     report(kForeignSyntax, since(start), format("a cast is written with `as`: `... as {}`", target.type_text))
-        .suggest("in Umber", since(start), format("{} as {}", text(node->operand->span), target.type_text));
+        .suggest("write it like this", since(start), format("{} as {}", text(node->operand->span), target.type_text));
     return done(node, start);
 }
 
 /// Whether this `?` has a `:` to go with it, which after Rust's `?` it never has.
 bool Parser::at_ternary() const {
-    constexpr size_t kFarthest = 256;
     if (!(can_start_expr(peek(1).kind) || next_is(Dot)) || next_is(Or) || next_is(OrOr)) return false;
-    for (size_t ahead = 1; ahead < kFarthest; ahead = after_tree(ahead)) {
+    for (size_t ahead = 1; ahead < kFarthest; ahead = after_tree(ahead, kFarthest)) {
         const TokenKind kind = peek(ahead).kind;
         if (kind == Colon) return true;
         // A colon may also follow a closure's parameter, a label, or a name in the next statement.
@@ -416,7 +415,7 @@ ast::Expr* Parser::increment(const ast::Expr* target, bool is_up, Span start, si
         diagnostic.help("an assignment has no value, so make it a statement of its own");
         return error_expr(whole);
     }
-    diagnostic.suggest("in Umber", whole, format("{} {}= 1", text(target->span), sign));
+    diagnostic.suggest("write it like this", whole, format("{} {}= 1", text(target->span), sign));
     auto* one = done(make<ast::IntegerExpr>(), start);
     one->value = 1;
     auto* node = make<ast::AssignExpr>();

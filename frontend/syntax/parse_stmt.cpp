@@ -166,9 +166,9 @@ ast::Attributes Parser::attribute_list(bool are_inner) {
         }
         if (!expect(OpenBracket)) break;
         ast::Attribute attribute = attribute_contents();
-        const bool is_intact = close_group(CloseBracket);
+        close_group(CloseBracket);
         attribute.span = since(start);
-        if (attribute.name.name && is_intact) list.push_back(attribute);
+        if (attribute.name.name) list.push_back(attribute);
     }
     return keep(list);
 }

@@ -210,9 +210,8 @@ ast::PathSegment Parser::path_segment(PathStyle style) {
 
 /// How far ahead the generic arguments end that this `<` may open; 0 if the tokens are not like any.
 size_t Parser::after_angle_brackets() const {
-    constexpr size_t kFarthest = 256;
     int depth = 0;
-    for (size_t ahead = 0; ahead < kFarthest; ahead = after_tree(ahead)) {
+    for (size_t ahead = 0; ahead < kFarthest; ahead = after_tree(ahead, kFarthest)) {
         const TokenKind kind = peek(ahead).kind;
         if (kind == Less || (kind == ShiftLeft && ahead == 0)) {
             depth += kind == Less ? 1 : 2;

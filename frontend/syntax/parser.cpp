@@ -46,9 +46,9 @@ void Parser::finish() {
     }
 }
 
-size_t Parser::after_tree(size_t ahead) const {
-    if (position_ + ahead >= tokens_.size()) return ahead;
-    return syntax::skip_tree(tokens_, position_ + ahead) - position_;
+size_t Parser::after_tree(size_t ahead, size_t limit) const {
+    const List<Token> visible = tokens_.subspan(position_, std::min(tokens_.size() - position_, limit));
+    return ahead < visible.size() ? syntax::skip_tree(visible, ahead) : ahead;
 }
 
 bool Parser::eat_leading(TokenKind kind) {
@@ -83,15 +83,14 @@ ast::Ident Parser::ident(std::string_view what) {
 /// Turns a keyword that is plainly meant as a name into one. Each keyword is reported once.
 bool Parser::take_keyword_as_name() {
     if (!is_keyword(token_.kind) || is_literal(token_.kind)) return false;
-    const uint64_t bit = uint64_t{1} << static_cast<uint32_t>(token_.kind);
     const std::string word(spelling(token_.kind));
-    if ((keywords_as_names_ & bit) == 0) {
+    if (!is_used_as_name(token_.kind)) {
         const TokenKind next = peek(1).kind;
         const bool is_declared = next == Colon || next == Equal || (previous_.kind == Fn && next == OpenParen);
         if (!is_declared) return false;
         report(kUnexpectedToken, token_.span, format("`{}` is a keyword, so it cannot be a name", word))
             .suggest("choose another name, or escape it", token_.span, "r#" + word);
-        keywords_as_names_ |= bit;
+        keywords_as_names_ |= uint64_t{1} << static_cast<uint32_t>(token_.kind);
     } else if (next_is(Ident)) {
         return false;
     }

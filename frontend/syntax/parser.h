@@ -90,6 +90,11 @@ public:
     const Token& current() const { return token_; }
 
 private:
+    /// How many tokens ahead the parser looks to guess what a mistake was meant to be.
+    static constexpr size_t kFarthest = 256;
+    /// Leaves room for the few nodes that stand in for what is too deep.
+    static constexpr uint32_t kDeepestLevel = kMaxTreeDepth - 8;
+
     /// One level of the tree, for as long as it lives.
     class Level {
     public:
@@ -100,7 +105,7 @@ private:
         ~Level() { --parser_.depth_; }
 
         /// If so, the rest of the statement has been reported and skipped.
-        bool is_too_deep() { return parser_.depth_ >= kMaxTreeDepth && parser_.give_up_on_depth(); }
+        bool is_too_deep() { return parser_.depth_ >= kDeepestLevel && parser_.give_up_on_depth(); }
 
     private:
         Parser& parser_;
@@ -126,7 +131,7 @@ private:
         /// Makes room for a new root. False if the tree is now too deep, and then the caller must drop it.
         bool grow() {
             ++links_;
-            if (++parser_.deepest_ < kMaxTreeDepth) return true;
+            if (++parser_.deepest_ < kDeepestLevel) return true;
             parser_.deepest_ = parser_.depth_;
             return !parser_.give_up_on_depth();
         }
@@ -159,7 +164,7 @@ private:
     }
     bool next_is(TokenKind kind, size_t ahead = 1) const { return peek(ahead).kind == kind; }
     /// How far ahead the sibling of the token `ahead` is.
-    size_t after_tree(size_t ahead) const;
+    size_t after_tree(size_t ahead, size_t limit = SIZE_MAX) const;
     bool is_word(const Token& token, std::string_view word) const {
         return token.kind == TokenKind::Ident && name_of(token) == word;
     }
@@ -176,6 +181,9 @@ private:
     ast::Ident ident(std::string_view what = "a name");
     ast::Ident take_ident();
     bool take_keyword_as_name();
+    bool is_used_as_name(TokenKind keyword) const {
+        return (keywords_as_names_ >> static_cast<uint32_t>(keyword) & 1) != 0;
+    }
     Group open_group() {
         bump();
         return {closer_of(previous_.kind)};
@@ -343,11 +351,6 @@ private:
     ast::Item* named_item(ItemPlace place);
     ast::Item* left_out_item(ItemPlace place);
     ast::Item* skip_item(ast::Ident name);
-    ast::Item* function();
-    void function_body(ast::FunctionItem& function);
-    bool at_self_param() const;
-    ast::Param self_param();
-    ast::Param param();
     ast::Item* constant(ItemPlace place);
     ast::Item* structure();
     ast::Fields fields();
@@ -362,6 +365,13 @@ private:
     ast::Item* export_item();
     ast::Item* macro_rules();
     ast::Item* macro_item();
+
+    // Functions (parse_function.cpp)
+    ast::Item* function();
+    void function_body(ast::FunctionItem& function);
+    bool at_self_param() const;
+    ast::Param self_param();
+    ast::Param param();
 
     // What people write who come from GLSL, HLSL or C (parse_foreign.cpp)
     struct Declaration;

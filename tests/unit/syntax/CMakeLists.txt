@@ -1,0 +1,1 @@
+umber_test(syntax_tests umber_syntax)
