@@ -185,10 +185,11 @@ private:
         for (const uint32_t index : binding.resource.sampled_textures) {
             const Binding& texture = bindings_[index];
             if (format_info(texture.image.format).is_integer()) return false;
+            // Not every device can filter depths, though all can filter the results of comparing them.
+            if (texture.resource.image.is_depth) return binding.resource.is_comparison;
             const VkFormatProperties properties =
-                batch_.device().format_properties(vulkan_format(texture.image.format, texture.resource.image.is_depth));
-            if ((properties.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) == 0 &&
-                !binding.resource.is_comparison) {
+                batch_.device().format_properties(vulkan_format(texture.image.format, false));
+            if ((properties.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) == 0) {
                 batch_.device().lacks(format("linear filtering for the format of `{}`", texture.resource.name));
             }
         }

@@ -27,7 +27,8 @@ enum class Addressing : uint8_t { Repeat, Mirror, Clamp };
 enum class Comparison : uint8_t { Never, Less, Equal, LessEqual, Greater, NotEqual, GreaterEqual, Always };
 
 struct Sampler {
-    Filter filter = Filter::Linear;  ///< Within a level and between levels. Integer textures are never filtered.
+    /// Within a level and between levels. Integers are never filtered, nor are depths unless they are compared.
+    Filter filter = Filter::Linear;
     Addressing addressing = Addressing::Repeat;
     Comparison comparison = Comparison::LessEqual;  ///< Of a comparison sampler: the reference is on the left.
 };

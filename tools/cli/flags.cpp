@@ -40,7 +40,7 @@ void add_flag(CLI::App& app, const Flag& flag) {
         return;
     }
     option->required();
-    if (std::holds_alternative<std::vector<std::string>*>(flag.target)) option->expected(1, -1);
+    if (std::holds_alternative<std::vector<std::string>*>(flag.target)) option->expected(1, -1)->allow_extra_args();
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "backends/vulkan/formats.h"
 #include "tools/cli/npy.h"
 #include "tools/cli/png.h"
 #include "tools/lib/codes.h"

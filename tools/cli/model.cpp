@@ -3,7 +3,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "ir/scalar_bits.h"
 #include "tools/cli/session.h"
 #include "tools/lib/runner/values.h"
 
@@ -128,8 +127,7 @@ Mesh feed_inputs(const Model& model, const reflect::EntryPoint& entry) {
         const uint64_t lanes = type.size / lane.size;
         for (uint64_t i = 0; i < lanes * model.vertices.size(); ++i) {
             const double value = (model.vertices[i / lanes].*member)[i % lanes];
-            runner::store_bits(&bytes[i * lane.size], lane.size,
-                               ir::float_bits(value, static_cast<uint32_t>(8 * lane.size)));
+            runner::store_float(&bytes[i * lane.size], lane.size, value);
         }
     }
     return mesh;

@@ -3,8 +3,6 @@
 #include <charconv>
 #include <cstring>
 
-#include "backends/vulkan/formats.h"
-#include "ir/scalar_bits.h"
 #include "ir/support/format.h"
 #include "tools/cli/failure.h"
 #include "tools/lib/runner/values.h"
@@ -135,16 +133,13 @@ std::optional<ir::ImageFormat> format_for(const std::string& scalar, uint64_t ch
 }
 
 /// Fills each texel up with the rest of (0, 0, 0, 1).
-Bytes widen(std::string_view data, uint64_t channels, const FormatInfo& info) {
-    const uint32_t width = 8 * info.channel_bytes();
-    const uint64_t one = info.is_integer()                ? 1
-                         : info.channel == Channel::Float ? ir::float_bits(1, width)
-                                                          : ir::width_mask(width - (info.channel == Channel::Snorm));
-    const uint64_t given_bytes = channels * info.channel_bytes();
-    Bytes texels(data.size() / given_bytes * info.bytes);
-    for (uint64_t i = 0; i < data.size() / given_bytes; ++i) {
-        runner::store_bits(&texels[(i + 1) * info.bytes - width / 8], width / 8, one);
-        std::memcpy(&texels[i * info.bytes], &data[i * given_bytes], given_bytes);
+Bytes widen(std::string_view data, uint64_t channels, ir::ImageFormat format) {
+    const Bytes blank = convert({.format = ir::ImageFormat::R32f, .texels = Bytes(4)}, format).texels;
+    const uint64_t given_bytes = channels * format_info(format).channel_bytes();
+    Bytes texels;
+    for (; !data.empty(); data.remove_prefix(given_bytes)) {
+        texels.insert(texels.end(), blank.begin(), blank.end());
+        std::memcpy(&texels[texels.size() - blank.size()], data.data(), given_bytes);
     }
     return texels;
 }
@@ -202,7 +197,7 @@ Image npy_to_image(const std::string& path, std::string_view file) {
             .width = static_cast<uint32_t>(array.shape[2]),
             .height = static_cast<uint32_t>(array.shape[1]),
             .layers = static_cast<uint32_t>(array.shape[0]),
-            .texels = widen(array.data, channels, format_info(*chosen))};
+            .texels = widen(array.data, channels, *chosen)};
 }
 
 std::string image_to_npy(const Image& image) {

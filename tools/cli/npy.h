@@ -4,8 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "backends/reflect/interface.h"
-#include "backends/vulkan/data.h"
+#include "tools/lib/runner.h"
 
 namespace umber::cli {
 

@@ -6,7 +6,6 @@
 #include <cerrno>
 #include <climits>
 
-#include "backends/vulkan/formats.h"
 #include "ir/support/format.h"
 #include "tools/cli/failure.h"
 #include "tools/lib/runner.h"

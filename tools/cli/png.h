@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "backends/vulkan/data.h"
+#include "tools/lib/runner.h"
 
 namespace umber::cli {
 

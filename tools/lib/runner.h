@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "backends/vulkan/data.h"
+#include "backends/vulkan/formats.h"
 #include "tools/lib/compiler.h"
 
 namespace umber {

@@ -187,6 +187,10 @@ bool is_constructor(std::string_view word) {
 
 }  // namespace
 
+void store_float(uint8_t* at, uint64_t bytes, double value) {
+    store_bits(at, bytes, ir::float_bits(value, static_cast<uint32_t>(8 * bytes)));
+}
+
 void apply_setting(const TypedBytes& target, std::string_view setting, size_t root_length) {
     const size_t equals = setting.find('=');
     Setter(target, setting.substr(0, equals), setting.substr(equals + 1)).apply(root_length);

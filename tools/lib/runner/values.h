@@ -19,6 +19,8 @@ inline uint64_t load_bits(const uint8_t* at, uint64_t bytes) {
 }
 inline void store_bits(uint8_t* at, uint64_t bytes, uint64_t bits) { std::memcpy(at, &bits, bytes); }
 
+void store_float(uint8_t* at, uint64_t bytes, double value);
+
 /// Bytes that hold a value of `types[type]`.
 struct TypedBytes {
     List<reflect::Type> types;
