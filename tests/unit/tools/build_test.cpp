@@ -21,6 +21,13 @@ TEST_F(Build, PrintsItsVersionAndHelp) {
     EXPECT_THAT(succeed("umber help run"), HasSubstr("--groups"));
 }
 
+#ifndef UMBER_SANITIZE
+TEST_F(Build, LoadsOnlyTheCLibrary) {
+    const std::string needed = "readelf -d '" UMBER_EXECUTABLE "' | grep -o '\\[lib[^.]*' | sort";
+    EXPECT_EQ(succeed(needed), "[libc\n[libm\n");
+}
+#endif
+
 TEST_F(Build, RefusesBadUsage) {
     fail("umber", 2, {"Usage"});
     fail("umber scale.uir", 2, {"E4106", "umber build scale.uir"});
