@@ -108,7 +108,13 @@ private:
 
     /// Makes a token of the text up to `last`.
     void push(TokenKind kind, const char* last, Symbol symbol = {}) {
-        tokens_.push_back({kind, starts_line_, kind == Error, 0, symbol, span(at_, last)});
+        // Filled in place: copying a token that was just written field by field stalls the processor.
+        Token& token = tokens_.emplace_back();
+        token.kind = kind;
+        token.starts_line = starts_line_;
+        token.is_suspect = kind == Error;
+        token.symbol = symbol;
+        token.span = span(at_, last);
         starts_line_ = false;
         at_ = last;
     }

@@ -49,7 +49,7 @@ bool is_utf8(std::string_view text) {
     for (const char byte : text) all_bits |= static_cast<uint8_t>(byte);
     if (all_bits < 0x80) return true;
     while (!text.empty()) {
-        const DecodedCharacter character = decode_utf8(text);
+        const DecodedCharacter character = is_ascii(text[0]) ? DecodedCharacter{0, 1, true} : decode_utf8(text);
         if (!character.is_valid) return false;
         text.remove_prefix(character.length);
     }

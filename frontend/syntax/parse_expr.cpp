@@ -356,6 +356,8 @@ ast::Expr* Parser::expr_fragment() {
 }
 
 ast::Expr* Parser::path_or_struct(ExprRules rules) {
+    const bool is_extended = next_is(ColonColon) || next_is(Less) || next_is(Not) || next_is(OpenBrace);
+    if (at(Ident) && !is_extended) return lone_name<ast::PathExpr>();
     const Span start = token_.span;
     const ast::Path name = path(PathStyle::Expr);
     if (!name.segments.back().ident.name) return error_expr(name.span);

@@ -12,6 +12,10 @@ bool is_arithmetic(TokenKind kind) {
     return kind == Plus || kind == Minus || kind == Star || kind == Slash || kind == Percent || kind == As;
 }
 
+bool may_extend_name(TokenKind kind) {
+    return kind == ColonColon || kind == Less || kind == ShiftLeft || kind == OpenParen || kind == Not;
+}
+
 bool is_closing_angle(TokenKind kind) {
     return kind == Greater || kind == ShiftRight || kind == GreaterEqual || kind == ShiftRightEqual;
 }
@@ -112,6 +116,7 @@ const ast::Type* Parser::array_type() {
 }
 
 const ast::Type* Parser::named_type(PathStyle style) {
+    if (at(Ident) && !may_extend_name(peek(1).kind)) return lone_name<ast::PathType>();
     const Span start = token_.span;
     const ast::Path name = path(style);
     if (!name.segments.back().ident.name) return error_type(name.span);

@@ -69,13 +69,8 @@ bool Parser::expect(TokenKind kind) {
     return false;
 }
 
-ast::Ident Parser::take_ident() {
-    bump();
-    return {previous_.symbol, previous_.span};
-}
-
-ast::Ident Parser::ident(std::string_view what) {
-    if (at(Ident) || take_keyword_as_name()) return take_ident();
+ast::Ident Parser::missing_ident(std::string_view what) {
+    if (take_keyword_as_name()) return take_ident();
     expected(what);
     return {{}, gap_after_previous()};
 }

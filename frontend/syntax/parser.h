@@ -178,8 +178,11 @@ private:
     /// Also takes `kind` from the front of a longer token: `>` from `>>=`.
     bool eat_leading(TokenKind kind);
     bool expect(TokenKind kind);
-    ast::Ident ident(std::string_view what = "a name");
-    ast::Ident take_ident();
+    ast::Ident ident(std::string_view what = "a name") {
+        return at(TokenKind::Ident) ? take_ident() : missing_ident(what);
+    }
+    ast::Ident take_ident() { return {token_.symbol, bump()}; }
+    ast::Ident missing_ident(std::string_view what);
     bool take_keyword_as_name();
     bool is_used_as_name(TokenKind keyword) const {
         return (keywords_as_names_ >> static_cast<uint32_t>(keyword) & 1) != 0;
@@ -231,6 +234,16 @@ private:
         return context_.arena.copy(items);
     }
     ast::Path simple_path(ast::Ident name);
+    /// The commonest type and expression, a name on its own, skips the general parsing of paths.
+    template <class Node>
+    Node* lone_name() {
+        Node* node = make<Node>();
+        const std::span<ast::PathSegment> segments = context_.arena.make_array<ast::PathSegment>(1);
+        segments[0].ident.name = token_.symbol;
+        node->path.segments = segments;
+        node->span = node->path.span = segments[0].ident.span = bump();
+        return node;
+    }
     ast::Expr* path_expr(const ast::Path& path);
     ast::Type* path_type(const ast::Path& path);
     ast::Pattern* binding(ast::Ident name, bool is_mutable);

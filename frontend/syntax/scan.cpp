@@ -215,7 +215,7 @@ Scanned scan_punctuation(const char* at) {
 TokenKind classify_word(std::string_view word) {
     for (uint8_t slot = keyword_slot(word); kKeywordSlots[slot] != 0; ++slot) {
         const Keyword& keyword = kKeywords[kKeywordSlots[slot] - 1];
-        if (keyword.text == word) return keyword.kind;
+        if (keyword.text.front() == word.front() && keyword.text == word) return keyword.kind;
     }
     return Ident;
 }
