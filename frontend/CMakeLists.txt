@@ -1,5 +1,5 @@
 add_subdirectory(syntax)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp sema/*.cpp lower/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp sema/*.cpp sema/body/*.cpp lower/*.cpp)
 add_library(umber_frontend STATIC ${sources})
 target_link_libraries(umber_frontend PUBLIC umber_syntax umber_stdlib)

@@ -1,0 +1,57 @@
+#include "frontend/lower/interface.h"
+
+namespace umber::lower {
+
+ir::GlobalId Bindings::declare(const ir::Global& global, Ty type, Request request) {
+    ir::Module& module = instantiator_.module();
+    const auto agree = [](std::optional<uint32_t> a, std::optional<uint32_t> b) { return !a || !b || a == b; };
+    for (Resource& earlier : resources_) {
+        const ir::Global& other = module.globals[earlier.global];
+        if (earlier.type != type || other.name != global.name || other.layout != global.layout) continue;
+        if (!agree(earlier.request.set, request.set) || !agree(earlier.request.binding, request.binding)) continue;
+        if (request.set) earlier.request.set = request.set;
+        if (request.binding) earlier.request.binding = request.binding;
+        return earlier.global;
+    }
+    return resources_.emplace_back(Resource{module.add_global(global), type, request}).global;
+}
+
+void Bindings::assign() {
+    WordMap<bool> is_taken;
+    WordMap<uint32_t> lowest_free;
+    for (const Resource& resource : resources_) {
+        if (resource.request.binding)
+            is_taken[pair_key(resource.request.set.value_or(0), *resource.request.binding)] = true;
+    }
+    for (const Resource& resource : resources_) {
+        ir::Global& global = instantiator_.module().globals[resource.global];
+        if (global.space == ir::AddressSpace::Push) continue;
+        global.set = resource.request.set.value_or(0);
+        uint32_t& next = lowest_free[global.set];
+        while (is_taken.find(pair_key(global.set, next)) != nullptr) ++next;
+        global.binding = resource.request.binding ? *resource.request.binding : next++;
+    }
+}
+
+void check_bindings(Instantiator& instantiator, const Interface& interface) {
+    const ir::Module& module = instantiator.module();
+    WordMap<ir::GlobalId> taken;
+    for (const ir::GlobalId id : interface.globals) {
+        const ir::Global& global = module.globals[id];
+        if (global.space > ir::AddressSpace::Handle) continue;
+        const bool is_push = global.space == ir::AddressSpace::Push;
+        const ir::GlobalId first =
+            std::exchange(taken[is_push ? UINT64_MAX : pair_key(global.set, global.binding)], id);
+        if (!first) continue;
+        const std::string_view name = module.names.text(global.name),
+                               other = module.names.text(module.globals[first].name);
+        Diagnostic& error = instantiator.program().diagnostics.report(
+            sema::kInterfaceClash, global.span,
+            is_push ? format("`{}` is a second block of push constants, after `{}`", name, other)
+                    : format("`{}` and `{}` are both at set {}, binding {}", other, name, global.set, global.binding));
+        error.label(module.globals[first].span, "the other");
+        if (is_push) error.help("an entry point has only one: put both in a struct");
+    }
+}
+
+}  // namespace umber::lower

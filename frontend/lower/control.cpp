@@ -1,0 +1,111 @@
+// Blocks, `let` and `if`.
+#include <algorithm>
+
+#include "frontend/lower/function.h"
+
+namespace umber::lower {
+namespace {
+
+bool is_conjunction(const Expr& expr) { return expr.is(ExprKind::Binary) && expr.op == ast::BinaryOp::And; }
+
+bool binds_names(const Expr& condition) {
+    const Expr* at = &condition;
+    for (; is_conjunction(*at); at = at->operands[0]) {
+        if ((*at)[1].is(ExprKind::Matches)) return true;
+    }
+    return at->is(ExprKind::Matches);
+}
+
+}  // namespace
+
+void FunctionLowerer::yield(ir::Label construct, ir::Value result) {
+    if (builder_.is_reachable()) builder_.break_to(construct, List<ir::Value>(&result, result ? 1 : 0));
+}
+
+ir::Value FunctionLowerer::end_construct() {
+    const ir::Values results = builder_.end();
+    return results.empty() ? ir::Value() : results[0];
+}
+
+const FunctionLowerer::Target& FunctionLowerer::target_of(const Expr& jump) const {
+    return *std::find_if(targets_.rbegin(), targets_.rend(),
+                         [&](const Target& target) { return target.construct == jump.target; });
+}
+
+ir::Value FunctionLowerer::block(const Expr& expr) {
+    if (expr.is_left_early) targets_.push_back({&expr, builder_.begin_block(), {}});
+    ir::Value result;
+    for (const Expr* statement : expr.operands) result = value(*statement);
+    if (expr.type->is_unit()) result = {};
+    if (!expr.is_left_early) return result;
+    yield(targets_.back().label, result);
+    targets_.pop_back();
+    return end_construct();
+}
+
+void FunctionLowerer::let(const Expr& expr) {
+    const Pattern& pattern = *expr.pattern;
+    if (expr.operands[0] == nullptr) {
+        return for_each_part(pattern, [&](const Pattern& part) {
+            if (part.local != nullptr) define(*part.local, {});
+        });
+    }
+    const Place matched = scrutinee(expr[0], List<Pattern*>(&expr.pattern, 1));
+    if (expr.operands[1] == nullptr) return match_pattern(pattern, matched, {});
+    if (has_plain_test(pattern)) {
+        builder_.begin_if(plain_test(pattern, matched));
+        builder_.begin_else();
+        value(expr[1]);
+        builder_.end();
+        return bind(pattern, matched);
+    }
+    const ir::Label success = builder_.begin_block(), failure = builder_.begin_block();
+    match_pattern(pattern, matched, failure);
+    builder_.break_to(success, bound_values(pattern));
+    builder_.end();
+    value(expr[1]);
+    rebind(pattern, builder_.end());
+}
+
+void FunctionLowerer::break_unless(ir::Value condition, ir::Label failure) {
+    builder_.begin_if(condition);
+    builder_.begin_else();
+    builder_.break_to(failure);
+    builder_.end();
+}
+
+void FunctionLowerer::guard(const Expr& condition, ir::Label failure) {
+    if (is_conjunction(condition)) {
+        guard(condition[0], failure);
+        guard(condition[1], failure);
+    } else if (condition.is(ExprKind::Matches)) {
+        match_pattern(*condition.pattern, scrutinee(condition[0], List<Pattern*>(&condition.pattern, 1)), failure);
+    } else {
+        break_unless(value(condition), failure);
+    }
+}
+
+ir::Value FunctionLowerer::branches(List<Expr*> operands) {
+    if (operands.size() < 2) return operands.empty() ? ir::Value() : value(*operands[0]);
+    if (operands.size() <= 2 * kMostNestedBranches && !binds_names(*operands[0])) {
+        const ir::Label choice = builder_.begin_if(value(*operands[0]));
+        yield(choice, value(*operands[1]));
+        builder_.begin_else();
+        yield(choice, branches(operands.subspan(2)));
+        return end_construct();
+    }
+    const ir::Label done = builder_.begin_block();
+    for (; operands.size() >= 2; operands = operands.subspan(2)) {
+        if (binds_names(*operands[0])) {
+            guard(*operands[0], builder_.begin_block());
+        } else {
+            builder_.begin_if(value(*operands[0]));
+        }
+        yield(done, value(*operands[1]));
+        builder_.end();
+    }
+    yield(done, branches(operands));
+    return end_construct();
+}
+
+}  // namespace umber::lower

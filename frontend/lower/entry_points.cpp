@@ -1,0 +1,234 @@
+#include "frontend/lower/entry_points.h"
+
+#include <algorithm>
+
+#include "frontend/lower/function.h"
+#include "frontend/lower/interface.h"
+#include "frontend/sema/check_body.h"
+#include "frontend/sema/constants.h"
+#include "frontend/sema/describe.h"
+#include "frontend/sema/names.h"
+#include "frontend/sema/signatures.h"
+#include "frontend/sema/suggest.h"
+
+namespace umber::lower {
+namespace {
+
+struct Entry {
+    Symbol name;
+    Span span;
+    Ty function;  ///< An error if the export or the flag names none.
+    bool is_wanted = true;
+    ir::EntryPoint point = {};
+    Context* context = nullptr;
+    std::optional<Interface> interface = {};
+};
+
+/// The program's own definitions, by index, since lowering adds more.
+template <class Visit>
+void for_each_own_def(sema::Program& program, Visit visit) {
+    for (size_t i = program.root()->id - 1; i < program.defs.size(); ++i) {
+        Def& def = program.defs[i];
+        if (def.item != nullptr && !def.is_library && def.is_within(program.root())) visit(&def);
+    }
+}
+
+bool is_generic(sema::Program& program, Def* def) { return !generics_of(program, def).identity.empty(); }
+
+std::vector<Entry> find_entries(sema::Program& program) {
+    std::vector<Entry> entries;
+    WordMap<Span> names;
+    for_each_own_def(program, [&](Def* def) {
+        if (def->is(DefKind::Export)) {
+            entries.push_back(
+                {def->name, def->span, check_instance(program, def->parent, def->item->as<ast::ExportItem>().path)});
+        } else if (def->is(DefKind::Function) && stage_attribute(*def) != nullptr &&
+                   def->is_member_of(DefKind::Module) && !is_generic(program, def) &&
+                   sema::find_attribute(def->attributes, sym::kTest) == nullptr) {
+            entries.push_back({def->name, def->span, program.types.apply(TyKind::Function, def, {})});
+        } else {
+            return;
+        }
+        if (const Span first = std::exchange(names[def->name.index], def->span)) {
+            program.error(sema::kDefinedTwice, def->span, "the name `{}` is defined twice", program.text(def->name))
+                .label(first, "another entry point has it");
+            entries.pop_back();
+        }
+    });
+    return entries;
+}
+
+void report_unknown_entry(sema::Program& program, const std::vector<Entry>& entries) {
+    std::vector<std::string> names;
+    for (const Entry& entry : entries) names.emplace_back(program.text(entry.name));
+    Diagnostic& error =
+        program.error(sema::kUnknownEntryPoint, {}, "there is no entry point `{}`", program.request.entry);
+    if (!names.empty()) error.help("the file has " + sema::quoted_list(names));
+}
+
+/// Leaves only the entry point that `--entry` names wanted, adding it if it is an instance that no export makes.
+void select_entry(sema::Program& program, std::vector<Entry>& entries) {
+    const std::string& text = program.request.entry;
+    for (Entry& entry : entries) entry.is_wanted = program.text(entry.name) == text;
+    if (std::any_of(entries.begin(), entries.end(), [](const Entry& entry) { return entry.is_wanted; })) return;
+
+    const Symbol word = program.symbols.find(text);
+    const bool is_path = text.find_first_of("<:") != std::string::npos;
+    if (!is_path && (!word || lookup(program, program.root(), {word, {}}, sema::Namespace::Value) == nullptr))
+        return report_unknown_entry(program, entries);
+    const SourceFile* file = syntax::load_source(program.syntax, "--entry", text);
+    if (file == nullptr) return;
+    const ast::Type& written =
+        syntax::parse_type(program.syntax, syntax::tokenize(program.syntax, *file), file->span());
+    const auto* path = written.try_as<ast::PathType>();
+    if (path == nullptr) return report_unknown_entry(program, entries);
+    const Ty function = check_instance(program, program.root(), path->path);
+    const auto same =
+        std::find_if(entries.begin(), entries.end(), [&](const Entry& entry) { return entry.function == function; });
+    (same != entries.end() ? *same
+                           : entries.emplace_back(Entry{path->path.segments.back().ident.name, path->span, function}))
+        .is_wanted = true;
+}
+
+std::array<ir::ConstantId, 3> workgroup_size(Instantiator& instantiator, Ty function, const ast::Attribute& attribute) {
+    sema::Program& program = instantiator.program();
+    ir::Module& module = instantiator.module();
+    std::array<ir::ConstantId, 3> size{module.u32(1), module.u32(1), module.u32(1)};
+    for (size_t axis = 0; axis < attribute.arguments.size() && axis < size.size(); ++axis) {
+        const ast::Expr& written = *attribute.arguments[axis];
+        const Site site{&instantiator.neutral_context(), nullptr, written.span};
+        const Ty constant = instantiator.concrete(constant_in_type(program, function->def, written, program.types.u32),
+                                                  function->args, site);
+        size[axis] = instantiator.lower_constant(constant, ir::TypeTable::kU32, site);
+        if (module.constants[size[axis]].bits != 0 && size[axis] != site.context->workgroup_size[0]) continue;
+        instantiator.error(site, sema::kBadInterface, "a workgroup's size must be a constant of at least 1");
+        throw Abandoned();
+    }
+    return size;
+}
+
+void declare_entry(Instantiator& instantiator, Entry& entry, Bindings& graphics_bindings) {
+    const ast::Attribute& attribute = *stage_attribute(*entry.function->def);
+    const Symbol stage = attribute.name.name;
+    const bool is_compute = stage == sym::kCompute;
+    entry.point = {instantiator.name(entry.name), entry.span,
+                   is_compute              ? ir::Stage::Compute
+                   : stage == sym::kVertex ? ir::Stage::Vertex
+                                           : ir::Stage::Fragment};
+    try {
+        if (is_compute) entry.point.workgroup_size = workgroup_size(instantiator, entry.function, attribute);
+    } catch (const Abandoned&) {
+        return;
+    }
+    entry.context = &instantiator.context_for(!is_compute, entry.point.workgroup_size);
+    Bindings own_bindings(instantiator);
+    const Instance origin{.reference = entry.function, .call_site = entry.span};
+    entry.interface =
+        declare_interface(instantiator, entry.function, entry.point.stage, {entry.context, &origin, entry.span},
+                          is_compute ? own_bindings : graphics_bindings);
+    own_bindings.assign();
+}
+
+class PortLowerer {
+public:
+    PortLowerer(Instantiator& instantiator, FunctionLowerer& function, const Site& site)
+        : instantiator_(instantiator), function_(function), builder_(function.builder()), site_(site) {}
+
+    ir::Value read(const Port& port) {
+        if (!port.global) {
+            ir::Values fields;
+            for (const Port& field : port.fields) fields.push_back(read(field));
+            return fields.empty() ? ir::Value() : function_.make_record(record_of(port), fields);
+        }
+        ir::Module& module = instantiator_.module();
+        if (module.globals[port.global].space == ir::AddressSpace::Input) return builder_.load(port.global);
+        if (!port.type->is(TyKind::View) || !port.type->target()->is(TyKind::Slice)) return port.global;
+        return function_.make_slice(port.type, port.global, module.u32(0),
+                                    builder_.emit(ir::Op::ArrayLength, ir::TypeTable::kU32, {port.global}));
+    }
+
+    void write(const Port& port, ir::Value value) {
+        if (port.global) builder_.store(port.global, value);
+        for (size_t i = 0; i < port.fields.size(); ++i) {
+            const uint32_t member = record_of(port).members[i];
+            if (member != Record::kAbsent) write(port.fields[i], builder_.extract(value, member));
+        }
+    }
+
+private:
+    const Record& record_of(const Port& port) { return instantiator_.lower(port.type, site_).records[0]; }
+
+    Instantiator& instantiator_;
+    FunctionLowerer& function_;
+    ir::Builder& builder_;
+    Site site_;
+};
+
+void lower_entry(Instantiator& instantiator, Entry& entry, const Interface& interface) {
+    const Site site{entry.context, nullptr, entry.span};
+    Instance& instance = instantiator.add_instance(entry.function, site);
+    instantiator.lower_with(instance, [&] {
+        FunctionLowerer function(instantiator, instance);
+        PortLowerer ports(instantiator, function, site);
+        ir::Values arguments;
+        for (const Port& param : interface.params) arguments.push_back(ports.read(param));
+        ports.write(interface.result, function.lower_entry_body(arguments));
+        return function.builder().finish();
+    });
+    instantiator.lower_reachable(instance);
+    entry.point.function = instance.function;
+    entry.point.interface = interface.globals;
+    instantiator.module().entry_points.push_back(entry.point);
+}
+
+}  // namespace
+
+void lower_entry_points(Instantiator& instantiator) {
+    sema::Program& program = instantiator.program();
+    std::vector<Entry> entries = find_entries(program);
+    if (!program.request.entry.empty()) select_entry(program, entries);
+    Bindings graphics_bindings(instantiator);
+    for (Entry& entry : entries) {
+        if (!entry.function->has(sema::kHasError)) declare_entry(instantiator, entry, graphics_bindings);
+    }
+    graphics_bindings.assign();
+    for (Entry& entry : entries) {
+        if (!entry.interface) continue;
+        const uint32_t errors = program.diagnostics.error_count();
+        check_bindings(instantiator, *entry.interface);
+        if (entry.is_wanted && program.diagnostics.error_count() == errors)
+            lower_entry(instantiator, entry, *entry.interface);
+    }
+}
+
+void evaluate_constants(Instantiator& instantiator) {
+    sema::Program& program = instantiator.program();
+    for_each_own_def(program, [&](Def* def) {
+        const sema::Body* body = def->is(DefKind::Const) ? def->body.value : nullptr;
+        if (body == nullptr || body->uses_generics || type_of(program, def)->has(sema::kHasParam)) return;
+        instantiator.constant_value(program.types.apply(TyKind::Const, def, {}),
+                                    {&instantiator.neutral_context(), nullptr, def->span});
+    });
+}
+
+void lower_unreached_functions(Instantiator& instantiator) {
+    sema::Program& program = instantiator.program();
+    std::vector<Def*> unreached;
+    for_each_own_def(program, [&](Def* def) {
+        if (def->is(DefKind::Function) && def->body.value != nullptr && !is_generic(program, def) &&
+            !instantiator.has_instance(def))
+            unreached.push_back(def);
+    });
+    for (Def* def : unreached) {
+        try {
+            Instance& instance = instantiator.instance(program.types.apply(TyKind::Function, def, {}),
+                                                       {&instantiator.neutral_context(), nullptr, def->span});
+            instantiator.lower_reachable(instance);
+            instantiator.module().also_checked.push_back(instance.function);
+        } catch (const Abandoned&) {
+            continue;
+        }
+    }
+}
+
+}  // namespace umber::lower

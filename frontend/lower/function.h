@@ -1,0 +1,174 @@
+// Lowers one instance of a body. The class is one job spread over this folder, a file for each family of nodes.
+//
+// A value without a size is "none". So is any value once the builder is unreachable, which its methods accept.
+#pragma once
+
+#include "frontend/lower/instantiator.h"
+
+namespace umber::lower {
+
+using sema::Expr;
+using sema::ExprKind;
+using sema::Pattern;
+using sema::PatternKind;
+
+class FunctionLowerer {
+public:
+    FunctionLowerer(Instantiator& instantiator, Instance& instance);
+
+    /// A function, closure or constant.
+    ir::Body lower();
+
+    // An entry point is lowered in steps, between which its interface is read and written.
+    ir::Builder& builder() { return builder_; }
+    ir::Value lower_entry_body(List<ir::Value> arguments);
+    ir::Value make_record(const Record& record, List<ir::Value> fields);
+    ir::Value make_slice(Ty view, ir::Value array, ir::Value offset, ir::Value length);
+
+private:
+    /// Somewhere that holds a value: memory behind a pointer, or an SSA value that is not stored anywhere.
+    struct Place {
+        Ty type = nullptr;
+        ir::Value value;
+        bool is_pointer = false;
+        bool is_local = false;  ///< Known to be a variable, which no other invocation sees.
+        /// For a slice, the part of the unsized array `value` that it is.
+        ir::Value offset;
+        ir::Value length;
+        /// For a swizzle of memory, the vector behind `value` and the lanes that are meant.
+        Ty swizzled = nullptr;
+        uint32_t lanes = 0;
+    };
+    struct Target {
+        const Expr* construct;
+        ir::Label label;
+        ir::Values next;  ///< What `continue` carries.
+    };
+    /// The alternative taken from each or-pattern that binds names.
+    using Choice = SmallVector<const Pattern*, 4>;
+
+    // The function and its variables: function.cpp.
+    Site site() const { return {instance_.context, &instance_, builder_.span()}; }
+    Ty concrete(Ty type) { return type->flags == 0 ? type : instantiator_.concrete(type, args_, site()); }
+    const LoweredType& lowered(Ty type) { return instantiator_.lower(type, site()); }
+    ir::TypeId ir_type(Ty type) { return lowered(type).type; }
+    /// As `ir_type`, for what must fit in registers or a variable.
+    ir::TypeId value_type(Ty type);
+    [[noreturn]] void fail(DiagnosticCode code, std::string message);
+    const sema::Body& checked_body();
+    ir::Value param(Ty type, Symbol name = {});
+    ir::Values params(List<Pattern*> patterns);
+    void bind_params(List<Pattern*> patterns, List<ir::Value> arguments);
+    void bind_captures(const sema::Closure& closure, ir::Value captures);
+    void define(const sema::Local& local, ir::Value value);
+    Place local_place(const sema::Local& local);
+    void leave_function(ir::Value result);
+
+    // Places: places.cpp.
+    /// If it `will_change`, a temporary that it is part of is put in a variable, and never in a table.
+    Place place(const Expr& expr, bool will_change = false);
+    Place field(const Place& base, const Record& record, size_t index);
+    Place lane(const Place& vector, ir::Value index);
+    Place swizzle(const Place& vector, Ty type, uint32_t lanes);
+    Place element(const Place& base, ir::Value index);
+    Place index_place(const Expr& expr, bool will_change);
+    Place as_slice(const Place& sequence);
+    Place subslice(const Place& sequence, ir::Value start, ir::Value length);
+    Place deref(Ty view, ir::Value value);
+    Place in_memory(const Place& place, bool is_mutable);
+    ir::Value length_of(const Place& sequence);
+    ir::Value tag_of(const Place& value);
+    ir::Value view_of(const Place& place, bool is_mutable);
+    ir::Value read(const Place& place);
+    void write(const Place& place, ir::Value value);
+
+    // Values: values.cpp.
+    ir::Value value(const Expr& expr);
+    ir::Value value_of_kind(const Expr& expr);
+    ir::Values values(List<Expr*> exprs);
+    ir::Value constant(const Expr& expr);
+    ir::Value construct(Ty type, const Def* variant, List<ir::Value> fields);
+    ir::Value struct_literal(const Expr& expr);
+    ir::Value repeat(Ty type, ir::Value element);
+    ir::Value compose(const Expr& expr);
+    ir::Value closure(Ty type);
+    void assertion(ir::Value condition, std::string_view message);
+
+    // Operators: operators.cpp.
+    ir::Value unary(bool is_negation, Ty type, ir::Value operand);
+    ir::Value binary(const Expr& expr);
+    ir::Value logical(const Expr& expr);
+    ir::Value builtin_binary(ast::BinaryOp op, Ty left_type, ir::Value left, Ty right_type, ir::Value right);
+    ir::Value compare(ast::BinaryOp op, const Place& left, const Place& right);
+    ir::Value divisor(ast::BinaryOp op, const Expr& expr);
+    void compound_assign(const Expr& expr);
+    ir::Value cast(Ty from, Ty to, ir::Value operand);
+    template <class Column>
+    ir::Value by_columns(Ty matrix, Column column);
+
+    // Calls: calls.cpp.
+    ir::Values arguments(List<Expr*> exprs);
+    ir::Value call(Ty function, List<ir::Value> arguments);
+    ir::Value call_instance(Ty reference, List<ir::Value> arguments);
+    ir::Value call_value(const Expr& expr);
+    ir::Value call_operator(Ty method, List<ir::Value> arguments);
+    ir::Value intrinsic(Ty function, Symbol name, List<ir::Value> arguments);
+
+    // What `#[derive]` and tuples get: derive.cpp.
+    ir::Value derived_method();
+    ir::Value derived_default(Ty type);
+    ir::Value derived_comparison(Lang trait, const Place& left, const Place& right);
+
+    // Control flow: control.cpp and loops.cpp.
+    ir::Value block(const Expr& expr);
+    void let(const Expr& expr);
+    ir::Value branches(List<Expr*> operands);
+    /// Carries on if the condition holds, and otherwise breaks from `failure`.
+    void guard(const Expr& condition, ir::Label failure);
+    void break_unless(ir::Value condition, ir::Label failure);
+    void yield(ir::Label construct, ir::Value result);
+    ir::Value end_construct();
+    const Target& target_of(const Expr& jump) const;
+    ir::Label begin_loop(const Expr& loop, List<ir::Value> initial, ir::Values& carried);
+    ir::Value end_loop(const Expr& loop, ir::Label label, const ir::Values& next);
+    ir::Value loop(const Expr& expr);
+    void for_range(const Expr& expr);
+    void for_each(const Expr& expr);
+
+    // Patterns: patterns.cpp and match.cpp.
+    Place scrutinee(const Expr& expr, List<Pattern*> patterns);
+    Place part_of(const Pattern& pattern, const Place& whole, size_t index);
+    bool has_plain_test(const Pattern& pattern);
+    ir::Value plain_test(const Pattern& pattern, const Place& place);
+    ir::Value test_head(const Pattern& pattern, const Place& place);
+    void test(const Pattern& pattern, const Place& place, const Choice& choice, ir::Label failure);
+    void bind(const Pattern& pattern, const Place& place, const Choice& choice = {});
+    std::vector<Choice> choices_of(const Pattern& pattern);
+    /// Tests and binds. Without a `failure`, the pattern is known to match.
+    void match_pattern(const Pattern& pattern, const Place& place, ir::Label failure);
+    ir::Values bound_values(const Pattern& pattern);
+    void rebind(const Pattern& pattern, List<ir::Value> values);
+    ir::Value match(const Expr& expr);
+    bool switch_values(const Pattern& pattern, std::vector<uint64_t>& values);
+    std::optional<ir::Value> match_by_switch(List<Expr*> arms, const Place& place);
+    ir::Value match_by_branches(List<Expr*> arms, const Place& place);
+    ir::Value match_in_sequence(List<Expr*> arms, const Place& place);
+
+    Instantiator& instantiator_;
+    Instance& instance_;
+    sema::Program& program_;
+    sema::TyTable& types_;
+    ir::Module& module_;
+    ir::Builder builder_;
+    List<Ty> args_;
+    WordMap<Place> locals_;
+    std::vector<Target> targets_;
+    ir::Label entry_exit_;  ///< In an entry point with outputs, `return` breaks from this.
+};
+
+/// The most branches that nest as `if`/`else`. Longer chains are laid out one after another.
+inline constexpr size_t kMostNestedBranches = 8;
+
+ir::Op op_of(ast::BinaryOp op);
+
+}  // namespace umber::lower

@@ -1,0 +1,157 @@
+// Turns checked, generic bodies into IR, one instance for each set of generic arguments that is reached.
+// It also evaluates constants, by lowering them and running the IR, which the type checker calls back for.
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "frontend/sema/solver.h"
+#include "frontend/sema/tree.h"
+#include "ir/builder.h"
+
+namespace umber::lower {
+
+using sema::Def;
+using sema::DefKind;
+using sema::Lang;
+using sema::Ty;
+using sema::TyKind;
+using sema::Tys;
+
+/// Gives up on the function in hand, because of an error that has been reported.
+struct Abandoned {};
+
+/// Where the fields of a struct, tuple, closure or enum variant went. Those without a size are left out.
+struct Record {
+    static constexpr uint32_t kAbsent = UINT32_MAX;
+
+    ir::TypeId type;  ///< None if no field has a size.
+    List<Ty> fields;
+    List<uint32_t> members;      ///< For each field, its place in `type`.
+    uint32_t payload = kAbsent;  ///< For a variant, the place of `type` in the enum.
+    uint32_t tag = 0;
+};
+
+struct LoweredType {
+    ir::TypeId type;  ///< None if the type has no size. Its values are then "none" too.
+    List<Record> records;
+    uint64_t scalars = 0;
+    bool has_array = false;
+    bool has_atomic = false;
+    bool has_spec_length = false;
+    bool is_unsized = false;
+};
+
+/// The members of the struct that a view of a slice becomes.
+enum SliceMember : uint32_t { kSliceArray, kSliceOffset, kSliceLength };
+
+struct Context;
+
+struct Instance {
+    Ty reference = nullptr;  ///< A `Function`, `Closure` or `Const` with concrete arguments.
+    Context* context = nullptr;
+    bool is_precise = false;
+    ir::FunctionId function;
+    const Instance* caller = nullptr;  ///< The first to ask for it.
+    Span call_site;
+
+    sema::Progress lowering = sema::Progress::NotStarted;
+    sema::Progress search = sema::Progress::NotStarted;  ///< Of its callees, for cycles.
+    bool is_abandoned = false;
+    ir::Body body;
+    std::vector<std::pair<Instance*, Span>> callees;
+};
+
+/// `workgroup_size()` is a constant, so entry points that differ in it share no instance.
+struct Context {
+    /// A constant's value, or else why it has none.
+    struct Constant {
+        enum class State : uint8_t { NotStarted, Started, Known, Late, Failed };
+        State state = State::NotStarted;
+        ir::ConstantId value;
+    };
+
+    bool is_graphics = false;
+    std::array<ir::ConstantId, 3> workgroup_size;
+    WordMap<const LoweredType*> types;
+    WordMap<Instance*> instances;
+    WordMap<Constant> constants;
+    std::map<std::pair<const sema::Local*, Ty>, ir::GlobalId> shared_variables;
+};
+
+/// Where lowering is at work, for the diagnostics of what it asks for.
+struct Site {
+    Context* context;
+    const Instance* instance;
+    Span span;
+};
+
+class Instantiator : public sema::ConstantEvaluator {
+public:
+    Instantiator(sema::Program& program, ir::Module& module);
+
+    sema::Program& program() const { return program_; }
+    ir::Module& module() const { return module_; }
+    sema::Solver& solver() { return solver_; }
+    Symbol name(Symbol source_name) {
+        return source_name ? module_.names.intern(program_.text(source_name)) : Symbol();
+    }
+    /// An error with the chain of instances that led to it.
+    Diagnostic& error(const Site& site, DiagnosticCode code, std::string message);
+
+    // Instances: instantiator.cpp.
+    /// For constants, and for functions that no entry point reaches. The workgroup size is unknown there.
+    Context& neutral_context() { return contexts_.front(); }
+    Context& context_for(bool is_graphics, std::array<ir::ConstantId, 3> workgroup_size);
+    /// Substitutes, and replaces every associated type, constant and `impl Trait` by what it stands for.
+    Ty concrete(Ty type, List<Ty> args, const Site& site);
+    /// The impl's function or constant for one that names a trait's. Anything else, and a built-in one, stays.
+    Ty resolve(Ty reference, const Site& site, bool* is_builtin = nullptr);
+    Instance& instance(Ty reference, const Site& site);
+    /// An instance that the caller will lower itself, as it does an entry point's.
+    Instance& add_instance(Ty reference, const Site& site);
+    /// Runs `lower`, which builds the instance's body. If that gives up, the body is just `unreachable`.
+    void lower_with(Instance& instance, const std::function<ir::Body()>& lower);
+    /// Lowers an instance and all that it calls.
+    void lower_reachable(Instance& root);
+    bool has_instance(const Def* def) const { return instantiated_.find(def->id) != nullptr; }
+    /// Moves the bodies into the module.
+    void finish();
+
+    // Types: types.cpp.
+    const LoweredType& lower(Ty type, const Site& site);
+    /// A constant in a type, such as an array's length, which specialization may decide.
+    ir::ConstantId lower_constant(Ty constant, ir::TypeId type, const Site& site);
+    bool lives_in_memory(const sema::Local& local, const LoweredType& type) const;
+    /// Whether a closure is called through a pointer, because it changes captures of its own.
+    static bool is_stateful(const sema::Closure& closure) { return closure.is_move && closure.mutates; }
+
+    // Constants: constants.cpp.
+    Ty evaluate(Ty constant) override;
+    Context::Constant constant_value(Ty constant, const Site& site);
+    /// The read-only global that holds a constant, for indexing and viewing it.
+    ir::GlobalId table(ir::ConstantId value, Span span);
+
+private:
+    Ty reveal(Ty type, const Site& site);
+    void lower_body(Instance& instance);
+    LoweredType lower_uncached(Ty type, const Site& site);
+    LoweredType lower_array(Ty type, const Site& site);
+    LoweredType lower_view(Ty target, const Site& site);
+    LoweredType lower_adt(Ty type, const Site& site);
+    ir::TypeId lower_handle(Ty type, const Site& site);
+    Record lower_record(Symbol name, List<Ty> types, List<Symbol> names, LoweredType& whole, const Site& site);
+    Context::Constant run_constant(Ty constant, const Site& site);
+    ir::ConstantId specialize(Def* constant, ir::ConstantId default_value, const Site& site);
+
+    sema::Program& program_;
+    ir::Module& module_;
+    sema::Solver solver_;
+    std::deque<Context> contexts_;
+    std::deque<Instance> instances_;  ///< By function id.
+    WordMap<bool> instantiated_;
+    WordMap<ir::GlobalId> tables_;
+    WordMap<const Def*> spec_ids_;
+};
+
+}  // namespace umber::lower

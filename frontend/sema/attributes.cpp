@@ -1,0 +1,209 @@
+#include "frontend/sema/attributes.h"
+
+#include "frontend/sema/constants.h"
+#include "frontend/sema/describe.h"
+#include "frontend/sema/suggest.h"
+
+namespace umber::sema {
+namespace {
+
+constexpr uint16_t kAnywhere = UINT16_MAX, kOnInterface = kOnField | kOnParam;
+constexpr uint8_t kAny = UINT8_MAX;
+
+struct AttributeRule {
+    std::string_view name;
+    uint16_t sites;
+    uint8_t fewest_arguments = 0;
+    uint8_t most_arguments = 0;
+    std::string_view words = {};  ///< If given, each argument is one of these.
+    bool may_repeat = false;
+};
+
+constexpr AttributeRule kRules[] = {
+    {"cfg", kAnywhere, 1, 1, {}, true},
+    {"allow", kAnywhere, 0, kAny, {}, true},
+    {"expect", kAnywhere, 0, kAny, {}, true},
+    {"warn", kAnywhere, 0, kAny, {}, true},
+    {"deny", kAnywhere, 0, kAny, {}, true},
+    {"forbid", kAnywhere, 0, kAny, {}, true},
+    {"derive", kOnType, 0, kAny, "Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord", true},
+    {"default", kOnVariant},
+    {"vertex", kOnFunction},
+    {"fragment", kOnFunction},
+    {"compute", kOnFunction, 1, 3},
+    {"inline", kOnFunction, 0, 1, "always, never"},
+    {"precise", kOnFunction},
+    {"test", kOnFunction},
+    {"unroll", kOnStatement},
+    {"option", kOnConst},
+    {"spec", kOnConst, 1, 1},
+    {"bind", kOnInterface, 2, 2},
+    {"set", kOnInterface, 1, 1},
+    {"layout", kOnInterface, 1, 1, "scalar"},
+    // On a function these describe its result.
+    {"location", kOnInterface | kOnFunction, 1, 1},
+    {"flat", kOnInterface},
+    {"noperspective", kOnInterface},
+    {"centroid", kOnInterface},
+    {"sample", kOnInterface},
+#define UMBER_BUILTIN(Name, attribute, ...) {attribute, kOnInterface | kOnFunction},
+#include "ir/builtins.def"
+    {"macro_use", kOnModule},
+    {"macro_export", kOnMacro},
+    // These matter only to rustc and its tools, and are accepted so that a host can share the file.
+    {"repr", kOnType, 1, kAny, {}, true},
+    {"doc", kAnywhere, 0, kAny, {}, true},
+    {"must_use", kAnywhere, 0, 1},
+    {"non_exhaustive", kOnType | kOnVariant},
+    {"cold", kOnFunction},
+    {"track_caller", kOnFunction},
+    {"no_std", kOnModule},
+    {"rustfmt", kAnywhere, 0, kAny, {}, true},
+    {"clippy", kAnywhere, 0, kAny, {}, true},
+};
+
+bool is_one_of(std::string_view word, std::string_view words) {
+    return !word.empty() && format(" {},", words).find(format(" {},", word)) != std::string::npos;
+}
+
+void check_arguments(Program& program, const ast::Attribute& attribute, const AttributeRule& rule) {
+    const size_t count = attribute.arguments.size();
+    if (count < rule.fewest_arguments || (rule.most_arguments != kAny && count > rule.most_arguments)) {
+        const bool is_exact = rule.fewest_arguments == rule.most_arguments, is_few = count < rule.fewest_arguments;
+        program.error(kBadAttribute, attribute.span, "`#[{}]` takes {}{}", rule.name,
+                      is_exact ? ""
+                      : is_few ? "at least "
+                               : "at most ",
+                      counted(is_few ? rule.fewest_arguments : rule.most_arguments, "argument"));
+        return;
+    }
+    if (rule.words.empty()) return;
+    for (const ast::Expr* argument : attribute.arguments) {
+        if (argument->kind == ast::ExprKind::Error || is_one_of(program.text(as_word(*argument)), rule.words)) continue;
+        program
+            .error(kBadAttribute, argument->span, "`#[{}]` does not take `{}`", rule.name,
+                   program.sources.text(argument->span))
+            .help(format("it takes: {}", rule.words));
+    }
+}
+
+struct LintInfo {
+    std::string_view name;
+    DiagnosticCode code;
+};
+
+constexpr LintInfo kLints[] = {{"unused_variables", kUnusedVariable},
+                               {"unused_imports", kUnusedImport},
+                               {"dead_code", kUnusedFunction},
+                               {"unreachable_code", kUnreachableCode}};
+
+}  // namespace
+
+Symbol as_word(const ast::Expr& expr) {
+    const auto* word = expr.try_as<ast::PathExpr>();
+    const bool is_word = word != nullptr && word->path.self_type == nullptr && word->path.segments.size() == 1;
+    return is_word ? word->path.segments[0].ident.name : Symbol();
+}
+
+bool has_word(ast::Attributes attributes, Symbol name, Symbol word) {
+    for (const ast::Attribute& attribute : attributes) {
+        if (attribute.name.name != name) continue;
+        for (const ast::Expr* argument : attribute.arguments) {
+            if (as_word(*argument) == word) return true;
+        }
+    }
+    return false;
+}
+
+const ast::Attribute* stage_attribute(const Def& function) {
+    for (const ast::Attribute& attribute : function.attributes) {
+        const Symbol name = attribute.name.name;
+        if (name == sym::kVertex || name == sym::kFragment || name == sym::kCompute) return &attribute;
+    }
+    return nullptr;
+}
+
+bool derives(const Program& program, const Def& type, Lang trait) {
+    return has_word(type.attributes, sym::kDerive, program.lang(trait)->name);
+}
+
+bool evaluate_cfg(Program& program, Def* scope, const ast::Expr& condition) {
+    if (as_word(condition) == sym::kTest) return false;
+    // Rust spells the logical operators `not(..)`, `all(..)` and `any(..)` here.
+    if (const auto* call = condition.try_as<ast::CallExpr>()) {
+        const Symbol word = as_word(*call->callee);
+        if (word == sym::kAll || word == sym::kAny || (word == sym::kNot && call->arguments.size() == 1)) {
+            size_t holding = 0;
+            for (const ast::Expr* argument : call->arguments)
+                holding += evaluate_cfg(program, scope, *argument) ? 1U : 0U;
+            return word == sym::kAll ? holding == call->arguments.size() : (holding != 0) == (word == sym::kAny);
+        }
+    }
+    return known_constant(program, scope, condition, program.types.boolean).value_or(0) != 0;
+}
+
+bool is_enabled(Program& program, Def* scope, ast::Attributes attributes) {
+    for (const ast::Attribute& attribute : attributes) {
+        if (attribute.name.name != sym::kCfg || attribute.arguments.size() != 1) continue;
+        if (!evaluate_cfg(program, scope, *attribute.arguments[0])) return false;
+    }
+    return true;
+}
+
+void check_attributes(Program& program, ast::Attributes attributes, AttributeSite site) {
+    for (const ast::Attribute& attribute : attributes) {
+        if (!attribute.name.name || program.sources.is_in_library(attribute.span)) continue;
+        const std::string_view name = program.text(attribute.name.name);
+        const AttributeRule* rule = std::begin(kRules);
+        while (rule != std::end(kRules) && rule->name != name) ++rule;
+
+        if (rule == std::end(kRules)) {
+            NearestName nearest(name);
+            for (const AttributeRule& known : kRules) nearest.consider(known.name);
+            nearest.advise(program.error(kBadAttribute, attribute.name.span, "unknown attribute `{}`", name),
+                           attribute.name.span);
+        } else if ((rule->sites & site) == 0) {
+            program.error(kBadAttribute, attribute.span, "`#[{}]` cannot be used here", name);
+        } else if (!rule->may_repeat && find_attribute(attributes, attribute.name.name) != &attribute) {
+            program.error(kBadAttribute, attribute.span, "`#[{}]` is given twice", name);
+        } else {
+            check_arguments(program, attribute, *rule);
+        }
+    }
+}
+
+std::optional<LintLevel> lint_level(const Program& program, ast::Attributes attributes, Lint lint) {
+    std::optional<LintLevel> level;
+    for (const ast::Attribute& attribute : attributes) {
+        const std::string_view name = program.text(attribute.name.name);
+        for (const ast::Expr* argument : attribute.arguments) {
+            const std::string_view word = program.text(as_word(*argument));
+            if (word != kLints[static_cast<size_t>(lint)].name && word != "unused" && word != "warnings") continue;
+            if (name == "allow" || name == "expect") level = LintLevel::Allow;
+            if (name == "warn") level = LintLevel::Warn;
+            if (name == "deny" || name == "forbid") level = LintLevel::Deny;
+        }
+    }
+    return level;
+}
+
+LintLevel lint_level(const Program& program, const Def* scope, Lint lint) {
+    if (!scope->is_within(program.root())) return LintLevel::Allow;
+    for (; scope != nullptr; scope = scope->parent) {
+        if (const auto level = lint_level(program, scope->attributes, lint)) return *level;
+    }
+    return LintLevel::Warn;
+}
+
+Diagnostic* report_lint(Program& program, Lint lint, LintLevel level, Span span, std::string message) {
+    if (level == LintLevel::Allow || program.sources.is_in_library(span)) return nullptr;
+    const LintInfo& info = kLints[static_cast<size_t>(lint)];
+    if (level == LintLevel::Deny) {
+        return &program.diagnostics.report(kDeniedLint, span, std::move(message))
+                    .note(format("an attribute denies `{}`", info.name));
+    }
+    return &program.diagnostics.report(info.code, span, std::move(message))
+                .note(format("`#[allow({})]` silences this", info.name));
+}
+
+}  // namespace umber::sema

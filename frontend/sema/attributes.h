@@ -1,0 +1,59 @@
+#pragma once
+
+#include "frontend/sema/program.h"
+
+namespace umber::sema {
+
+inline const ast::Attribute* find_attribute(ast::Attributes attributes, Symbol name) {
+    for (const ast::Attribute& attribute : attributes) {
+        if (attribute.name.name == name) return &attribute;
+    }
+    return nullptr;
+}
+
+/// The name that an expression consists of, or none.
+Symbol as_word(const ast::Expr& expr);
+
+/// Whether some `#[name(..., word, ...)]` is present.
+bool has_word(ast::Attributes attributes, Symbol name, Symbol word);
+
+/// The attribute that makes a function an entry point, or null.
+const ast::Attribute* stage_attribute(const Def& function);
+
+/// Whether a type has `#[derive(Trait)]` for one of the traits that the compiler implements.
+bool derives(const Program& program, const Def& type, Lang trait);
+
+/// The value of a `#[cfg]` or `cfg!` condition.
+bool evaluate_cfg(Program& program, Def* scope, const ast::Expr& condition);
+
+/// Whether every `#[cfg]` among the attributes holds.
+bool is_enabled(Program& program, Def* scope, ast::Attributes attributes);
+
+enum AttributeSite : uint16_t {
+    kOnFunction = 1U << 0,
+    kOnConst = 1U << 1,
+    kOnType = 1U << 2,
+    kOnField = 1U << 3,
+    kOnParam = 1U << 4,
+    kOnVariant = 1U << 5,
+    kOnStatement = 1U << 6,
+    kOnModule = 1U << 7,
+    kOnMacro = 1U << 8,
+    kOnOther = 1U << 9,
+};
+
+/// Reports attributes that are unknown, misplaced, repeated or given the wrong number of arguments.
+void check_attributes(Program& program, ast::Attributes attributes, AttributeSite site);
+
+enum class Lint : uint8_t { UnusedVariables, UnusedImports, DeadCode, UnreachableCode };
+enum class LintLevel : uint8_t { Allow, Warn, Deny };
+
+/// The level that the attributes set for a lint, if they mention it or a group that holds it.
+std::optional<LintLevel> lint_level(const Program& program, ast::Attributes attributes, Lint lint);
+/// The level that the nearest enclosing definition sets.
+LintLevel lint_level(const Program& program, const Def* scope, Lint lint);
+
+/// Gives null if the lint is allowed, or the code is not the program's own.
+Diagnostic* report_lint(Program& program, Lint lint, LintLevel level, Span span, std::string message);
+
+}  // namespace umber::sema

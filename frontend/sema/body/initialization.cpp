@@ -1,0 +1,216 @@
+#include "frontend/sema/body/initialization.h"
+
+#include <algorithm>
+
+namespace umber::sema {
+namespace {
+
+/// What is known at one point. Both sets are sorted, and hold only variables whose declaration is in scope.
+struct State {
+    std::vector<uint32_t> maybe_unassigned;
+    std::vector<uint32_t> maybe_assigned;  ///< Of those that are not `mut`.
+    bool is_reachable = true;
+
+    void join(const State& other) {
+        if (!other.is_reachable) return;
+        if (!is_reachable) *this = other;
+        for (const uint32_t local : other.maybe_unassigned) insert(maybe_unassigned, local);
+        for (const uint32_t local : other.maybe_assigned) insert(maybe_assigned, local);
+    }
+
+    static bool contains(const std::vector<uint32_t>& set, uint32_t local) {
+        return std::binary_search(set.begin(), set.end(), local);
+    }
+    static void insert(std::vector<uint32_t>& set, uint32_t local) {
+        if (!contains(set, local)) set.insert(std::lower_bound(set.begin(), set.end(), local), local);
+    }
+};
+
+const State kUnreachable{{}, {}, false};
+
+class Flow {
+public:
+    explicit Flow(Program& program) : program_(program) {}
+
+    void visit(const Expr* expr) {
+        if (expr == nullptr) return;
+        switch (expr->kind) {
+            case ExprKind::Local: use(*expr->local, expr->span); break;
+            case ExprKind::Assign: visit_assignment(*expr); break;
+            case ExprKind::Let: visit_let(*expr); break;
+            case ExprKind::Closure: visit_closure(*expr); break;
+            case ExprKind::Block: visit_block(*expr); break;
+            case ExprKind::If: visit_if(*expr); break;
+            case ExprKind::Match: visit_match(*expr); break;
+            case ExprKind::Loop:
+            case ExprKind::ForRange:
+            case ExprKind::ForEach: visit_loop(*expr); break;
+            case ExprKind::Break:
+            case ExprKind::Continue:
+                visit_operands(*expr);
+                for (Target& target : targets_) {
+                    if (target.construct == expr->target)
+                        (expr->is(ExprKind::Break) ? target.at_exit : target.at_repeat).join(state_);
+                }
+                break;
+            default:
+                if (expr->is(ExprKind::Binary) && expr->op >= ast::BinaryOp::And) {
+                    const State if_false = visit_condition(expr);
+                    state_.join(if_false);
+                } else {
+                    visit_operands(*expr);
+                }
+        }
+        if (expr->type->is(TyKind::Never)) state_ = kUnreachable;
+    }
+
+private:
+    struct Target {
+        const Expr* construct;
+        State at_exit = kUnreachable;
+        State at_repeat = kUnreachable;
+    };
+
+    void visit_operands(const Expr& expr) {
+        for (const Expr* operand : expr.operands) visit(operand);
+    }
+
+    /// Leaves the state in which the condition is true, and gives the one in which it is false.
+    State visit_condition(const Expr* condition) {
+        if (condition == nullptr) return kUnreachable;
+        if (!condition->is(ExprKind::Binary) || condition->op < ast::BinaryOp::And) {
+            visit(condition);
+            return state_;
+        }
+        State decided = visit_condition(condition->operands[0]);
+        if (condition->op == ast::BinaryOp::Or) std::swap(decided, state_);
+        State if_false = visit_condition(condition->operands[1]);
+        (condition->op == ast::BinaryOp::Or ? state_ : if_false).join(decided);
+        return if_false;
+    }
+
+    void use(const Local& local, Span span) {
+        if (!local.is_deferred || std::erase(state_.maybe_unassigned, local.index) == 0) return;
+        program_
+            .error(kUninitialized, span, "`{}` is used before it is certain to have a value", program_.text(local.name))
+            .label(local.span, "declared here without one")
+            .help("assign it on every path that leads here, or give it a value where it is declared");
+    }
+
+    void report_assigned_twice(const Local& local, Span span) {
+        program_
+            .error(kAssignedTwice, span, "`{}` may be assigned twice, but it is not `mut`", program_.text(local.name))
+            .suggest("make it mutable", local.span, format("mut {}", program_.text(local.name)));
+    }
+
+    void visit_assignment(const Expr& assignment) {
+        visit(assignment.operands[1]);
+        const Expr& place = assignment[0];
+        if (!place.is(ExprKind::Local) || !place.local->is_deferred) return visit(&place);
+        const Local& local = *place.local;
+        std::erase(state_.maybe_unassigned, local.index);
+        if (local.is_mutable || !state_.is_reachable) return;
+        if (State::contains(state_.maybe_assigned, local.index)) return report_assigned_twice(local, place.span);
+        State::insert(state_.maybe_assigned, local.index);
+        first_assignments_[local.index] = &place;
+    }
+
+    void visit_let(const Expr& let) {
+        visit(let.operands[0]);
+        const State matched = state_;
+        visit(let.operands[1]);
+        state_ = matched;
+        if (let.operands[0] != nullptr || !state_.is_reachable) return;
+        for_each_part(*let.pattern, [&](const Pattern& part) {
+            if (part.local == nullptr) return;
+            State::insert(state_.maybe_unassigned, part.local->index);
+            declared_.push_back(part.local->index);
+        });
+    }
+
+    void visit_closure(const Expr& expr) {
+        const Closure& closure = *expr.type->def->closure;
+        for (const Local* local : closure.captures) use(*local, expr.span);
+        const State outside = state_;
+        visit(closure.body);
+        state_ = outside;
+    }
+
+    void visit_block(const Expr& block) {
+        const size_t declared = declared_.size();
+        targets_.push_back({&block});
+        visit_operands(block);
+        state_.join(targets_.back().at_exit);
+        targets_.pop_back();
+        for (; declared_.size() > declared; declared_.pop_back()) forget(declared_.back());
+    }
+
+    void forget(uint32_t local) {
+        const auto forget_in = [&](State& state) {
+            std::erase(state.maybe_unassigned, local);
+            std::erase(state.maybe_assigned, local);
+        };
+        forget_in(state_);
+        for (Target& target : targets_) {
+            forget_in(target.at_exit);
+            forget_in(target.at_repeat);
+        }
+    }
+
+    void visit_if(const Expr& branches) {
+        State after = kUnreachable;
+        size_t at = 0;
+        for (; at + 1 < branches.operands.size(); at += 2) {
+            State if_false = visit_condition(branches.operands[at]);
+            visit(branches.operands[at + 1]);
+            after.join(std::exchange(state_, std::move(if_false)));
+        }
+        if (at < branches.operands.size()) visit(branches.operands[at]);
+        state_.join(after);
+    }
+
+    void visit_match(const Expr& match) {
+        visit(match.operands[0]);
+        State unmatched = state_, after = kUnreachable;
+        for (const Expr* arm : match.operands.subspan(1)) {
+            state_ = unmatched;
+            unmatched.join(visit_condition(arm->operands[0]));
+            visit(arm->operands[1]);
+            after.join(state_);
+        }
+        state_ = after;
+    }
+
+    /// Repeating a loop cannot take a value away, so one pass is enough; it can only repeat an assignment.
+    void visit_loop(const Expr& loop) {
+        const bool is_for = !loop.is(ExprKind::Loop);
+        for (size_t i = 0; is_for && i + 1 < loop.operands.size(); ++i) visit(loop.operands[i]);
+        const State before = state_;
+        targets_.push_back({&loop});
+        State after = is_for ? state_ : visit_condition(loop.operands[0]);
+        visit(loop.operands.back());
+        state_.join(targets_.back().at_repeat);
+        for (const uint32_t local : state_.maybe_assigned) {
+            if (!State::contains(before.maybe_assigned, local))
+                report_assigned_twice(*first_assignments_[local]->local, first_assignments_[local]->span);
+        }
+        after.join(targets_.back().at_exit);
+        targets_.pop_back();
+        state_ = after;
+    }
+
+    Program& program_;
+    State state_;
+    std::vector<Target> targets_;
+    std::vector<uint32_t> declared_;
+    WordMap<const Expr*> first_assignments_;
+};
+
+}  // namespace
+
+void check_initialization(Program& program, const Body& body, List<Local*> locals) {
+    if (std::any_of(locals.begin(), locals.end(), [](const Local* local) { return local->is_deferred; }))
+        Flow(program).visit(body.root);
+}
+
+}  // namespace umber::sema

@@ -1,0 +1,152 @@
+// Math functions, which serve scalars and vectors alike, and the constructors of vectors and matrices.
+//
+// A `#[math]` function is written over `vec<T, N>`. At a call, N is the width of the widest argument, or 1 if all are
+// scalars, and scalars widen to it. Functions that share a name are told apart by their first parameter.
+#include "frontend/sema/body/checker.h"
+#include "frontend/sema/describe.h"
+#include "frontend/sema/numeric.h"
+#include "frontend/sema/signatures.h"
+
+namespace umber::sema {
+namespace {
+
+/// Whether a math function declares a parameter as `vec<_, N>`.
+bool is_widened(Ty param) {
+    return param->is(TyKind::Vector) && param->args[1]->is(TyKind::Param) && param->args[1]->def->name == sym::kLanes;
+}
+
+}  // namespace
+
+/// `lanes` is N. Null if no overload takes `subject`.
+Ty BodyChecker::choose_overload(Def* first, Ty subject, Ty lanes) {
+    for (Def* def = first; def != nullptr; def = def->same_name) {
+        const Solver::Snapshot before = solver_.snapshot();
+        const List<Ty> params = params_of(program_, def);
+        Tys args = solver_.fresh_args(def);
+        for (const Ty param : params) {
+            if (is_widened(param)) args[param->args[1]->def->index] = lanes;
+        }
+        const bool widens = is_widened(params[0]) && solver_.scalar_class(subject) != ScalarClass::None;
+        const Ty wanted = solver_.instantiate(widens ? params[0]->scalar() : params[0], args, {});
+        if (solver_.unify(wanted, subject) && solver_.probe([&] { return solver_.assume_bounds(def, args); })) {
+            return types_.apply(TyKind::Function, def, args);
+        }
+        solver_.rollback(before);
+    }
+    return nullptr;
+}
+
+Expr* BodyChecker::check_math_call(Def* first, Span name, Span span, Expr* receiver, Arguments syntax) {
+    Exprs arguments;
+    if (receiver != nullptr) arguments.push_back(receiver);
+    for (const ast::Expr* argument : syntax) arguments.push_back(check(*argument));
+    Ty lanes = types_.value(1);
+    bool has_errors = false;
+    for (Expr*& argument : arguments) {
+        Ty type = settle(argument->type);
+        for (; type->is(TyKind::View); type = settle(argument->type)) argument = deref(argument);
+        has_errors |= type->has(kHasError);
+        if (type->is(TyKind::Vector) && lanes == types_.value(1)) lanes = type->args[1];
+    }
+    if (has_errors) return error_node(span);
+
+    const size_t skipped = receiver != nullptr ? 1 : 0;
+    const Ty function =
+        arguments.empty() ? nullptr : choose_overload(first, solver_.resolve(arguments[0]->type), lanes);
+    Def* def = function != nullptr ? function->def : first;
+    const List<Ty> params = params_of(program_, def);
+    if (params.size() != arguments.size()) {
+        report_argument_count(name, format("`{}`", program_.text(def->name)), params.size() - skipped, syntax.size(),
+                              def);
+        return error_node(span);
+    }
+    if (function == nullptr) {
+        const Ty subject = solver_.resolve(arguments[0]->type);
+        Diagnostic& error = program_.error(kUnsatisfiedBound, arguments[0]->span, "`{}` cannot take `{}`",
+                                           program_.text(def->name), name_of(subject));
+        for (Def* overload = first; overload != nullptr; overload = overload->same_name) {
+            const List<Predicate> bounds = predicates_of(program_, overload);
+            error.note(format("it takes `{}`{}", name_of(params_of(program_, overload)[0]),
+                              bounds.empty() ? ""
+                                             : format(" where `{}: {}`", name_of(bounds[0].subject->args[0]),
+                                                      name_of(bounds[0].subject))));
+        }
+        if (solver_.scalar_class(subject->scalar()) == ScalarClass::Integer)
+            error.help("convert it to a float with `as`");
+        return error_node(span);
+    }
+    solver_.require_bounds(def, function->args, name);
+    for (size_t i = 0; i < params.size(); ++i) {
+        arguments[i] =
+            coerce_argument(arguments[i], solver_.instantiate(params[i], function->args, name), is_widened(params[i]));
+    }
+    solver_.solve_pending();
+    return call_node(function, span, arguments);
+}
+
+Expr* BodyChecker::check_compose(Ty type, Span span, Arguments syntax) {
+    Exprs parts;
+    bool has_errors = false;
+    for (const ast::Expr* argument : syntax) {
+        parts.push_back(check(*argument));
+        if (settle(parts.back()->type)->is(TyKind::View)) parts.back() = deref(parts.back());
+        has_errors |= solver_.resolve(parts.back()->type)->has(kHasError);
+    }
+    Expr* value = has_errors                 ? nullptr
+                  : type->is(TyKind::Vector) ? compose_vector(type, span, parts)
+                                             : compose_matrix(type, span, parts);
+    return value != nullptr ? value : node(ExprKind::Error, span, type, parts);
+}
+
+Expr* BodyChecker::compose_vector(Ty type, Span span, Exprs& parts) {
+    Ty lanes = types_.value(0);
+    for (Expr*& part : parts) {
+        const Ty given = solver_.shallow(part->type);
+        const Ty width = given->is(TyKind::Vector) ? given->args[1] : types_.value(1);
+        part = coerce(part, types_.vector(type->scalar(), width));
+        lanes = types_.arithmetic(ast::BinaryOp::Add, lanes, solver_.resolve(width));
+    }
+    if (lanes == types_.value(1)) return node(ExprKind::Splat, span, type, parts);
+    if (!parts.empty() && solver_.unify(lanes, type->args[1])) return node(ExprKind::Compose, span, type, parts);
+    Diagnostic& error = program_.error(kBadConstructor, span, "`{}` has {} components, but {} are given", name_of(type),
+                                       name_of(type->args[1]), name_of(lanes));
+    if (parts.size() == 1) error.help("a swizzle, such as `.xyz`, takes some of a vector's components");
+    return nullptr;
+}
+
+Expr* BodyChecker::compose_matrix(Ty type, Span span, Exprs& parts) {
+    const Ty columns = solver_.shallow(type->args[1]), rows = solver_.shallow(type->args[2]);
+    const Ty first = parts.empty() ? types_.unit : solver_.resolve(parts[0]->type);
+    if (parts.size() == 1 && first->is(TyKind::Matrix) && solver_.unify(first->scalar(), type->scalar())) {
+        const auto covers = [](Ty larger, Ty smaller) {
+            return larger == smaller ||
+                   (larger->is(TyKind::Value) && smaller->is(TyKind::Value) && larger->value >= smaller->value);
+        };
+        if (covers(first->args[1], columns) && covers(first->args[2], rows))
+            return node(ExprKind::Compose, span, type, parts);
+        program_.error(kBadConstructor, span, "`{}` cannot be cut down to `{}`", name_of(first), name_of(type))
+            .help("to make a matrix larger, give its columns");
+        return nullptr;
+    }
+    const Ty count = types_.value(size32(parts)), column = types_.vector(type->scalar(), rows);
+    // As in GLSL, the components may also be listed one by one, a column after another.
+    if (rows->is(TyKind::Value) && types_.arithmetic(ast::BinaryOp::Multiply, columns, rows) == count) {
+        for (Expr*& part : parts) part = coerce(part, type->scalar());
+        Exprs grouped;
+        for (size_t at = 0; at < parts.size(); at += rows->bits()) {
+            grouped.push_back(node(ExprKind::Compose, span, column, List<Expr*>(parts).subspan(at, rows->bits())));
+        }
+        return node(ExprKind::Compose, span, type, grouped);
+    }
+    if (parts.size() < 2 || !solver_.unify(columns, count)) {
+        Diagnostic& error =
+            program_.error(kBadConstructor, span, "`{}` takes {} columns of type `{}`, or a larger matrix",
+                           name_of(type), name_of(columns), name_of(column));
+        if (parts.size() == 1) error.help(format("the identity is `{}::IDENTITY`", name_of(type)));
+        return nullptr;
+    }
+    for (Expr*& part : parts) part = coerce(part, column);
+    return node(ExprKind::Compose, span, type, parts);
+}
+
+}  // namespace umber::sema

@@ -1,0 +1,232 @@
+// Finds methods and associated items, in Rust's order: for each dereference of the receiver, by value, then by view,
+// then by mutable view; and within each, a type's own items before those of traits.
+#include "frontend/sema/body/checker.h"
+#include "frontend/sema/collect.h"
+#include "frontend/sema/describe.h"
+#include "frontend/sema/names.h"
+#include "frontend/sema/numeric.h"
+#include "frontend/sema/signatures.h"
+#include "frontend/sema/suggest.h"
+
+namespace umber::sema {
+namespace {
+
+/// Rules out most inherent impls without making variables.
+bool has_other_head(Ty declared, Ty type) {
+    return declared->kind < TyKind::Projection && !type->is(TyKind::Variable) && !type->is(TyKind::View) &&
+           (declared->kind != type->kind || declared->def != type->def);
+}
+
+}  // namespace
+
+bool BodyChecker::is_trait_usable(Def* trait, Ty self) {
+    for (const Predicate& assumed : solver_.assumptions_about(strip_view(solver_, self))) {
+        if (assumed.subject->def == trait) return true;
+    }
+    return is_trait_in_scope(program_, scope_, trait);
+}
+
+template <class Fits>
+BodyChecker::Member BodyChecker::pick_member(ast::Ident name, Ty type, bool of_traits, bool any_trait, Fits fits) {
+    const SmallVector<Def*, 2>* known = program_.members.find(name.name.index);
+    const auto attempt = [&](Def* candidate, Tys& args) {
+        args = solver_.fresh_args(candidate->parent);
+        if (!fits(candidate, args)) return false;
+        if (of_traits) return solver_.may_hold({types_.apply(TyKind::Trait, candidate->parent, args)});
+        return solver_.probe([&] { return solver_.assume_bounds(candidate->parent, args); });
+    };
+    Member member;
+    // A copy, since trying a candidate may load a module.
+    for (Def* candidate : known != nullptr ? *known : SmallVector<Def*, 2>()) {
+        Def* owner = candidate->parent;
+        if (owner->is(DefKind::Trait) != of_traits || (!of_traits && has_other_head(type_of(program_, owner), type)))
+            continue;
+        Tys args;
+        if (!solver_.probe([&] { return attempt(candidate, args); })) continue;
+        if (of_traits && !any_trait && !is_trait_usable(owner, type)) continue;
+        // The program's own trait hides the library's.
+        if (member.def == nullptr || (member.def->is_library && !candidate->is_library)) {
+            member.def = candidate;
+        } else if (member.def->is_library == candidate->is_library && !type->has(kHasVariable) &&
+                   !candidate->is(DefKind::Error)) {
+            program_
+                .error(kAmbiguousMember, name.span, "`{}` is ambiguous for `{}`", program_.text(name.name),
+                       name_of(type))
+                .label(member.def->span, "it could be this")
+                .label(candidate->span, "or this")
+                .help(of_traits
+                          ? format("name the trait: `{}::{}(..)`", program_.text(owner->name), program_.text(name.name))
+                          : "rename one of them");
+        }
+    }
+    if (member.def != nullptr) attempt(member.def, member.args);
+    return member;
+}
+
+/// The math function that `name` means on a number, vector or matrix, or null.
+Def* BodyChecker::math_member(Ty type, Symbol name) {
+    Def* const* first = program_.math_functions.find(name.index);
+    if (first == nullptr || has_word((*first)->attributes, sym::kMath, sym::kNoMethod) || !is_numeric(solver_, type))
+        return nullptr;
+    // Rust gives its own numbers these methods, so they come before any trait's. The shader set, which Rust lacks,
+    // gives way to the program's traits, as does everything on a generic number.
+    const bool gives_way = has_word((*first)->attributes, sym::kMath, sym::kShader) || type->is(TyKind::Param);
+    const SmallVector<Def*, 2>* known = gives_way ? program_.members.find(name.index) : nullptr;
+    for (Def* rival : known != nullptr ? *known : SmallVector<Def*, 2>()) {
+        if (rival->is_library || !rival->is_member_of(DefKind::Trait)) continue;
+        const Ty trait = types_.apply(TyKind::Trait, rival->parent, solver_.fresh_args(rival->parent, Tys{type}));
+        if (solver_.may_hold({trait}) && is_trait_usable(rival->parent, type)) return nullptr;
+    }
+    // `a.max(b)` on bools, or a program's `abs` for a type that has none, is a trait's after all.
+    const bool has_rival = program_.members.find(name.index) != nullptr;
+    const Ty lanes = type->is(TyKind::Vector) ? type->args[1] : types_.value(1);
+    return !has_rival || solver_.probe([&] { return choose_overload(*first, type, lanes); }) != nullptr ? *first
+                                                                                                        : nullptr;
+}
+
+BodyChecker::Member BodyChecker::find_method_at(Ty step, ast::Ident name, bool any_trait, Autoref& autoref) {
+    autoref = Autoref::None;
+    if (Def* math = math_member(step, name.name)) return {math};
+    for (const Autoref attempt : {Autoref::None, Autoref::View, Autoref::MutableView}) {
+        autoref = attempt;
+        const Ty receiver = attempt == Autoref::None ? step : types_.view(step, attempt == Autoref::MutableView);
+        const auto fits = [&](Def* candidate, const Tys& args) {
+            if (candidate->is(DefKind::Error)) return candidate->is_member_of(DefKind::Impl);
+            if (!has_self(*candidate) || params_of(program_, candidate).empty()) return false;
+            return solver_.unify(solver_.instantiate(params_of(program_, candidate)[0], args, name.span), receiver);
+        };
+        for (const bool of_traits : {false, true}) {
+            if (Member member = pick_member(name, step, of_traits, any_trait, fits); member.def != nullptr)
+                return member;
+        }
+    }
+    return {};
+}
+
+BodyChecker::Method BodyChecker::find_method(Ty receiver, ast::Ident name) {
+    // A trait that is not imported is only a last resort, so that it never changes what a Rust program means.
+    for (const bool any_trait : {false, true}) {
+        Method method;
+        for (Ty step = receiver; step != nullptr && method.derefs < kMaxAutoderefSteps; ++method.derefs) {
+            if (solver_.is_unknown(step) || step->is(TyKind::Error)) return {{program_.error_def}};
+            method.member = find_method_at(step, name, any_trait, method.autoref);
+            if (method.member.def == nullptr && step->is(TyKind::Array)) {
+                method.member = find_method_at(types_.slice(step->element()), name, any_trait, method.autoref);
+                method.unsizes = method.member.def != nullptr;
+            }
+            if (method.member.def != nullptr) return method;
+            step = deref_type(step, name.span);
+        }
+    }
+    return {};
+}
+
+Expr* BodyChecker::check_method_call(const ast::MethodCallExpr& syntax, Ty expected) {
+    const ast::Ident name = syntax.method.ident;
+    Expr* receiver = check(*syntax.receiver);
+    const auto arguments = enabled(syntax.arguments);
+    const Ty type = known_type(receiver);
+    known_type(strip_view(solver_, type), receiver->span);
+    const Method method = name.name ? find_method(type, name) : Method{{program_.error_def}};
+    Def* def = method.member.def;
+    if (def == nullptr) report_unknown_member(type, name, true);
+    if (def == nullptr || def->is(DefKind::Error)) return abandon_call(syntax.span, arguments);
+
+    for (uint32_t i = 0; i < method.derefs; ++i) receiver = deref(receiver);
+    if (def->is_math && syntax.method.arguments.empty())
+        return check_math_call(def, name.span, syntax.span, receiver, arguments);
+    if (def->is_math) {
+        // As in `x.to_int_unchecked::<i32>()`: the arguments written are for the parameters that the receiver leaves
+        // open.
+        Expr* call = check_math_call(def, name.span, syntax.span, receiver, arguments);
+        List<ast::GenericArg> written = syntax.method.arguments;
+        for (const Ty arg : call->reference != nullptr ? call->reference->args : List<Ty>()) {
+            if (written.empty() || written[0].type == nullptr || !solver_.is_unknown(arg)) continue;
+            solver_.unify(arg, resolve_type(*written[0].type));
+            written = written.subspan(1);
+        }
+        if (!written.empty() && call->reference != nullptr) {
+            program_.error(kGenericArgumentCount, name.span, "`{}` does not take these generic arguments",
+                           program_.text(name.name));
+        }
+        return call;
+    }
+    if (method.autoref != Autoref::None) receiver = borrow(receiver, method.autoref == Autoref::MutableView);
+    return finish_call(reference_to(def, method.member.args, syntax.method), name.span, syntax.span, receiver,
+                       arguments, expected);
+}
+
+BodyChecker::Member BodyChecker::find_associated(Ty type, ast::Ident name) {
+    const auto fits = [&](Def* candidate, const Tys& args) {
+        Def* owner = candidate->parent;
+        return solver_.unify(
+            owner->is(DefKind::Trait) ? args[0] : solver_.instantiate(type_of(program_, owner), args, name.span), type);
+    };
+    Member member = pick_member(name, type, false, false, fits);
+    if (member.def == nullptr) member.def = math_member(type, name.name);
+    if (member.def == nullptr) member = pick_member(name, type, true, false, fits);
+    if (member.def == nullptr) member = pick_member(name, type, true, true, fits);
+    return member;
+}
+
+void BodyChecker::report_unknown_member(Ty type, ast::Ident name, bool is_method) {
+    type = solver_.resolve(type);
+    const Ty subject = is_constant_block(type) ? type->target() : strip_view(solver_, type);
+    if (type->has(kHasError) || (subject->is(TyKind::Param) && solver_.has_broken_bounds())) return;
+    const std::string_view text = program_.text(name.name);
+    const bool is_enum = !is_method && type->is(TyKind::Adt) && type->def->is(DefKind::Enum);
+    Diagnostic& error = program_.error(kUnknownMember, name.span, "`{}` has no {} `{}`", name_of(subject),
+                                       is_method ? "method"
+                                       : is_enum ? "variant, function or constant"
+                                                 : "function or constant",
+                                       text);
+    const bool is_struct = subject->is(TyKind::Adt) && subject->def->is(DefKind::Struct);
+    if (is_method && is_struct && find_field(subject->def, name.name) != nullptr) {
+        error.help(format("`{0}` is a field; if it holds a closure, call it as `(value.{0})(..)`", text));
+        return;
+    }
+    if (is_method && find_associated(subject, name).def != nullptr) {
+        error.help(format("it takes no `self`, so call it as `{}::{}(..)`", name_of(subject), text));
+        return;
+    }
+    if (Def* const* math = program_.math_functions.find(name.name.index);
+        math != nullptr && is_numeric(solver_, subject) && has_word((*math)->attributes, sym::kMath, sym::kNoMethod)) {
+        error.help(format("`{0}` has no method form: call it as `{0}(..)`", text));
+        return;
+    }
+    const SmallVector<Def*, 2>* same_name = program_.members.find(name.name.index);
+    for (const Def* candidate : same_name != nullptr ? *same_name : SmallVector<Def*, 2>()) {
+        if (!candidate->is_member_of(DefKind::Trait) ||
+            (candidate->is_library && !subject->is(TyKind::Param) && !subject->is_sequence()))
+            continue;
+        const std::string_view trait = program_.text(candidate->parent->name);
+        error.help(subject->is(TyKind::Param) ? format("add the bound `{}: {}`", name_of(subject), trait)
+                   : candidate->parent->lang == Lang::Iterator
+                       ? "call `.iter()` first"
+                       : format("the trait `{}` has it, but is not implemented for `{}`", trait, name_of(subject)));
+        return;
+    }
+    NearestName nearest(text);
+    for (const Def* variant : is_enum ? variants_of(program_, type->def) : SmallVector<Def*>())
+        nearest.consider(program_.text(variant->name));
+    std::vector<Def*> candidates;
+    for (const auto& [symbol, members] : program_.members)
+        candidates.insert(candidates.end(), members.begin(), members.end());
+    for (Def* candidate : candidates) {
+        Def* owner = candidate->parent;
+        const bool applies =
+            owner->is(DefKind::Trait)
+                ? solver_.may_hold({types_.apply(TyKind::Trait, owner, solver_.fresh_args(owner, Tys{subject}))})
+                : !has_other_head(type_of(program_, owner), subject) ||
+                      (subject->is_sequence() && type_of(program_, owner)->is_sequence());
+        if (applies && is_visible(candidate->visible_in, scope_)) nearest.consider(program_.text(candidate->name));
+    }
+    for (const auto& [symbol, math] : program_.math_functions) {
+        if (is_numeric(solver_, subject)) nearest.consider(program_.text(math->name));
+    }
+    if (!nearest.advise(error, name.span) && subject->is(TyKind::Vector) && name.name == program_.symbols.find("new")) {
+        error.help(format("a vector is made by its name: `{}(...)`", name_of(subject)));
+    }
+}
+
+}  // namespace umber::sema

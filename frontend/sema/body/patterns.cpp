@@ -1,0 +1,386 @@
+// Patterns, with Rust's default binding modes: matching through a view makes the bindings inside views.
+#include <algorithm>
+
+#include "frontend/sema/body/checker.h"
+#include "frontend/sema/collect.h"
+#include "frontend/sema/describe.h"
+#include "frontend/sema/names.h"
+#include "frontend/sema/signatures.h"
+
+namespace umber::sema {
+namespace {
+
+/// `..` or `name @ ..`
+bool is_rest(const ast::Pattern& pattern) {
+    const auto* binding = pattern.try_as<ast::BindingPattern>();
+    const ast::Pattern* inner = binding != nullptr && binding->subpattern != nullptr ? binding->subpattern : &pattern;
+    return inner->kind == ast::PatternKind::Rest;
+}
+
+/// The position of the first rest, or the count.
+size_t rest_position(List<const ast::Pattern*> elements) {
+    const auto rest =
+        std::find_if(elements.begin(), elements.end(), [](const ast::Pattern* element) { return is_rest(*element); });
+    return static_cast<size_t>(rest - elements.begin());
+}
+
+Local* named(List<Local*> locals, Symbol name, ExpansionId expansion) {
+    for (Local* local : locals) {
+        if (local->name == name && local->expansion == expansion) return local;
+    }
+    return nullptr;
+}
+
+}  // namespace
+
+Pattern* BodyChecker::bind_pattern(const ast::Pattern& syntax, Ty type, Expr* place) {
+    Bindings bindings;
+    Pattern* pattern = check_pattern(syntax, type, BindingMode::Value, bindings);
+    if (place != nullptr && bindings.borrows) mark_borrowed(place);
+    if (place != nullptr && bindings.borrows_mutably) require_mutable(place, "take a `&mut` view of");
+    for (Local* local : bindings.locals) declare(local);
+    return pattern;
+}
+
+bool BodyChecker::expect_pattern_type(Span span, Ty pattern, Ty value) {
+    if (solver_.unify(pattern, value)) return true;
+    program_.error(kMismatchedTypes, span, "expected `{}`, but this pattern is for `{}`", name_of(value),
+                   name_of(pattern));
+    solver_.poison(pattern);
+    return false;
+}
+
+bool BodyChecker::names_constant(const ast::BindingPattern& syntax) {
+    if (syntax.is_mutable || syntax.is_ref || syntax.subpattern != nullptr || !syntax.name.name) return false;
+    const Def* def = lookup(program_, scope_, syntax.name, Namespace::Value);
+    if (def == nullptr) return false;
+    // The prelude's `PI` and `E` must not turn `let E = ...` of a Rust program into a comparison.
+    if (def->is(DefKind::Const)) return def != find_in_prelude(program_, syntax.name.name, Namespace::Value);
+    if (def->is(DefKind::Struct)) return !def->is_library && def->field_syntax->style == ast::Fields::Style::Unit;
+    return def->is(DefKind::Variant) || def->is(DefKind::ConstParam);
+}
+
+Pattern* BodyChecker::check_pattern(const ast::Pattern& syntax, Ty type, BindingMode mode, Bindings& bindings) {
+    using enum ast::PatternKind;
+    const auto* binding = syntax.try_as<ast::BindingPattern>();
+    if (binding != nullptr && !names_constant(*binding)) return check_binding(*binding, type, mode, bindings);
+    switch (syntax.kind) {
+        case Wildcard: return pattern_node(PatternKind::Wildcard, syntax.span, type);
+        case Rest:
+            program_.error(kMisplacedSyntax, syntax.span,
+                           "`..` can only be used once in a tuple, struct or slice pattern");
+            [[fallthrough]];
+        case Error: return pattern_node(PatternKind::Wildcard, syntax.span, types_.error);
+        case Or: return check_or_pattern(syntax.as<ast::OrPattern>(), type, mode, bindings);
+        case Macro: {
+            const ast::MacroCall& call = syntax.as<ast::MacroPattern>().call;
+            const auto tokens = expand_macro(program_, scope_, call);
+            if (!tokens) return pattern_node(PatternKind::Wildcard, syntax.span, types_.error);
+            return check_pattern(syntax::parse_pattern(program_.syntax, *tokens, call.span), type, mode, bindings);
+        }
+        default: break;
+    }
+
+    type = settle(type);
+    const auto* view = syntax.try_as<ast::ViewPattern>();
+    if (view == nullptr && !type->is(TyKind::View)) return check_shape(syntax, type, mode, bindings);
+    // What lies behind a view is not part of the matched place, so borrowing it does not borrow that.
+    const bool borrows = bindings.borrows, borrows_mutably = std::exchange(bindings.borrows_mutably, false);
+    Pattern* inner = nullptr;
+    if (view != nullptr) {
+        const Ty target = solver_.fresh();
+        if (!expect_pattern_type(syntax.span, types_.view(target, view->is_mutable), type)) type = types_.error;
+        inner = check_pattern(*view->target, target, BindingMode::Value, bindings);
+    } else {
+        const bool is_mutable = type->is_mutable_view() && mode != BindingMode::View;
+        inner =
+            check_pattern(syntax, type->target(), is_mutable ? BindingMode::MutableView : BindingMode::View, bindings);
+    }
+    if (bindings.borrows_mutably && type->is(TyKind::View) && !type->is_mutable_view()) {
+        program_.error(kNotMutable, syntax.span, "cannot take a `&mut` view through `{}`, which is read-only",
+                       name_of(type));
+    }
+    bindings.borrows = borrows;
+    bindings.borrows_mutably = borrows_mutably;
+    return pattern_node(PatternKind::Deref, syntax.span, type, List<Pattern*>(&inner, 1));
+}
+
+Pattern* BodyChecker::check_shape(const ast::Pattern& syntax, Ty type, BindingMode mode, Bindings& bindings) {
+    using enum ast::PatternKind;
+    switch (syntax.kind) {
+        case Binding: {
+            const ast::PathSegment segment{syntax.as<ast::BindingPattern>().name};
+            return check_path_pattern({nullptr, nullptr, List<ast::PathSegment>(&segment, 1), syntax.span}, type);
+        }
+        case Path: return check_path_pattern(syntax.as<ast::PathPattern>().path, type);
+        case Literal: {
+            Expr* value = check_pattern_value(*syntax.as<ast::LiteralPattern>().value, type);
+            Pattern* pattern =
+                pattern_node(PatternKind::Constant, syntax.span, value->is(ExprKind::Error) ? types_.error : type);
+            pattern->low = value;
+            return pattern;
+        }
+        case Range: return check_range_pattern(syntax.as<ast::RangePattern>(), type);
+        case Struct: return check_struct_pattern(syntax.as<ast::StructPattern>(), type, mode, bindings);
+        case Slice: return check_slice_pattern(syntax.as<ast::SlicePattern>(), type, mode, bindings);
+        default: return check_tuple_pattern(syntax, type, mode, bindings);
+    }
+}
+
+Pattern* BodyChecker::check_binding(const ast::BindingPattern& syntax, Ty type, BindingMode mode, Bindings& bindings) {
+    if (syntax.is_ref) mode = syntax.is_mutable ? BindingMode::MutableView : BindingMode::View;
+    if (syntax.is_mutable && !syntax.is_ref) mode = BindingMode::Value;
+    bindings.borrows |= mode != BindingMode::Value;
+    bindings.borrows_mutably |= mode == BindingMode::MutableView;
+    const Ty bound = mode == BindingMode::Value ? type : types_.view(type, mode == BindingMode::MutableView);
+
+    const ExpansionId expansion = program_.sources.expansion_of(syntax.name.span);
+    if (const Local* twin = syntax.name.name ? named(bindings.locals, syntax.name.name, expansion) : nullptr) {
+        program_.error(kBoundTwice, syntax.name.span, "`{}` is bound twice", program_.text(twin->name))
+            .label(twin->span, "first bound here");
+    }
+    Local* local = named(bindings.earlier, syntax.name.name, expansion);
+    if (local == nullptr) {
+        local = make_local(syntax.name, bound);
+        local->is_mutable = syntax.is_mutable && !syntax.is_ref;
+    } else if (!solver_.unify(local->type, bound)) {
+        program_.error(kMismatchedTypes, syntax.name.span, "`{}` is `{}` here, but `{}` in the first alternative",
+                       program_.text(local->name), name_of(bound), name_of(local->type));
+    }
+    bindings.locals.push_back(local);
+
+    const bool has_subpattern = syntax.subpattern != nullptr;
+    Pattern* inner = has_subpattern ? check_pattern(*syntax.subpattern, type, mode, bindings) : nullptr;
+    Pattern* pattern =
+        pattern_node(PatternKind::Binding, syntax.span, type, List<Pattern*>(&inner, has_subpattern ? 1 : 0));
+    pattern->local = local;
+    pattern->by_view = mode != BindingMode::Value;
+    return pattern;
+}
+
+Pattern* BodyChecker::check_path_pattern(const ast::Path& path, Ty type) {
+    const Ty reference = resolve_value(path);
+    const auto failed = [&] { return pattern_node(PatternKind::Wildcard, path.span, types_.error); };
+    if (reference->is(TyKind::Error)) return failed();
+    Def* def = reference->def;
+    if (reference->is(TyKind::Function) &&
+        (def->is(DefKind::Function) || def->field_syntax->style != ast::Fields::Style::Unit)) {
+        Diagnostic& error =
+            program_.error(kWrongKind, path.span, "expected a constant or a variant without fields, found {} `{}`",
+                           describe_kind(*def), program_.text(def->name));
+        if (!def->is(DefKind::Function)) {
+            error.suggest("ignore its fields", path.span,
+                          std::string(program_.sources.text(path.span)) +
+                              (def->field_syntax->style == ast::Fields::Style::Tuple ? "(..)" : " { .. }"));
+        }
+        return failed();
+    }
+    Expr* value = value_node(reference, path.span);
+    if (!expect_pattern_type(path.span, value->type, type)) return failed();
+    Pattern* pattern =
+        pattern_node(reference->is(TyKind::Function) ? PatternKind::Fields : PatternKind::Constant, path.span, type);
+    if (reference->is(TyKind::Function)) {
+        pattern->variant = def;
+    } else {
+        pattern->low = value;
+        solver_.require({types_.apply(TyKind::Trait, program_.lang(Lang::PartialEq), Tys{type, type})}, path.span);
+    }
+    return pattern;
+}
+
+Expr* BodyChecker::check_pattern_value(const ast::Expr& syntax, Ty type) {
+    Expr* value = check(syntax, type);
+    const Expr& digits = value->is(ExprKind::Negate) ? (*value)[0] : *value;
+    if (digits.kind > ExprKind::Constant) {
+        program_.error(kRunTimeValue, syntax.span, "a pattern needs a literal or a constant here")
+            .help("compare with a variable in a guard: `x if x == ...`");
+        return error_node(syntax.span);
+    }
+    return expect_pattern_type(syntax.span, value->type, type) ? value : error_node(syntax.span);
+}
+
+Pattern* BodyChecker::check_range_pattern(const ast::RangePattern& syntax, Ty type) {
+    Pattern* pattern = pattern_node(PatternKind::Range, syntax.span, type);
+    pattern->is_inclusive = syntax.is_inclusive;
+    for (const auto& [bound, checked] :
+         {std::pair(syntax.low, &pattern->low), std::pair(syntax.high, &pattern->high)}) {
+        if (bound != nullptr && (*checked = check_pattern_value(*bound, pattern->type))->is(ExprKind::Error))
+            pattern->type = types_.error;
+    }
+    const ScalarClass scalar = solver_.scalar_class(pattern->type);
+    if ((scalar == ScalarClass::None || scalar == ScalarClass::Bool) &&
+        !solver_.resolve(pattern->type)->has(kHasError)) {
+        program_.error(kBadRangePattern, syntax.span, "a range pattern needs numbers, not `{}`", name_of(type));
+        pattern->type = types_.error;
+    }
+    return pattern;
+}
+
+/// A tuple, or a tuple struct or variant.
+Pattern* BodyChecker::check_tuple_pattern(const ast::Pattern& syntax, Ty type, BindingMode mode, Bindings& bindings) {
+    const auto* with_path = syntax.try_as<ast::TupleStructPattern>();
+    const List<const ast::Pattern*> elements =
+        with_path != nullptr ? with_path->elements : syntax.as<ast::TuplePattern>().elements;
+    const size_t rest = rest_position(elements);
+    const bool has_rest = rest < elements.size() && elements[rest]->kind == ast::PatternKind::Rest;
+    const size_t given = elements.size() - (has_rest ? 1 : 0);
+    Def* variant = nullptr;
+    Tys fields;
+    bool is_valid = !type->is(TyKind::Error);
+    if (with_path != nullptr) {
+        const Ty constructor = resolve_value(with_path->path);
+        variant = constructor->def;
+        is_valid = constructor->is(TyKind::Function) && !variant->is(DefKind::Function) &&
+                   variant->field_syntax->style == ast::Fields::Style::Tuple;
+        if (!is_valid && !constructor->is(TyKind::Error)) {
+            program_.error(kWrongKind, with_path->path.span, "expected a tuple struct or variant, found {} `{}`",
+                           describe_kind(*variant), program_.text(variant->name));
+        }
+        is_valid = is_valid && expect_pattern_type(syntax.span, constructed_type(constructor), type);
+        for (const Ty field : is_valid ? params_of(program_, variant) : List<Ty>())
+            fields.push_back(solver_.instantiate(field, constructor->args, syntax.span));
+    } else if (type->is(TyKind::Tuple)) {
+        fields.append(type->args);
+    } else if (has_rest && solver_.is_unknown(type)) {
+        is_valid = !known_type(type, syntax.span)->is(TyKind::Error);
+    } else {
+        while (fields.size() < given) fields.push_back(solver_.fresh());
+        is_valid &= expect_pattern_type(syntax.span, types_.tuple(fields), type);
+    }
+    if (is_valid && (has_rest ? given > fields.size() : given != fields.size())) {
+        program_.error(kPatternArity, syntax.span, "this pattern has {}, but `{}` has {}", counted(given, "field"),
+                       variant != nullptr ? std::string(program_.text(variant->name)) : name_of(type), fields.size());
+        is_valid = false;
+    }
+
+    SmallVector<Pattern*> parts;
+    for (size_t i = 0; i < elements.size(); ++i) {
+        if (!has_rest || i != rest) {
+            parts.push_back(
+                check_pattern(*elements[i], is_valid ? fields[parts.size()] : types_.error, mode, bindings));
+            continue;
+        }
+        while (is_valid && parts.size() < fields.size() - given + rest)
+            parts.push_back(pattern_node(PatternKind::Wildcard, elements[i]->span, fields[parts.size()]));
+    }
+    Pattern* pattern = pattern_node(is_valid ? PatternKind::Fields : PatternKind::Wildcard, syntax.span,
+                                    is_valid ? type : types_.error, parts);
+    pattern->variant = variant;
+    return pattern;
+}
+
+Pattern* BodyChecker::check_struct_pattern(const ast::StructPattern& syntax, Ty type, BindingMode mode,
+                                           Bindings& bindings) {
+    const Ty constructor = resolve_constructor(syntax.path);
+    bool is_valid =
+        !constructor->is(TyKind::Error) && expect_pattern_type(syntax.span, constructed_type(constructor), type);
+    const bool has_fields = is_valid;
+    Def* variant = constructor->def;
+    const List<FieldDef> fields = has_fields ? fields_of(program_, variant) : List<FieldDef>();
+    const auto type_of_field = [&](const FieldDef& field) {
+        return solver_.instantiate(field.type, constructor->args, syntax.span);
+    };
+    SmallVector<Pattern*> parts(fields.size(), nullptr);
+    for (const ast::FieldPattern& given : syntax.fields) {
+        if (!is_enabled(program_, scope_, given.attributes)) continue;
+        const FieldDef* field = has_fields ? find_field(variant, given.name.name) : nullptr;
+        Pattern* part =
+            check_pattern(*given.pattern, field != nullptr ? type_of_field(*field) : types_.error, mode, bindings);
+        if (field == nullptr) {
+            if (has_fields) report_unknown_field(kUnknownPatternField, type, variant, given.name);
+            is_valid = false;
+        } else if (std::exchange(parts[static_cast<size_t>(field - fields.data())], part) != nullptr) {
+            program_.error(kFieldGivenTwice, given.name.span, "the field `{}` is given twice",
+                           program_.text(field->name));
+        } else {
+            check_field_privacy(*field, constructed_type(constructor)->def, given.name.span);
+        }
+    }
+    std::vector<std::string> missing;
+    for (size_t i = 0; i < fields.size(); ++i) {
+        if (parts[i] != nullptr) continue;
+        if (!syntax.has_rest) missing.emplace_back(program_.text(fields[i].name));
+        parts[i] = pattern_node(PatternKind::Wildcard, syntax.span, type_of_field(fields[i]));
+    }
+    if (is_valid && !missing.empty()) {
+        program_.error(kMissingPatternField, syntax.span, "this pattern does not mention {}", quoted_list(missing))
+            .help("end it with `..` to ignore the other fields");
+    }
+    Pattern* pattern = pattern_node(is_valid ? PatternKind::Fields : PatternKind::Wildcard, syntax.span,
+                                    is_valid ? type : types_.error, parts);
+    pattern->variant = variant;
+    return pattern;
+}
+
+Pattern* BodyChecker::check_slice_pattern(const ast::SlicePattern& syntax, Ty type, BindingMode mode,
+                                          Bindings& bindings) {
+    const size_t rest = rest_position(syntax.elements);
+    const bool has_rest = rest < syntax.elements.size();
+    const Ty given = types_.value(size32(syntax.elements) - (has_rest ? 1 : 0));
+    if (!has_rest && solver_.is_unknown(type)) solver_.unify(type, types_.array(solver_.fresh(), given));
+    type = known_type(type, syntax.span);
+    if (!type->is_sequence() && !type->is(TyKind::Error)) {
+        program_.error(kMismatchedTypes, syntax.span, "expected `{}`, but this pattern is for an array or slice",
+                       name_of(type));
+        type = types_.error;
+    }
+    Ty middle = type;
+    if (type->is(TyKind::Array)) {
+        const Ty length = type->args[1];
+        middle = types_.array(type->element(), types_.arithmetic(ast::BinaryOp::Subtract, length, given));
+        if (has_rest ? !length->is(TyKind::Value) || length->value < given->value : !solver_.unify(length, given)) {
+            program_.error(kPatternArity, syntax.span, "this pattern needs {}{}, but the array has {}",
+                           has_rest ? "at least " : "", counted(given->bits(), "element"), name_of(length));
+            type = middle = types_.error;
+        }
+    }
+    SmallVector<Pattern*> parts;
+    for (const ast::Pattern* element : syntax.elements) {
+        if (parts.size() != rest) {
+            parts.push_back(check_pattern(*element, type->is_sequence() ? type->element() : type, mode, bindings));
+        } else if (const auto* binding = element->try_as<ast::BindingPattern>()) {
+            // Part of an array can only be changed in place as a slice.
+            const bool is_changed = binding->is_ref ? binding->is_mutable : mode == BindingMode::MutableView;
+            if (is_changed && middle->is(TyKind::Array)) middle = types_.slice(middle->element());
+            ast::BindingPattern name_alone = *binding;
+            name_alone.subpattern = nullptr;
+            parts.push_back(check_binding(name_alone, middle, mode, bindings));
+        } else {
+            parts.push_back(pattern_node(PatternKind::Wildcard, element->span, middle));
+        }
+    }
+    Pattern* pattern = pattern_node(PatternKind::Sequence, syntax.span, type, parts);
+    pattern->prefix = static_cast<uint32_t>(rest);
+    pattern->has_rest = has_rest;
+    return pattern;
+}
+
+Pattern* BodyChecker::check_or_pattern(const ast::OrPattern& syntax, Ty type, BindingMode mode, Bindings& bindings) {
+    const size_t bound_before = bindings.locals.size(), earlier_before = bindings.earlier.size();
+    SmallVector<Local*> all;
+    SmallVector<Pattern*> parts;
+    for (const ast::Pattern* alternative : syntax.alternatives) {
+        parts.push_back(check_pattern(*alternative, type, mode, bindings));
+        const List<Local*> here = List<Local*>(bindings.locals).subspan(bound_before);
+        const auto report_missing = [&](const Local* local, Span from) {
+            program_
+                .error(kInconsistentBindings, from, "`{}` is not bound in this alternative", program_.text(local->name))
+                .label(local->span, "but it is in another");
+        };
+        for (const Local* local : all) {
+            if (std::find(here.begin(), here.end(), local) == here.end()) report_missing(local, alternative->span);
+        }
+        for (Local* local : here) {
+            if (std::find(all.begin(), all.end(), local) != all.end()) continue;
+            if (parts.size() > 1) report_missing(local, parts[0]->span);
+            all.push_back(local);
+            bindings.earlier.push_back(local);
+        }
+        bindings.locals.resize(bound_before);
+    }
+    bindings.earlier.resize(earlier_before);
+    bindings.locals.append(all);
+    return pattern_node(PatternKind::Or, syntax.span, type, parts);
+}
+
+}  // namespace umber::sema

@@ -1,0 +1,92 @@
+// What the functions of a program say about one another: recursion, and items that nothing uses.
+#include "frontend/sema/check_items.h"
+#include "frontend/sema/tree.h"
+
+namespace umber::sema {
+namespace {
+
+List<Body::Reference> references_of(const Def& def) {
+    return def.body.value != nullptr ? def.body.value->references : List<Body::Reference>();
+}
+
+bool is_used_from_outside(const Def& def) {
+    return !def.is(DefKind::Function) || def.item->visibility == ast::Visibility::Public || def.visible_in == nullptr ||
+           stage_attribute(def) != nullptr || find_attribute(def.attributes, sym::kTest) != nullptr;
+}
+
+}  // namespace
+
+void check_recursion(Program& program) {
+    struct Visit {
+        Def* function;
+        size_t next_reference = 0;
+    };
+    std::vector<Progress> progress(program.defs.size() + 1);
+    std::vector<Visit> path;
+    for (Def& root : program.defs) {
+        if (root.is_library || !root.is(DefKind::Function) || progress[root.id] != Progress::NotStarted) continue;
+        progress[root.id] = Progress::Started;
+        for (path.push_back({&root}); !path.empty();) {
+            Def* caller = path.back().function;
+            if (path.back().next_reference == references_of(*caller).size()) {
+                progress[caller->id] = Progress::Done;
+                path.pop_back();
+                continue;
+            }
+            const auto [callee, span] = references_of(*caller)[path.back().next_reference++];
+            if (!callee->is(DefKind::Function) || callee->is_library || callee->is_member_of(DefKind::Trait)) continue;
+            if (progress[callee->id] == Progress::NotStarted) {
+                progress[callee->id] = Progress::Started;
+                path.push_back({callee});
+            } else if (progress[callee->id] == Progress::Started) {
+                report_recursion(program, span, program.text(callee->name), program.text(caller->name));
+                caller->body.value->has_errors = true;
+            }
+        }
+    }
+}
+
+Diagnostic& report_recursion(Program& program, Span call, std::string_view callee, std::string_view caller) {
+    return program
+        .error(kRecursion, call, "recursion: `{}` calls itself{}", callee,
+               callee == caller ? "" : format(" through `{}`", caller))
+        .note("a GPU has no call stack")
+        .help("write a loop, with an array as its stack if it needs one");
+}
+
+void report_unused_items(Program& program) {
+    std::vector<bool> is_used(program.defs.size() + 1);
+    std::vector<const Def*> waiting;
+    for (const Def& def : program.defs) {
+        if (def.is_library || def.body.value == nullptr) continue;
+        if (is_used_from_outside(def) || program.text(def.name).starts_with('_') ||
+            lint_level(program, &def, Lint::DeadCode) == LintLevel::Allow) {
+            is_used[def.id] = true;
+            waiting.push_back(&def);
+        }
+    }
+    while (!waiting.empty()) {
+        const Def* def = waiting.back();
+        waiting.pop_back();
+        for (const auto& [referred, span] : references_of(*def)) {
+            if (!is_used[referred->id]) waiting.push_back(referred);
+            is_used[referred->id] = true;
+        }
+    }
+    for (const Def& def : program.defs) {
+        if (def.is_library) continue;
+        if (def.is(DefKind::Function) && def.body.value != nullptr && !is_used[def.id]) {
+            report_lint(program, Lint::DeadCode, lint_level(program, &def, Lint::DeadCode), def.span,
+                        format("unused function `{}`", program.text(def.name)));
+        }
+        for (const Import* import : def.imports) {
+            if (import->is_used || import->item->visibility != ast::Visibility::Private) continue;
+            const LintLevel outer = lint_level(program, &def, Lint::UnusedImports);
+            report_lint(program, Lint::UnusedImports,
+                        lint_level(program, import->item->attributes, Lint::UnusedImports).value_or(outer),
+                        import->syntax->span, format("unused import `{}`", program.sources.text(import->syntax->span)));
+        }
+    }
+}
+
+}  // namespace umber::sema

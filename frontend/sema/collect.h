@@ -1,0 +1,23 @@
+// Turns items into definitions and enters them in their scopes. Nothing here looks at a type.
+#pragma once
+
+#include "frontend/sema/program.h"
+
+namespace umber::sema {
+
+/// Collects the standard library and the program's own package.
+void collect_program(Program& program);
+
+/// Collects items that stand in a block.
+void collect_items(Program& program, Def* scope, List<const ast::Item*> items);
+
+/// The members of a module, enum, trait or impl. A lazy module or a package is read when this is first asked.
+const std::vector<Def*>& members_of(Program& program, Def* scope);
+
+/// The dependency or include folder's package that `name` means within `package`, or null.
+Def* find_package(Program& program, const Def* package, Symbol name);
+
+/// The tokens that a call of a `macro_rules!` macro stands for, or nothing after an error.
+std::optional<List<syntax::Token>> expand_macro(Program& program, Def* scope, const ast::MacroCall& call);
+
+}  // namespace umber::sema

@@ -1,0 +1,377 @@
+#include "frontend/sema/names.h"
+
+#include <algorithm>
+
+#include "frontend/sema/collect.h"
+#include "frontend/sema/describe.h"
+#include "frontend/sema/signatures.h"
+#include "frontend/sema/suggest.h"
+
+namespace umber::sema {
+namespace {
+
+struct Found {
+    Def* def = nullptr;
+    const Def* visible_in = nullptr;
+};
+
+/// The modules that one search has been through, since globs may form cycles.
+using Visited = SmallVector<const Def*, 32>;
+
+Def* import_target(Program& program, Import& import, Namespace space);
+
+Found find_through_globs(Program& program, Def* scope, ast::Ident name, Namespace space, Visited& visited);
+
+Found find_in(Program& program, Def* scope, ast::Ident name, Namespace space, Visited& visited) {
+    if (Def* def = find_member(program, scope, name.name, space)) return {def, def->visible_in};
+    if (scope->imports.empty()) return {};
+    if (Import* const* first = program.imports.find(pair_key(scope->id, name.name.index))) {
+        for (Import* import = *first; import != nullptr; import = import->same_name) {
+            if (Def* def = import_target(program, *import, space)) {
+                import->is_used = true;
+                return {def, import->visible_in};
+            }
+        }
+    }
+    return find_through_globs(program, scope, name, space, visited);
+}
+
+Found find_in(Program& program, Def* scope, ast::Ident name, Namespace space) {
+    Visited visited;
+    return find_in(program, scope, name, space, visited);
+}
+
+Found find_through_globs(Program& program, Def* scope, ast::Ident name, Namespace space, Visited& visited) {
+    if (std::find(visited.begin(), visited.end(), scope) != visited.end()) return {};
+    visited.push_back(scope);
+    Found first;
+    for (size_t i = 0; i < scope->imports.size(); ++i) {
+        Import& import = *scope->imports[i];
+        Def* source = import.syntax->is_glob ? import_target(program, import, Namespace::Type) : nullptr;
+        if (source == nullptr || source->is(DefKind::Error)) continue;
+        const Found found = find_in(program, source, name, space, visited);
+        if (found.def == nullptr || !is_visible(found.visible_in, scope)) continue;
+        import.is_used = true;
+        if (first.def == nullptr) {
+            const bool is_narrower = found.visible_in != nullptr && is_visible(import.visible_in, found.visible_in);
+            first = {found.def, is_narrower ? found.visible_in : import.visible_in};
+            if (scope->is_library) break;
+        } else if (found.def != first.def && !found.def->is_math && name.span) {
+            program
+                .error(kAmbiguousName, name.span, "`{}` is ambiguous: two glob imports bring it",
+                       program.text(name.name))
+                .label(first.def->span, "it could be this")
+                .label(found.def->span, "or this")
+                .help("import the one that you mean by name");
+            return {program.error_def, nullptr};
+        }
+    }
+    return first;
+}
+
+Def* find_generic_param(Program& program, Def* owner, Symbol name, Namespace space) {
+    const DefKind wanted = space == Namespace::Type ? DefKind::TypeParam : DefKind::ConstParam;
+    if (name == sym::kSelfType &&
+        (owner->is(DefKind::Impl) || owner->is(DefKind::Struct) || owner->is(DefKind::Enum))) {
+        return owner;
+    }
+    for (Def* param : generics_of(program, owner).params) {
+        if (param->name == name && param->kind == wanted) return param;
+    }
+    return nullptr;
+}
+
+/// `crate`, `self` or `super`, seen from `scope`; null for any other name.
+Def* path_keyword(Program& program, Def* scope, ast::Ident name) {
+    if (name.name == sym::kSelfValue) return module_of(scope);
+    if (name.name == sym::kCrate) {
+        // In a macro's body it means the macro's package.
+        const SourceFile* file = program.sources.expansion_of(name.span) ? program.sources.file_of(name.span) : nullptr;
+        Def* const* package = file != nullptr ? program.package_of_file.find(file->first_offset) : nullptr;
+        return package != nullptr ? *package : package_of(scope);
+    }
+    if (name.name != sym::kSuper) return nullptr;
+    if (Def* outer = module_of(scope)->parent) return module_of(outer);
+    program.error(kUnresolvedPath, name.span, "there is no module above the package's root");
+    return program.error_def;
+}
+
+void consider_names_in(Program& program, Def* scope, Namespace space, NearestName& nearest, int glob_depth = 3) {
+    for (Def* member : members_of(program, scope)) {
+        if (member->name && find_member(program, scope, member->name, space) != nullptr &&
+            (!member->is_library || member->visible_in == nullptr)) {
+            nearest.consider(program.text(member->name));
+        }
+    }
+    for (Import* import : scope->imports) {
+        Def* target = import_target(program, *import, import->syntax->is_glob ? Namespace::Type : space);
+        if (target == nullptr) continue;
+        if (!import->syntax->is_glob) nearest.consider(program.text(import->syntax->name.name));
+        if (import->syntax->is_glob && glob_depth > 0)
+            consider_names_in(program, target, space, nearest, glob_depth - 1);
+    }
+}
+
+std::string path_of(const Program& program, const Def* def) {
+    if (def->parent == nullptr) return def == program.root() ? "crate" : std::string(program.text(def->name));
+    return format("{}::{}", path_of(program, def->parent), program.text(def->name));
+}
+
+/// Advises importing an item of that name from another module, if there is one.
+bool advise_import(Program& program, Def* scope, Symbol name, Namespace space, Diagnostic& diagnostic) {
+    for (const Def& def : program.defs) {
+        if (def.name != name || !(def.is_member_of(DefKind::Module) || def.is(DefKind::Variant))) continue;
+        if (program.names.find(name_key(def.parent, name, space)) == nullptr || !is_visible(def.visible_in, scope))
+            continue;
+        const bool is_nested_privately = def.parent->parent != nullptr && !is_visible(def.parent->visible_in, scope);
+        diagnostic.help(format("import it: `use {}::{};`",
+                               path_of(program, is_nested_privately ? def.parent->parent : def.parent),
+                               program.text(name)));
+        return true;
+    }
+    return false;
+}
+
+void report_missing_member(Program& program, Def* owner, ast::Ident name, Namespace space) {
+    const std::string_view text = program.text(name.name);
+    Diagnostic& error = program.error(kUnresolvedPath, name.span, "cannot find `{}` in {} `{}`", text,
+                                      describe_kind(*owner), path_of(program, owner));
+    NearestName nearest(text);
+    consider_names_in(program, owner, space, nearest);
+    nearest.advise(error, name.span);
+}
+
+struct PathWalk {
+    Program& program;
+    Def* scope;
+    bool is_import;
+    bool reports;
+
+    /// Null only if nothing is there and `reports` is off.
+    Def* first(ast::Ident name, Namespace space, bool is_last) const {
+        if (!is_last || is_import) {
+            if (Def* keyword = path_keyword(program, scope, name)) return space == Namespace::Type ? keyword : nullptr;
+        }
+        if (Def* def = lookup(program, scope, name, space)) return def;
+        if (!reports) return nullptr;
+        NearestName nearest(program.text(name.name));
+        report_unknown_name(program, scope, name, space, nearest);
+        return program.error_def;
+    }
+
+    Def* member(Def* owner, ast::Ident name, Namespace space) const {
+        if (name.name == sym::kSuper) return path_keyword(program, owner, name);
+        const Found found = find_in(program, owner, name, space);
+        if (found.def == nullptr) {
+            if (reports) report_missing_member(program, owner, name, space);
+            return reports ? program.error_def : nullptr;
+        }
+        if (is_visible(found.visible_in, scope)) return found.def;
+        if (!reports) return nullptr;
+        program.error(kPrivate, name.span, "{} `{}` is private", describe_kind(*found.def), program.text(name.name))
+            .label(found.def->span, "defined here")
+            .help("mark it `pub` to use it outside its module");
+        return found.def;
+    }
+
+    Resolution walk(List<ast::Ident> names, Namespace space) const {
+        Def* def = nullptr;
+        for (size_t i = 0; i < names.size(); ++i) {
+            if (!names[i].name) return {program.error_def, names.size()};
+            const bool is_last = i + 1 == names.size();
+            const Namespace here = is_last ? space : Namespace::Type;
+            def = i == 0 ? first(names[i], here, is_last) : member(def, names[i], here);
+            if (def == nullptr || def->is(DefKind::Error)) break;
+            if (!def->is(DefKind::Module) && !(is_import && def->is(DefKind::Enum))) return {def, i + 1};
+        }
+        return {def, names.size()};
+    }
+};
+
+Def* import_target(Program& program, Import& import, Namespace space) {
+    Def*& target = import.targets[static_cast<size_t>(space)];
+    if (target != nullptr || import.is_resolving) return target;
+    const DependencyGuard guard(program, import.syntax->span);
+    import.is_resolving = true;
+    ++program.import_depth;
+    const Resolution resolution = PathWalk{program, import.scope, true, false}.walk(import.syntax->path, space);
+    --program.import_depth;
+    import.is_resolving = false;
+    if (resolution.segments == import.syntax->path.size()) target = resolution.def;
+    if (import.syntax->is_glob && target != nullptr && !target->is(DefKind::Module) && !target->is(DefKind::Enum) &&
+        !target->is(DefKind::Error)) {
+        target = nullptr;
+    }
+    return target;
+}
+
+void report_broken_import(Program& program, Import& import) {
+    const List<ast::Ident> path = import.syntax->path;
+    const uint32_t errors = program.diagnostics.error_count();
+    // Blame the last name in the namespace where it exists but is private.
+    Namespace space = Namespace::Type;
+    if (Def* owner = PathWalk{program, import.scope, true, false}.walk(path.first(path.size() - 1), space).def) {
+        for (const Namespace candidate : kNamespaces) {
+            if (find_in(program, owner, path.back(), candidate).def != nullptr) space = candidate;
+        }
+    }
+    import.is_resolving = true;
+    const Resolution resolution = PathWalk{program, import.scope, true, true}.walk(path, space);
+    import.is_resolving = false;
+    if (program.diagnostics.error_count() == errors && !resolution.def->is(DefKind::Error)) {
+        const ast::Ident name = path[resolution.segments - 1];
+        program.error(kUnresolvedPath, name.span, "cannot import from {} `{}`, which is not a module or an enum",
+                      describe_kind(*resolution.def), program.text(name.name));
+    }
+}
+
+}  // namespace
+
+Def* module_of(Def* scope) {
+    while (!scope->is(DefKind::Module)) scope = scope->parent;
+    return scope;
+}
+
+Def* package_of(Def* scope) {
+    while (scope->parent != nullptr) scope = scope->parent;
+    return scope;
+}
+
+const Def* visibility_scope(Def* scope, ast::Visibility visibility) {
+    const Def* module = module_of(scope);
+    switch (visibility) {
+        case ast::Visibility::Private: return module;
+        case ast::Visibility::Super: return module->parent != nullptr ? module_of(module->parent) : module;
+        case ast::Visibility::Crate: return package_of(scope);
+        case ast::Visibility::Public: break;
+    }
+    return nullptr;
+}
+
+Def* find_member(Program& program, Def* scope, Symbol name, Namespace space) {
+    members_of(program, scope);
+    Def* const* def = program.names.find(name_key(scope, name, space));
+    return def != nullptr ? *def : nullptr;
+}
+
+Def* find_in_prelude(Program& program, Symbol name, Namespace space) {
+    const uint64_t key = name_key(program.primitives, name, space);
+    if (Def* const* primitive = program.names.find(key)) return *primitive;
+    // Whatever the library did not intern, it does not define.
+    if (program.prelude == nullptr || name.index >= program.library.symbols.size()) return nullptr;
+    if (Def* const* known = program.prelude_names.find(key)) return *known;
+    Def* def = find_in(program, program.prelude, {name, {}}, space).def;
+    // A search made on behalf of an import may have passed over that import.
+    if (def != nullptr || program.import_depth == 0) program.prelude_names[key] = def;
+    return def;
+}
+
+Def* lookup(Program& program, Def* scope, ast::Ident name, Namespace space) {
+    bool sees_generics = true;
+    for (Def* at = scope; at != nullptr; at = at->parent) {
+        if (at->is(DefKind::Module) || at->is(DefKind::Block)) {
+            if (Def* def = find_in(program, at, name, space).def) return def;
+            // Only macros are seen from the modules within.
+            if (at->is(DefKind::Module) && space != Namespace::Macro) break;
+        } else if (Def* param =
+                       space != Namespace::Macro ? find_generic_param(program, at, name.name, space) : nullptr) {
+            if (sees_generics) return param;
+            program
+                .error(kOuterGeneric, name.span, "an inner item cannot use `{}` from the item around it",
+                       program.text(name.name))
+                .help("give the inner item a generic parameter of its own");
+            return program.error_def;
+        }
+        sees_generics = sees_generics && inherits_generics(*at);
+    }
+    if (Def* def = find_in_prelude(program, name.name, space)) return def;
+    return space == Namespace::Type ? find_package(program, package_of(scope), name.name) : nullptr;
+}
+
+Resolution resolve_path(Program& program, Def* scope, const ast::Path& path, Namespace space) {
+    SmallVector<ast::Ident> names;
+    for (const ast::PathSegment& segment : path.segments) names.push_back(segment.ident);
+    const Resolution resolution = PathWalk{program, scope, false, true}.walk(names, space);
+    return resolution.def != nullptr ? resolution : Resolution{program.error_def, names.size()};
+}
+
+void check_import(Program& program, Import& import) {
+    const ast::Import& syntax = *import.syntax;
+    bool is_resolved = false;
+    for (const Namespace space : kNamespaces) {
+        Def* target = syntax.is_glob && space != Namespace::Type ? nullptr : import_target(program, import, space);
+        is_resolved |= target != nullptr;
+        if (target == nullptr || target->is(DefKind::Error) || !syntax.name.name) continue;
+        Def* other = find_member(program, import.scope, syntax.name.name, space);
+        for (Import* earlier = import.same_name; earlier != nullptr && other == nullptr; earlier = earlier->same_name) {
+            other = import_target(program, *earlier, space);
+        }
+        if (other != nullptr && other != target && !other->is(DefKind::Error)) {
+            program
+                .error(kDefinedTwice, syntax.name.span, "the name `{}` is defined twice",
+                       program.text(syntax.name.name))
+                .label(other->span, "the other definition")
+                .help("import it under another name, with `as`");
+        }
+    }
+    if (is_resolved) return;
+    if (!syntax.path.empty()) report_broken_import(program, import);
+    std::fill(std::begin(import.targets), std::end(import.targets), program.error_def);
+    import.is_used = true;
+}
+
+bool is_trait_in_scope(Program& program, Def* scope, Def* trait) {
+    if (scope->is_within(trait)) return true;
+    for (Def* at = scope;; at = at->parent) {
+        if (at->is(DefKind::Impl) && trait_of(program, at) != nullptr && trait_of(program, at)->def == trait)
+            return true;
+        if (at->is(DefKind::Module) || at->is(DefKind::Block)) {
+            if (find_in(program, at, {trait->name, {}}, Namespace::Type).def == trait) return true;
+        }
+        for (Import* import : at->imports) {
+            const bool is_renamed = !import->syntax->is_glob && import->syntax->name.name != trait->name;
+            if (is_renamed && import_target(program, *import, Namespace::Type) == trait) return import->is_used = true;
+        }
+        if (at->is(DefKind::Module)) return find_in_prelude(program, trait->name, Namespace::Type) == trait;
+    }
+}
+
+void report_unknown_name(Program& program, Def* scope, ast::Ident name, Namespace space, NearestName& nearest) {
+    const std::string_view text = program.text(name.name);
+    if (name.name == sym::kSelfType || name.name == sym::kSelfValue) {
+        program.error(kUnknownName, name.span, "`{}` is only available in {}", text,
+                      name.name == sym::kSelfType ? "an impl, a trait or a type" : "a method that takes `self`");
+        return;
+    }
+    if (space == Namespace::Type) {
+        if (const Def* value = lookup(program, scope, name, Namespace::Value)) {
+            if (value->is(DefKind::Error)) return;
+            program.error(kWrongKind, name.span, "expected a type, found {} `{}`", describe_kind(*value), text);
+            return;
+        }
+    }
+    Diagnostic& error =
+        space == Namespace::Type    ? program.error(kUnknownType, name.span, "cannot find type or module `{}`", text)
+        : space == Namespace::Macro ? program.error(kUnknownName, name.span, "cannot find macro `{}!`", text)
+                                    : program.error(kUnknownName, name.span, "cannot find `{}` in this scope", text);
+    error.label("not found");
+    // Searching is slow, and nobody reads the advice on the thousandth error.
+    constexpr uint32_t kMostAdvised = 100;
+    if (program.diagnostics.error_count() > kMostAdvised || advise_import(program, scope, name.name, space, error))
+        return;
+    if (space == Namespace::Macro && name.name == sym::kVec) {
+        error.help("Umber has no heap: write an array, `[a, b, c]`");
+        return;
+    }
+    for (Def* at = scope;; at = at->parent) {
+        if (at->is(DefKind::Module) || at->is(DefKind::Block)) consider_names_in(program, at, space, nearest);
+        if (at->is(DefKind::Module)) break;
+        for (const Def* param : generics_of(program, at).params) nearest.consider(program.text(param->name));
+    }
+    consider_names_in(program, program.primitives, space, nearest);
+    consider_names_in(program, program.prelude, space, nearest);
+    if (space == Namespace::Value) consider_names_in(program, program.prelude, Namespace::Type, nearest);
+    nearest.advise(error, name.span);
+}
+
+}  // namespace umber::sema

@@ -1,0 +1,152 @@
+// One compilation's definitions and the tables over them. The questions that can be asked of it are in `names.h`,
+// `signatures.h` and `check_body.h`; each is answered on demand, so unused parts of the standard library cost nothing.
+#pragma once
+
+#include <array>
+#include <deque>
+#include <optional>
+
+#include "frontend/frontend.h"
+#include "frontend/sema/codes.h"
+#include "frontend/sema/def.h"
+#include "frontend/sema/limits.h"
+#include "frontend/syntax/macros.h"
+#include "frontend/syntax/symbols.h"
+
+namespace umber::frontend {
+
+struct StandardLibrary::Contents {
+    SourceMap sources;
+    Interner symbols;
+    Arena arena;
+
+    struct File {
+        const SourceFile* source;
+        const ast::File* syntax;  ///< Null for a lazy module, which each compilation parses if it needs it.
+    };
+    std::vector<File> files;
+};
+
+}  // namespace umber::frontend
+
+namespace umber::sema {
+
+class BodyChecker;
+
+/// Types need the values of constants, and only lowering can compute them.
+class ConstantEvaluator {
+public:
+    virtual ~ConstantEvaluator() = default;
+    /// Takes a `Const` of integer or bool type. Gives a `Value`; the constant itself if only the pipeline or the entry
+    /// point decides it; or an error that has been reported.
+    virtual Ty evaluate(Ty constant) = 0;
+};
+
+/// An item that must wait until its neighbours are known: a macro call, or one under `#[cfg]`.
+struct DeferredItem {
+    const ast::Item* item;
+    Def* scope;
+};
+
+/// Where a module's text came from.
+struct ModuleSource {
+    std::string file;
+    std::string folder;  ///< Where its `mod name;` are looked for; empty or ending in a slash.
+};
+
+struct Program {
+    Program(const frontend::StandardLibrary& library, const frontend::Request& request, SourceMap& sources,
+            Diagnostics& diagnostics);
+
+    const frontend::StandardLibrary::Contents& library;
+    const frontend::Request& request;
+    SourceMap& sources;
+    Diagnostics& diagnostics;
+    Interner symbols;
+    Arena arena;
+    syntax::Context syntax;
+    syntax::MacroExpander macros;
+    TyTable types;
+    ConstantEvaluator* evaluator = nullptr;
+
+    std::deque<Def> defs;
+    Def* error_def = nullptr;
+    Def* primitives = nullptr;
+    Def* standard = nullptr;
+    Def* prelude = nullptr;
+    std::vector<Def*> packages;  ///< Those of the request, the program first.
+    std::array<Def*, static_cast<size_t>(Lang::None)> lang_items{};
+
+    WordMap<Def*> names;                          ///< By `name_key`.
+    WordMap<Import*> imports;                     ///< By scope and name.
+    WordMap<Def*> prelude_names;                  ///< Lookups already made, by `name_key`.
+    WordMap<Def*> included_packages;              ///< By name.
+    WordMap<Def*> package_of_file;                ///< By the file's first offset.
+    WordMap<ModuleSource> module_sources;         ///< By module.
+    WordMap<Def*> macro_of_call;                  ///< By the offset of the call.
+    WordMap<uint32_t> field_indices;              ///< By struct or variant, and name.
+    WordMap<Def*> math_functions;                 ///< The first overload of each name.
+    WordMap<SmallVector<Def*, 2>> members;        ///< The items of traits and of inherent impls, by name.
+    WordMap<SmallVector<Def*, 2>> library_impls;  ///< By the trait's name, which saves resolving it.
+    WordMap<SmallVector<Def*, 2>> impls;          ///< By trait.
+    std::vector<Def*> user_impls;                 ///< Of traits. The first `indexed_impls` are in `impls`.
+    size_t indexed_impls = 0;
+    std::deque<DeferredItem> deferred_items;
+    WordMap<Def*> constant_expressions;  ///< So that the same text in one item is the same constant.
+    std::vector<bool> used_definitions;  ///< For each of the request's.
+    bool has_spec_constants = false;
+    bool has_silent_failure = false;  ///< Lowering gave up on something whose error had yet to be reported.
+    size_t checked_defs = 0;
+
+    BodyChecker* active_checker = nullptr;
+    Span current_span;  ///< Where `LimitExceeded` is reported.
+    uint32_t dependency_depth = 0;
+    uint32_t import_depth = 0;  ///< How many imports are being resolved.
+
+    Def* root() const { return packages[0]; }
+    Def* lang(Lang item) const { return lang_items[static_cast<size_t>(item)]; }
+    std::string_view text(Symbol symbol) const { return symbols.text(symbol); }
+    /// The name of a tuple's field.
+    Symbol number_symbol(size_t number) { return symbols.intern(std::to_string(number)); }
+    Def* add_def(DefKind kind, ast::Ident name, Def* parent);
+
+    template <class... Arguments>
+    Diagnostic& error(DiagnosticCode code, Span span, fmt::format_string<Arguments...> pattern,
+                      Arguments&&... arguments) {
+        return diagnostics.report(code, span, format_arguments(pattern, fmt::make_format_args(arguments...)));
+    }
+};
+
+inline uint64_t name_key(const Def* scope, Symbol name, Namespace space) {
+    return pair_key(scope->id << 2 | static_cast<uint32_t>(space), name.index);
+}
+
+/// The name of a lang trait's method.
+std::string_view lang_method(Lang trait);
+
+/// Counts one level of definitions that wait for one another, for as long as it lives.
+class DependencyGuard {
+public:
+    DependencyGuard(Program& program, Span span);
+    ~DependencyGuard() { --program_.dependency_depth; }
+
+private:
+    Program& program_;
+};
+
+void report_cycle(Program& program, const Def* def);
+
+/// Computes `slot` once. If it turns out to need itself, reports that and gives `fallback`.
+template <class T, class Compute>
+const T& compute_once(Program& program, Def* def, Lazy<T>& slot, const T& fallback, Compute compute) {
+    if (slot.progress == Progress::NotStarted) {
+        const DependencyGuard guard(program, def->span);
+        slot = {fallback, Progress::Started};
+        slot = {compute(), Progress::Done};
+    } else if (slot.progress == Progress::Started) {
+        report_cycle(program, def);
+    }
+    return slot.value;
+}
+
+}  // namespace umber::sema

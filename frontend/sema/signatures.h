@@ -1,0 +1,42 @@
+// What a definition declares, short of its body. Types here mention the definition's generic parameters and are not
+// normalised; `Solver::instantiate` turns them into the types of one use.
+#pragma once
+
+#include "frontend/sema/program.h"
+
+namespace umber::sema {
+
+/// Whether the generic parameters of a definition's parent are in scope within it.
+bool inherits_generics(const Def& def);
+const Generics& generics_of(Program& program, Def* def);
+
+/// The bounds that a definition itself writes. Those of an associated type or `impl Trait` are what it promises.
+List<Predicate> predicates_of(Program& program, Def* def);
+/// Everything that must hold to use a definition, and so can be assumed within it.
+SmallVector<Predicate> requirements_of(Program& program, Def* def);
+
+/// The type that a type names, an impl's `Self`, a constant's type, or the result of a function or constructor.
+Ty type_of(Program& program, Def* def);
+/// The parameter types of a function, or of the constructor of a tuple struct or variant.
+List<Ty> params_of(Program& program, Def* function);
+/// The fields of a struct or variant that `#[cfg]` keeps.
+List<FieldDef> fields_of(Program& program, Def* def);
+/// The `Trait` that an impl implements, which may be an error; null for an inherent impl.
+Ty trait_of(Program& program, Def* impl);
+/// The integer type of an enum's `#[repr]`, or else `i32`.
+Ty discriminant_type(Program& program, Def* type);
+int64_t discriminant_of(Program& program, Def* variant);
+
+/// The parameters of a function that `#[cfg]` keeps.
+SmallVector<const ast::Param*> enabled_params(Program& program, Def* function);
+inline bool has_self(const Def& def) { return def.is(DefKind::Function) && def.item->as<ast::FunctionItem>().has_self; }
+
+/// A type's constructors: an enum's variants, or the struct itself.
+SmallVector<Def*> variants_of(Program& program, Def* type);
+SmallVector<Def*, 2> impls_of(Program& program, Def* trait);
+/// The method of a lang trait, as a function with the trait's arguments.
+Ty lang_function(Program& program, Lang trait, List<Ty> args);
+/// `<args[0] as Trait<args[1..]>>::name`
+Ty lang_projection(Program& program, Lang trait, Symbol name, List<Ty> args);
+
+}  // namespace umber::sema

@@ -1,0 +1,26 @@
+// Help with a name that does not exist: a slip of the keyboard, or a habit from another language.
+#pragma once
+
+#include <string_view>
+
+#include "ir/support/diagnostics.h"
+
+namespace umber::sema {
+
+/// Picks the candidate that is closest to a misspelt name.
+class NearestName {
+public:
+    explicit NearestName(std::string_view wanted) : wanted_(wanted) {}
+
+    void consider(std::string_view candidate);
+    /// Adds the Umber spelling if the name comes from GLSL, HLSL or Rust, and otherwise the nearest candidate.
+    /// Returns whether there was either.
+    bool advise(Diagnostic& diagnostic, Span span) const;
+
+private:
+    std::string_view wanted_;
+    std::string_view nearest_;
+    size_t distance_ = SIZE_MAX;
+};
+
+}  // namespace umber::sema

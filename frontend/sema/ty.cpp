@@ -1,0 +1,72 @@
+#include "frontend/sema/ty.h"
+
+#include <algorithm>
+
+#include "frontend/sema/def.h"
+#include "frontend/sema/limits.h"
+#include "ir/support/format.h"
+
+namespace umber::sema {
+namespace {
+
+uint8_t own_flags(TyKind kind) {
+    switch (kind) {
+        case TyKind::Error: return kHasError;
+        case TyKind::Param: return kHasParam;
+        case TyKind::Variable: return kHasVariable;
+        case TyKind::Projection:
+        case TyKind::Const: return kHasAlias;
+        case TyKind::Opaque: return kHasOpaque;
+        default: return 0;
+    }
+}
+
+}  // namespace
+
+Ty TyTable::make(TyKind kind, Def* def, int64_t value, List<Ty> args) {
+    switch (kind) {
+        case TyKind::Vector:
+            if (args[1]->is(TyKind::Value) && args[1]->value == 1) return args[0];
+            break;
+        case TyKind::Sum: return normal_sum(args);
+        case TyKind::Product: return normal_product(value, args);
+        case TyKind::Arithmetic: return fold_arithmetic(static_cast<ast::BinaryOp>(value), args);
+        default: break;
+    }
+    return intern(kind, def, value, args);
+}
+
+Ty TyTable::intern(TyKind kind, Def* def, int64_t value, List<Ty> args) {
+    uint64_t hash = hash_mix(pair_key(static_cast<uint32_t>(kind), def != nullptr ? def->id : 0), 0);
+    hash = hash_mix(hash, static_cast<uint64_t>(value));
+    for (const Ty arg : args) hash = hash_mix(hash, arg->id);
+    const uint32_t known = index_.find(hash, [&](uint32_t at) {
+        const TyNode& node = *nodes_[at];
+        return node.kind == kind && node.def == def && node.value == value &&
+               std::equal(args.begin(), args.end(), node.args.begin(), node.args.end());
+    });
+    if (known != HashIndex::kAbsent) return nodes_[known];
+
+    TyNode node{kind, own_flags(kind), 1, 1, size32(nodes_), def, value, arena_.copy(args)};
+    for (const Ty arg : args) {
+        node.flags |= arg->flags;
+        node.depth = std::max(node.depth, static_cast<uint16_t>(arg->depth + 1));
+        node.nodes += arg->nodes;
+        if (node.nodes > kMaxTypeNodes) throw LimitExceeded{format("a type has more than {} parts", kMaxTypeNodes)};
+    }
+    if (node.depth > kMaxTypeDepth) throw LimitExceeded{format("a type is nested more than {} deep", kMaxTypeDepth)};
+    index_.insert(hash, node.id);
+    nodes_.push_back(arena_.make(node));
+    return nodes_.back();
+}
+
+Ty TyTable::substitute(Ty type, List<Ty> args) {
+    if (!type->has(kHasParam)) return type;
+    if (type->is(TyKind::Param)) {
+        const auto index = static_cast<size_t>(type->value);
+        return index < args.size() ? args[index] : type;
+    }
+    return map(type, [&](Ty arg) { return substitute(arg, args); });
+}
+
+}  // namespace umber::sema
