@@ -33,7 +33,11 @@ ir::Body FunctionLowerer::lower() {
     } else {
         const sema::Body& body = checked_body();
         bind_params(body.params, params(body.params));
-        leave_function(value(*body.root));
+        const ir::Value result = value(*body.root);
+        // What is wrong with the result is reported at the body's last expression.
+        const bool has_tail = body.root->is(ExprKind::Block) && !body.root->operands.empty();
+        if (has_tail) builder_.set_span(body.root->operands.back()->span);
+        leave_function(result);
     }
     return builder_.finish();
 }
