@@ -85,7 +85,13 @@ Ty TypeResolver::resolve_path_type(const ast::Path& path) {
 Ty TypeResolver::resolve_prefix(const ast::Path& path, Def* head, size_t head_segments, size_t segments,
                                 bool is_expression) {
     Ty type = resolve_named(head, path.segments[head_segments - 1], is_expression);
-    for (size_t i = head_segments; i < segments; ++i) type = resolve_associated(type, path.segments[i]);
+    for (size_t i = head_segments; i < segments; ++i) {
+        const DependencyGuard guard(program_, path.segments[i].ident.span);
+        // In `impl<I: A> B for I`, `Self::Item` is B's, but `I::Item` is A's.
+        const bool is_own_name = i == head_segments && head->is(DefKind::TypeParam) && type->is(TyKind::Param);
+        const Ty bounded = is_own_name ? find_associated_of_param(type, path.segments[i].ident.name) : nullptr;
+        type = bounded != nullptr ? bounded : resolve_associated(type, path.segments[i]);
+    }
     return type;
 }
 
