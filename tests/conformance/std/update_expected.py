@@ -360,7 +360,8 @@ def rgb9e5(rgb):
     return sum(math.floor(x / 2 ** (exponent - 24) + 0.5) << 9 * i for i, x in enumerate(rgb)) | exponent << 27
 
 
-@kernel("pack", floats(8, 4, -0.375, 0.4375) + [[0.0] * 4, [0.9995, 0.3, -2.0, 0.9], [2.0, 1.0, 0.7, 1.0]], gives="u32")
+@kernel("pack", floats(8, 4, -0.375, 0.4375) + [[0.0] * 4, [0.9995, 0.31, -2.0, 0.93], [2.0, 1.0, 0.72, 1.0]],
+        gives="u32")
 def packs(*v):
     halves_packed = struct.unpack("I", struct.pack("2e", *(math.floor(x * 64) for x in v[:2])))[0]
     return [quantize(v, [8] * 4), quantize(v, [8] * 4, True), quantize(v, [16] * 2), quantize(v, [16] * 2, True),
