@@ -157,7 +157,7 @@ ir::Value FunctionLowerer::cast(Ty from, Ty to, ir::Value operand) {
     if (!from->is(TyKind::Adt)) return builder_.emit(ir::Op::Convert, ir_type(to), {operand});
     if (!operand) return module_.undefined(ir_type(to));
     const Ty tag = discriminant_type(program_, from->def);
-    return cast(tag, to, cast(types_.u32, tag, builder_.extract(operand, 0)));
+    return cast(tag, to, cast(types_.u32, tag, operand));
 }
 
 }  // namespace umber::lower

@@ -152,6 +152,7 @@ ir::Value FunctionLowerer::length_of(const Place& sequence) {
 }
 
 ir::Value FunctionLowerer::tag_of(const Place& value) {
+    if (ir_type(value.type) == ir::TypeTable::kU32) return read(value);
     return value.is_pointer ? builder_.load(builder_.field_pointer(value.value, 0)) : builder_.extract(value.value, 0);
 }
 

@@ -200,7 +200,8 @@ LoweredType Instantiator::lower_adt(Ty type, const Site& site) {
                      lowered.has_atomic ? "an atomic" : "a slice"));
         throw Abandoned();
     } else if (!records.empty()) {
-        lowered.type = module_.types.enumeration(name(def->name), members);
+        // A bare tag is a plain number, which std140 does not pad as it would a struct.
+        lowered.type = members.size() == 1 ? ir::TypeTable::kU32 : module_.types.enumeration(name(def->name), members);
         ++lowered.scalars;
     }
     return lowered;

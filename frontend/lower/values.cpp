@@ -125,6 +125,7 @@ ir::Value FunctionLowerer::construct(Ty type, const Def* variant, List<ir::Value
     const Record& record = lowered(type).records[variant->is(DefKind::Variant) ? variant->index : 0];
     const ir::Value payload = make_record(record, fields);
     if (!variant->is(DefKind::Variant)) return payload;
+    if (whole == ir::TypeTable::kU32) return module_.u32(record.tag);
     ir::Values members{module_.u32(record.tag)};
     for (const ir::Field& other : module_.types[whole].fields.subspan(1))
         members.push_back(module_.undefined(other.type));
