@@ -69,7 +69,8 @@ const std::vector<Predicate>& Solver::environment() {
 
 void Solver::assume(Predicate predicate) {
     std::vector<Predicate> assumed = environment();
-    elaborate(normalize(predicate), assumed);
+    const Predicate normal = normalize(predicate);
+    elaborate({resolve(normal.subject), normal.equals != nullptr ? resolve(normal.equals) : nullptr}, assumed);
     environment_ = std::move(assumed);
 }
 
