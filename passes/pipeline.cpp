@@ -12,6 +12,7 @@
 #include "passes/optimize/inline_calls.h"
 #include "passes/optimize/merge_guards.h"
 #include "passes/optimize/merge_loops.h"
+#include "passes/optimize/merge_nested_ifs.h"
 #include "passes/optimize/narrow_loads.h"
 #include "passes/optimize/nest_guards.h"
 #include "passes/optimize/promote_variables.h"
@@ -23,6 +24,7 @@
 #include "passes/optimize/speculate_branches.h"
 #include "passes/optimize/split_aggregates.h"
 #include "passes/optimize/thread_jumps.h"
+#include "passes/optimize/thread_selects.h"
 
 namespace umber::passes {
 
@@ -65,11 +67,13 @@ constexpr FunctionPass kSimplifications[] = {
     // Shrinks branches to guards, whose arms are small enough for threading to copy.
     {"simplify_branches", [](Subject& s) { return simplify_branches(s.module, s.function, s.flow()); }},
     {"thread_jumps", [](Subject& s) { return thread_jumps(s.module, s.function, s.flow()); }},
+    {"thread_selects", [](Subject& s) { return thread_selects(s.module, s.function, s.flow()); }},
     {"fold_known_conditions", [](Subject& s) { return fold_known_conditions(s.module, s.function, s.flow()); }},
     // These tidy the exits that inlining and threading leave.
     {"merge_guards", [](Subject& s) { return merge_guards(s.module, s.function, s.flow()); }},
     {"merge_loops", [](Subject& s) { return merge_loops(s.module, s.function, s.flow()); }},
     {"nest_guards", [](Subject& s) { return nest_guards(s.module, s.function, s.flow()); }},
+    {"merge_nested_ifs", [](Subject& s) { return merge_nested_ifs(s.module, s.function, s.flow()); }},
 };
 
 /// Real code settles in a few rounds. The bound keeps the time linear for any other.

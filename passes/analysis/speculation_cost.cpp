@@ -1,5 +1,7 @@
 #include "passes/analysis/speculation_cost.h"
 
+#include "passes/analysis/control_flow.h"
+
 namespace umber::passes {
 
 using namespace ir;
@@ -40,6 +42,13 @@ uint32_t speculation_cost(const Module& module, const Inst& inst) {
     }
     const OpShape shape = info(inst.op).shape;
     return shape == OpShape::Comparison || shape == OpShape::Predicate ? 1 : kTooCostly;
+}
+
+InstId skip_cheap_code(const Module& module, const Body& body, InstId first) {
+    for (uint32_t cost = 0;; first = first_inside(body, first)) {
+        cost += speculation_cost(module, body[first]);
+        if (cost > kBranchCost) return first;
+    }
 }
 
 }  // namespace umber::passes

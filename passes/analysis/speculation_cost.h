@@ -12,4 +12,7 @@ inline constexpr uint32_t kTooCostly = kBranchCost + 1;
 /// convergent is too costly, as are slow operations.
 uint32_t speculation_cost(const ir::Module& module, const ir::Inst& inst);
 
+/// The first action from `first` on with which the costs add up to more than a branch.
+ir::InstId skip_cheap_code(const ir::Module& module, const ir::Body& body, ir::InstId first);
+
 }  // namespace umber::passes

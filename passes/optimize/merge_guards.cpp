@@ -32,10 +32,7 @@ Guard as_guard(const Body& body, InstId opener) {
 InstId partner_of(const Module& module, const Body& body, InstId first) {
     const InstId exit = as_guard(body, first).exit;
     if (!exit) return {};
-    InstId second = first_after(body, first);
-    for (uint32_t cost = 0; (cost += speculation_cost(module, body[second])) <= kBranchCost;) {
-        second = first_inside(body, second);
-    }
+    const InstId second = skip_cheap_code(module, body, first_after(body, first));
     const InstId other = as_guard(body, second).exit;
     const bool is_same_exit = other && body[other].op == body[exit].op &&
                               destination_of(body, other) == destination_of(body, exit) &&

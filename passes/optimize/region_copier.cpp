@@ -36,7 +36,7 @@ void RegionCopier::copy_region(InstId first) {
         } else if (has(body_[id].op, kTerminator)) {
             return copy_terminator(id);
         } else {
-            copy(id);
+            copy_operation(id);
             ++id.index;
         }
     }

@@ -18,6 +18,7 @@ public:
 protected:
     /// Copies a construct and maps its results. Gives the instruction with which its region goes on.
     virtual ir::InstId copy_construct(ir::InstId opener);
+    virtual void copy_operation(ir::InstId id) { copy(id); }
     virtual void copy_terminator(ir::InstId id) { copy(id); }
 
     void copy(ir::InstId id);

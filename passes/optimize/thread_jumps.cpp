@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "passes/analysis/effects.h"
+#include "passes/analysis/value_after.h"
 #include "passes/check/check_entry_points.h"
 #include "passes/optimize/region_copier.h"
 
@@ -50,7 +51,8 @@ private:
     bool plan(InstId source, InstId branch) {
         const List<InstId> breaks = flow_.breaks(source);
         SmallVector<std::optional<uint64_t>> selectors;
-        for (const InstId exit : breaks) selectors.push_back(value_after(exit, body_.operands(branch)[0]));
+        for (const InstId exit : breaks)
+            selectors.push_back(value_after(module_, body_, flow_, exit, body_.operands(branch)[0]));
         const auto unknown = static_cast<size_t>(std::count(selectors.begin(), selectors.end(), std::nullopt));
         if (unknown > 1 || unknown == breaks.size()) return false;
 
@@ -92,26 +94,6 @@ private:
         SmallVector<InstId> all;
         WordMap<InstId> by_selector;
     };
-
-    /// What a bool or an integer after the source is, when the source was left by `exit`.
-    std::optional<uint64_t> value_after(InstId exit, Value value) const {
-        const InstId id = value.inst();
-        if (!id) return module_.known_bits(value);
-        if (id < exit) return std::nullopt;
-        const Op op = body_[id].op;
-        if (op == Op::Result) return module_.known_bits(body_.operands(exit)[flow_.position(id)]);
-        const List<Value> operands = body_.operands(id);
-        if (op == Op::Not && body_[id].type == TypeTable::kBool) {
-            const std::optional<uint64_t> negated = value_after(exit, operands[0]);
-            return negated ? std::optional(*negated ^ 1) : std::nullopt;
-        }
-        if (op != Op::Equal && op != Op::NotEqual) return std::nullopt;
-        if (module_.types[module_.type_of(body_, operands[0])].kind == TypeKind::Float) return std::nullopt;
-        const std::optional<uint64_t> left = value_after(exit, operands[0]);
-        const std::optional<uint64_t> right = module_.known_bits(operands[1]);
-        if (!left || !right) return std::nullopt;
-        return (*left == *right) == (op == Op::Equal) ? 1 : 0;
-    }
 
     /// Such a break is about to grow by an arm of its own.
     bool is_threaded_break(InstId id) const {

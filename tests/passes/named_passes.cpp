@@ -15,6 +15,7 @@
 #include "passes/optimize/inline_calls.h"
 #include "passes/optimize/merge_guards.h"
 #include "passes/optimize/merge_loops.h"
+#include "passes/optimize/merge_nested_ifs.h"
 #include "passes/optimize/narrow_loads.h"
 #include "passes/optimize/nest_guards.h"
 #include "passes/optimize/promote_variables.h"
@@ -26,6 +27,7 @@
 #include "passes/optimize/speculate_branches.h"
 #include "passes/optimize/split_aggregates.h"
 #include "passes/optimize/thread_jumps.h"
+#include "passes/optimize/thread_selects.h"
 #include "passes/pipeline.h"
 
 namespace umber::passes::test {
@@ -89,6 +91,8 @@ const std::vector<NamedPass>& optimizations() {
         {"thread_jumps", each([](Subject s) { thread_jumps(s.module, s.function, s.flow); })},
         {"fold_known_conditions", each([](Subject s) { fold_known_conditions(s.module, s.function, s.flow); })},
         {"merge_guards", each([](Subject s) { merge_guards(s.module, s.function, s.flow); })},
+        {"thread_selects", each([](Subject s) { thread_selects(s.module, s.function, s.flow); })},
+        {"merge_nested_ifs", each([](Subject s) { merge_nested_ifs(s.module, s.function, s.flow); })},
         {"merge_loops", each([](Subject s) { merge_loops(s.module, s.function, s.flow); })},
         {"nest_guards", each([](Subject s) { nest_guards(s.module, s.function, s.flow); })},
         {"inline_calls", [](Module& module) { inline_calls(module, Inline::ByCost, [](FunctionId) {}); }},

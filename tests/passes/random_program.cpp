@@ -362,8 +362,26 @@ private:
         }
     }
 
+    /// Nested `if`s whose other arms all yield `fallback`.
+    bool nested_tests(const std::string& fallback, uint32_t levels, uint32_t depth) {
+        const std::string test = condition();
+        return construct({kWord}, [&](const std::string& label) {
+            const bool is_busy_if_true = one_in(2);
+            targets_.back().has_break = true;
+            line("if {} {} {{", label, test);
+            if (!is_busy_if_true) line("break {} {}\n}} else {{", label, fallback);
+            if (levels == 1) {
+                rest_of_region(depth);
+            } else if (nested_tests(fallback, levels - 1, depth)) {
+                line("break {} {}", label, scope_.back().name);
+            }
+            if (is_busy_if_true) line("}} else {{\nbreak {} {}", label, fallback);
+        });
+    }
+
     bool any_construct(uint32_t depth) {
-        switch (below(6)) {
+        switch (below(7)) {
+            case 3: return nested_tests(value(kWord), 2, depth);
             case 0: return loop(depth);
             case 1: {
                 const bool is_exhaustive = one_in(2);
@@ -384,6 +402,11 @@ private:
         if (!any_construct(depth)) return false;
         const Named last = scope_.back();
         if (last.is_pointer || one_in(4)) return true;
+        if (last.kind <= kFlag && one_in(4)) {
+            const std::string other = value(last.kind);
+            const std::string test = last.kind == kFlag ? last.name : define(kFlag, format("ne {}, 1u32", last.name));
+            observe(define(last.kind, format("select {}, {}, {}", test, other, constant(last.kind))), last.kind);
+        }
         if (last.kind == kFlag) return branch(last.name, depth);
         if (last.kind == kWord && one_in(4)) return choose(last.name, false, depth);
         if (last.kind == kWord && one_in(2)) return branch(define(kFlag, format("eq {}, 1u32", last.name)), depth);
