@@ -280,8 +280,8 @@ Frame Launcher::draw(const DrawJob& job, Resources& resources) {
     if (job.float_format == ir::ImageFormat::Unknown || format_info(job.float_format).is_integer()) {
         throw Error(Error::Kind::BadJob, "float outputs need a float or normalised format");
     }
-    device_->require_support(job.vertex);
     device_->require_support(job.fragment);
+    device_->require_support(job.vertex);
     check_stages_match(*device_, *job.vertex.entry, *job.fragment.entry);
     return Drawing(*device_, job).draw(resources);
 }

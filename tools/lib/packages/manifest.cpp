@@ -4,7 +4,8 @@
 #define TOML_HEADER_ONLY 1
 #define TOML_EXCEPTIONS 0
 #define TOML_ENABLE_FORMATTERS 0
-// The parser asserts on some malformed input that it then goes on to report.
+// The parser asserts on some malformed input that it then goes on to report, and with NDEBUG would assume instead.
+#undef NDEBUG
 #define TOML_ASSERT(condition) static_cast<void>(0)
 #include <toml++/toml.h>
 
