@@ -27,9 +27,9 @@ fi
 
 modules=$(mktemp -d)
 trap 'rm -rf "$modules"' EXIT
-"$program" --save-modules "$modules" --gtest_brief=1 "$@"
 passed=0
 failed=0
+"$program" --save-modules "$modules" --gtest_brief=1 "$@" || failed=1
 for module in "$modules"/*.spv; do
     name=$(basename "$module" .spv)
     if "$UMBER_NEWER_TOOLS/bin/spirv-val" --target-env "${name#*.}" "$module"; then
