@@ -221,14 +221,15 @@ void FunctionWriter::begin_loop(const ir::Inst& inst) {
 
 /// What a list of exits passes in one slot: a phi, unless they all pass the same.
 Word FunctionWriter::merge_values(InstId first_exit, uint32_t slot, InstId phi) {
-    WordList incoming;
+    const Word first = operand((*body_)[first_exit], slot);
+    WordList incoming{first, ids_[first_exit]};
     bool all_agree = true;
-    for (InstId exit = first_exit; exit; exit = plan_.next_exit(exit)) {
+    for (InstId exit = plan_.next_exit(first_exit); exit; exit = plan_.next_exit(exit)) {
         incoming.push_back(operand((*body_)[exit], slot));
-        all_agree &= incoming.back() == incoming[0];
+        all_agree &= incoming.back() == first;
         incoming.push_back(ids_[exit]);
     }
-    if (all_agree) return incoming[0];
+    if (all_agree) return first;
     const Word id = typed(spv::OpPhi, (*body_)[phi], incoming);
     name(id, (*body_)[phi].name());
     return id;
