@@ -148,8 +148,8 @@ struct PathWalk {
     bool reports;
 
     /// Null only if nothing is there and `reports` is off.
-    Def* first(ast::Ident name, Namespace space, bool is_last) const {
-        if (!is_last || is_import) {
+    Def* first(ast::Ident name, Namespace space) const {
+        if (space == Namespace::Type || is_import) {
             if (Def* keyword = path_keyword(program, scope, name)) return space == Namespace::Type ? keyword : nullptr;
         }
         if (Def* def = lookup(program, scope, name, space)) return def;
@@ -180,7 +180,7 @@ struct PathWalk {
             if (!names[i].name) return {program.error_def, names.size()};
             const bool is_last = i + 1 == names.size();
             const Namespace here = is_last ? space : Namespace::Type;
-            def = i == 0 ? first(names[i], here, is_last) : member(def, names[i], here);
+            def = i == 0 ? first(names[i], here) : member(def, names[i], here);
             if (def == nullptr || def->is(DefKind::Error)) break;
             if (!def->is(DefKind::Module) && !(is_import && def->is(DefKind::Enum))) return {def, i + 1};
         }
