@@ -13,11 +13,10 @@ namespace {
 
 Namespace namespace_of(const Def& member) { return member.is(DefKind::Alias) ? Namespace::Type : Namespace::Value; }
 
-bool has_default(const Def& member) {
-    if (member.is(DefKind::Const)) return member.value_syntax != nullptr;
-    if (member.is(DefKind::Alias)) return member.item->as<ast::AliasItem>().type != nullptr;
-    const auto* function = member.item->try_as<ast::FunctionItem>();
-    return function == nullptr || function->body != nullptr || function->deferred_body;
+bool has_default(Program& program, Def* member) {
+    if (member->is(DefKind::Const)) return member->value_syntax != nullptr;
+    if (member->is(DefKind::Alias)) return member->item->as<ast::AliasItem>().type != nullptr;
+    return !member->is(DefKind::Function) || function_syntax(program, member).body != nullptr;
 }
 
 void check_constrained(Program& program, Def* impl, Ty header) {
@@ -68,9 +67,9 @@ void check_member_types(Program& program, Def* member, Def* declared, Ty trait) 
 
     const auto params = enabled_params(program, member);
     const List<Ty> declared_params = params_of(program, declared);
-    if (has_self(*member) != has_self(*declared)) {
-        return mismatch(member->span,
-                        format("`{}` {} `self` in the trait", name, has_self(*declared) ? "takes" : "does not take"));
+    if (has_self(program, member) != has_self(program, declared)) {
+        return mismatch(member->span, format("`{}` {} `self` in the trait", name,
+                                             has_self(program, declared) ? "takes" : "does not take"));
     }
     if (params.size() != declared_params.size()) {
         return mismatch(member->span,
@@ -78,7 +77,7 @@ void check_member_types(Program& program, Def* member, Def* declared, Ty trait) 
     }
     for (size_t i = 0; i < params.size(); ++i)
         compare(params_of(program, member)[i], declared_params[i], params[i]->span);
-    const ast::Type* result = member->item->as<ast::FunctionItem>().result;
+    const ast::Type* result = function_syntax(program, member).result;
     compare(type_of(program, member), type_of(program, declared), result != nullptr ? result->span : member->span);
 
     // Callers know only the trait's bounds, so the impl cannot ask for more.
@@ -109,8 +108,9 @@ void check_members(Program& program, Def* impl, Ty trait) {
         }
     }
     std::vector<std::string> missing;
-    for (const Def* declared : trait->def->members) {
-        if (!has_default(*declared) && find_member(program, impl, declared->name, namespace_of(*declared)) == nullptr) {
+    for (Def* declared : trait->def->members) {
+        if (!has_default(program, declared) &&
+            find_member(program, impl, declared->name, namespace_of(*declared)) == nullptr) {
             missing.emplace_back(program.text(declared->name));
         }
     }
@@ -133,16 +133,22 @@ void check_trait_bounds(Program& program, Def* impl, Ty trait) {
     solver.solve_pending();
 }
 
+/// What an impl is for: its trait, or without one its type.
+Ty header_of(Program& program, Def* impl) {
+    const Ty trait = trait_of(program, impl);
+    return trait != nullptr ? trait : type_of(program, impl);
+}
+
 bool overlap(Program& program, Def* a, Def* b) {
     const Ty a_self = type_of(program, a), b_self = type_of(program, b);
     if (a_self->kind < TyKind::Projection && b_self->kind < TyKind::Projection &&
         (a_self->kind != b_self->kind || a_self->def != b_self->def))
         return false;
-    if (trait_of(program, b)->has(kHasError)) return false;
+    if (header_of(program, b)->has(kHasError)) return false;
     Solver solver(program, nullptr);
     const Tys a_args = solver.fresh_args(a), b_args = solver.fresh_args(b);
-    if (!solver.unify(solver.instantiate(trait_of(program, a), a_args, {}),
-                      solver.instantiate(trait_of(program, b), b_args, {})))
+    if (!solver.unify(solver.instantiate(header_of(program, a), a_args, {}),
+                      solver.instantiate(header_of(program, b), b_args, {})))
         return false;
     // No type is both an `Int` and a `Float`, though an unknown one may be either.
     const auto needs = [&](Def* impl, const Tys& args, Lang trait, Tys& subjects) {
@@ -170,13 +176,29 @@ void check_coherence(Program& program, Def* impl, Ty trait) {
         program.error(kConflictingImpls, impl->span, "`{}` already has `{}`, built in or derived", self, name);
         return;
     }
-    for (Def* other : impls_of(program, trait->def)) {
+    for (Def* other : impls_of(program, trait->def, trait->args[0])) {
         if ((other->id >= impl->id && !other->is_library) || !overlap(program, impl, other)) continue;
         Diagnostic& error =
             program.error(kConflictingImpls, impl->span, "conflicting impls of `{}` for `{}`", name, self);
         other->is_library ? error.note("the standard library has the other")
                           : error.label(other->span, "the other impl");
         return;
+    }
+}
+
+/// Two impls of one type cannot give it the same name.
+void check_inherent_names(Program& program, Def* impl, Ty self) {
+    for (const Def* member : impl->members) {
+        for (const Def* other : members_named(program, member->name, self)) {
+            if (!other->is_member_of(DefKind::Impl) || other->parent->id >= impl->id || other->is(DefKind::Error) ||
+                member->is(DefKind::Error) || !overlap(program, impl, other->parent))
+                continue;
+            program
+                .error(kDefinedTwice, member->span, "the name `{}` is defined twice for `{}`",
+                       program.text(member->name), describe(program, self))
+                .label(other->span, "first defined here");
+            break;
+        }
     }
 }
 
@@ -201,11 +223,13 @@ bool check_open(Program& program, Def* impl, const Def* trait) {
 
 void check_impl(Program& program, Def* impl) {
     const Ty self = type_of(program, impl), trait = trait_of(program, impl);
-    const Ty header = trait != nullptr ? trait : self;
+    const Ty header = header_of(program, impl);
     if (header->has(kHasError)) return;
     check_constrained(program, impl, header);
     if (trait == nullptr) {
-        if (impl->is_library || (self->is(TyKind::Adt) && package_of(self->def) == package_of(impl))) return;
+        if (impl->is_library) return;
+        if (self->is(TyKind::Adt) && package_of(self->def) == package_of(impl))
+            return check_inherent_names(program, impl, self);
         program
             .error(kForeignImpl, impl->span, "`{}` is not this package's type, so an impl cannot add to it",
                    describe(program, self))

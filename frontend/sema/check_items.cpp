@@ -32,7 +32,7 @@ public:
         if (def->span && !def->is_library) program_.current_span = def->span;
         if (def->is_library || def->parent != nullptr) members_of(program_, def);
         check_attributes(program_, def->attributes, site_of(*def));
-        if (generics_syntax(*def) != nullptr) predicates_of(program_, def);
+        if (generics_syntax(program_, def) != nullptr) predicates_of(program_, def);
         switch (def->kind) {
             case DefKind::Module:
                 for (size_t i = 0; i < def->imports.size(); ++i) {
@@ -43,6 +43,7 @@ public:
             case DefKind::Struct:
             case DefKind::Enum: check_type(def); break;
             case DefKind::Alias: check_alias(def); break;
+            case DefKind::Trait: reject_if_own_supertrait(def); break;
             case DefKind::Impl: check_impl(program_, def); break;
             case DefKind::Function: check_function(def); break;
             case DefKind::Const: check_constant(def); break;
@@ -61,7 +62,11 @@ private:
         solver.solve_pending();
     }
 
+    /// Only a struct's last field, and the target of a view, may be a slice.
     void require_sized(Ty type, Span span) {
+        for (const Ty part : type->is_sequence() || type->is(TyKind::Tuple) ? type->args : List<Ty>())
+            require_sized(part, span);
+        if (type->is(TyKind::View) && type->target()->is_sequence()) require_sized(type->target()->element(), span);
         if (!type->is(TyKind::Slice)) return;
         program_
             .error(kInvalidType, span, "a slice, `{}`, has no size, so it cannot be used here",
@@ -83,19 +88,19 @@ private:
     }
 
     void check_function(Def* def) {
-        const auto& item = def->item->as<ast::FunctionItem>();
+        const auto& item = function_syntax(program_, def);
         Solver solver(program_, def);
         const auto params = enabled_params(program_, def);
         for (size_t i = 0; i < params.size(); ++i) {
             check_attributes(program_, params[i]->attributes, kOnParam);
             require_valid(solver, params_of(program_, def)[i], params[i]->type->span);
+            require_sized(params_of(program_, def)[i], params[i]->type->span);
         }
         if (item.result != nullptr) {
             require_valid(solver, type_of(program_, def), item.result->span);
             require_sized(type_of(program_, def), item.result->span);
         }
-        const bool has_body = item.body != nullptr || item.deferred_body;
-        if (!has_body && !def->is_member_of(DefKind::Trait) && !def->is_library) {
+        if (item.body == nullptr && !def->is_member_of(DefKind::Trait) && !def->is_library) {
             program_.error(kMisplacedSyntax, def->span, "the function `{}` needs a body", program_.text(def->name))
                 .help("items may come in any order, so none is declared ahead");
         }
@@ -199,6 +204,19 @@ private:
             }
         }
         containment_[def->id] = Progress::Done;
+    }
+
+    void reject_if_own_supertrait(Def* trait) {
+        if (trait->is_library || containment_[trait->id] == Progress::Done) return;
+        if (containment_[trait->id] == Progress::Started) return report_cycle(program_, trait);
+        const DependencyGuard guard(program_, trait->span);
+        containment_[trait->id] = Progress::Started;
+        const Ty self = generics_of(program_, trait).identity[0];
+        for (const Predicate& bound : predicates_of(program_, trait)) {
+            if (bound.subject->is(TyKind::Trait) && bound.subject->args[0] == self)
+                reject_if_own_supertrait(bound.subject->def);
+        }
+        containment_[trait->id] = Progress::Done;
     }
 
     Program& program_;

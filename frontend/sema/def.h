@@ -121,19 +121,6 @@ struct Def {
     }
 };
 
-/// The generic parameters and `where` clauses that a definition writes, or null if it can have none.
-inline const ast::Generics* generics_syntax(const Def& def) {
-    switch (def.kind) {
-        case DefKind::Struct: return &def.item->as<ast::StructItem>().generics;
-        case DefKind::Enum: return &def.item->as<ast::EnumItem>().generics;
-        case DefKind::Alias: return &def.item->as<ast::AliasItem>().generics;
-        case DefKind::Trait: return &def.item->as<ast::TraitItem>().generics;
-        case DefKind::Impl: return &def.item->as<ast::ImplItem>().generics;
-        case DefKind::Function: return &def.item->as<ast::FunctionItem>().generics;
-        default: return nullptr;
-    }
-}
-
 /// Whether a struct stands for something that only an entry point's parameter can provide.
 inline bool is_resource(const Def& def) { return def.lang >= Lang::Uniform && def.lang != Lang::None; }
 

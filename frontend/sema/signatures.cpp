@@ -35,7 +35,7 @@ void find_impl_traits(const ast::Type& type, SmallVector<const ast::ImplType*>& 
 
 Generics make_generics(Program& program, Def* def) {
     const List<Ty> inherited = inherits_generics(*def) ? generics_of(program, def->parent).identity : List<Ty>();
-    const ast::Generics* syntax = generics_syntax(*def);
+    const ast::Generics* syntax = generics_syntax(program, def);
     if (syntax == nullptr) return {{}, inherited};
 
     Tys identity(inherited);
@@ -86,7 +86,7 @@ void make_predicates(Program& program, Def* def) {
         if (param->param_syntax != nullptr) add(generics.identity[param->index], param->param_syntax->bounds);
         if (param->impl_syntax != nullptr) add(generics.identity[param->index], param->impl_syntax->bounds);
     }
-    if (const ast::Generics* syntax = generics_syntax(*def)) {
+    if (const ast::Generics* syntax = generics_syntax(program, def)) {
         for (const ast::WherePredicate& clause : syntax->predicates) add(resolver.resolve(*clause.type), clause.bounds);
     }
 }
@@ -105,7 +105,7 @@ Ty make_type(Program& program, Def* def) {
             return target != nullptr ? resolver.resolve(*target) : types.error;
         }
         case DefKind::Function: {
-            const ast::Type* result = def->item->as<ast::FunctionItem>().result;
+            const ast::Type* result = function_syntax(program, def).result;
             resolver.allow_impl_trait(TypeResolver::ImplTrait::Result);
             return result != nullptr ? resolver.resolve(*result) : types.unit;
         }
@@ -140,7 +140,46 @@ List<FieldDef> make_fields(Program& program, Def* def) {
     return program.arena.copy(fields);
 }
 
+/// A list of impls or their members, less those of structs and enums other than `self`. The list may only grow.
+SmallVector<Def*, 2> narrow_by_type(Program& program, const WordMap<SmallVector<Def*, 2>>& lists, uint32_t key,
+                                    Ty self) {
+    constexpr size_t kFewestToSort = 32;
+    const SmallVector<Def*, 2>* all = lists.find(key);
+    if (all == nullptr) return {};
+    if (all->size() < kFewestToSort || self->kind >= TyKind::Projection || self->is(TyKind::View)) return *all;
+    const uint32_t list = key << 1 | (&lists == &program.impls ? 1U : 0U);
+    // Resolving a type may move the list.
+    while (program.sorted_candidates[list] < lists.find(key)->size()) {
+        Def* candidate = (*lists.find(key))[program.sorted_candidates[list]++];
+        Def* owner = candidate->is(DefKind::Impl) ? candidate : candidate->parent;
+        const bool has_type = owner->is(DefKind::Impl) && owner->type.progress != Progress::Started;
+        const Ty type = has_type ? type_of(program, owner) : program.types.error;
+        program.candidates_by_type[pair_key(list, type->is(TyKind::Adt) ? type->def->id : 0)].push_back(candidate);
+    }
+    SmallVector<Def*, 2> narrowed = program.candidates_by_type[pair_key(list, 0)];
+    if (self->is(TyKind::Adt)) narrowed.append(program.candidates_by_type[pair_key(list, self->def->id)]);
+    return narrowed;
+}
+
 }  // namespace
+
+const ast::FunctionItem& function_syntax(Program& program, Def* function) {
+    if (const auto& item = function->item->as<ast::FunctionItem>(); item.deferred)
+        function->item = &syntax::parse_deferred(program.syntax, item);
+    return function->item->as<ast::FunctionItem>();
+}
+
+const ast::Generics* generics_syntax(Program& program, Def* def) {
+    switch (def->kind) {
+        case DefKind::Struct: return &def->item->as<ast::StructItem>().generics;
+        case DefKind::Enum: return &def->item->as<ast::EnumItem>().generics;
+        case DefKind::Alias: return &def->item->as<ast::AliasItem>().generics;
+        case DefKind::Trait: return &def->item->as<ast::TraitItem>().generics;
+        case DefKind::Impl: return &def->item->as<ast::ImplItem>().generics;
+        case DefKind::Function: return &function_syntax(program, def).generics;
+        default: return nullptr;
+    }
+}
 
 bool inherits_generics(const Def& def) {
     if (def.parent == nullptr) return false;
@@ -190,7 +229,7 @@ Ty type_of(Program& program, Def* def) {
 
 SmallVector<const ast::Param*> enabled_params(Program& program, Def* function) {
     SmallVector<const ast::Param*> params;
-    for (const ast::Param& param : function->item->as<ast::FunctionItem>().params) {
+    for (const ast::Param& param : function_syntax(program, function).params) {
         if (is_enabled(program, module_of(function), param.attributes)) params.push_back(&param);
     }
     return params;
@@ -253,7 +292,7 @@ SmallVector<Def*> variants_of(Program& program, Def* type) {
     return type->is(DefKind::Enum) ? SmallVector<Def*>(members_of(program, type)) : SmallVector<Def*>{type};
 }
 
-SmallVector<Def*, 2> impls_of(Program& program, Def* trait) {
+SmallVector<Def*, 2> impls_of(Program& program, Def* trait, Ty self) {
     while (program.indexed_impls < program.user_impls.size()) {
         Def* impl = program.user_impls[program.indexed_impls++];
         Def* named = resolve_path(program, impl, *impl->item->as<ast::ImplItem>().trait, Namespace::Type).def;
@@ -263,7 +302,11 @@ SmallVector<Def*, 2> impls_of(Program& program, Def* trait) {
         const SmallVector<Def*, 2> waiting = std::exchange(program.library_impls[trait->name.index], {});
         program.impls[trait->id].append(waiting);
     }
-    return program.impls[trait->id];
+    return narrow_by_type(program, program.impls, trait->id, self);
+}
+
+SmallVector<Def*, 2> members_named(Program& program, Symbol name, Ty self) {
+    return narrow_by_type(program, program.members, name.index, self);
 }
 
 Ty lang_function(Program& program, Lang trait, List<Ty> args) {

@@ -486,8 +486,8 @@ struct FunctionItem : Variant<Item, ItemKind::Function> {
     List<Param> params;
     bool has_self = false;
     const Type* result = nullptr;  ///< Null if left out.
-    const Expr* body = nullptr;    ///< Null after `;`, or if deferred.
-    Span deferred_body;            ///< The braces of a body that `parse_deferred_body` has yet to parse.
+    const Expr* body = nullptr;    ///< Null after `;`.
+    Span deferred;                 ///< If set, only the name has been read, and `parse_deferred` gives the rest.
 };
 struct ConstItem : Variant<Item, ItemKind::Const> {
     const Type* type = nullptr;

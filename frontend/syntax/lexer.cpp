@@ -42,13 +42,13 @@ constexpr Directive kDirectives[] = {
 
 class Lexer {
 public:
-    Lexer(Context& context, const SourceFile& file, Span range, Bodies bodies)
+    Lexer(Context& context, const SourceFile& file, Span range, Functions functions)
         : context_(context),
           file_(file),
           at_(file.text.data() + (range.begin - file.first_offset)),
           end_(at_ + (range.end - range.begin)),
-          defers_bodies_(bodies == Bodies::Defer) {
-        const size_t bytes_per_token = defers_bodies_ ? 6 : 3;
+          defers_functions_(functions == Functions::Defer) {
+        const size_t bytes_per_token = defers_functions_ ? 16 : 3;
         tokens_.reserve(std::min<size_t>((range.end - range.begin) / bytes_per_token, kMaxFileTokens) + 1);
     }
 
@@ -132,9 +132,8 @@ private:
         const std::string_view text(at_, last);
         const TokenKind kind = classify_word(text);
         push(kind, last, kind == Ident ? context_.symbols.intern(text) : Symbol());
-        if (kind == Fn && defers_bodies_ && macro_depth_ == kNowhere) {
-            signature_depth_ = depth_;
-            angle_depth_ = 0;
+        if (defers_functions_ && kind == Ident && kind_before(2) == Fn && macro_depth_ == kNowhere) {
+            if (const char* after = skip_function(at_, end_)) push(DeferredFunction, after);
         }
     }
 
@@ -248,17 +247,9 @@ private:
         // A missing `)` and a stray one further on would otherwise pass for a pair.
         is_unbalanced_ |=
             kind == Semicolon && depth_ > 0 && closers_[depth_ - 1] == CloseParen && macro_depth_ == kNowhere;
-        if (signature_depth_ != depth_) return;
-        if (kind == Semicolon) signature_depth_ = kNowhere;
-        if (kind == Less || kind == ShiftLeft) angle_depth_ += kind == Less ? 1 : 2;
-        if (kind == Greater || kind == ShiftRight) angle_depth_ -= kind == Greater ? 1 : 2;
     }
 
     void open(TokenKind kind, const char* last) {
-        if (kind == OpenBrace && signature_depth_ == depth_ && angle_depth_ <= 0) {
-            signature_depth_ = kNowhere;
-            if (const char* after = skip_group(at_, end_)) return push(DeferredBody, after);
-        }
         if (macro_depth_ == kNowhere && opens_macro(tokens_, tokens_.size())) macro_depth_ = depth_;
         if (depth_ == kMaxNesting) return skip_too_deep(last);
         closers_[depth_++] = closer_of(kind);
@@ -371,11 +362,7 @@ private:
     uint32_t macro_depth_ = kNowhere;  ///< Where the outermost macro call or definition opened.
     bool is_unbalanced_ = false;
     bool is_cut_short_ = false;  ///< A reported mistake swallowed the rest of the text.
-
-    // A body is the first `{` after `fn` that is outside all of the signature's brackets. Macros keep theirs.
-    bool defers_bodies_;
-    uint32_t signature_depth_ = kNowhere;
-    int32_t angle_depth_ = 0;
+    bool defers_functions_;      ///< Those in macros are always read.
 
     bool has_reported_depth_ = false;
     bool has_reported_conditional_ = false;
@@ -387,8 +374,8 @@ private:
 
 }  // namespace
 
-LexedText lex(Context& context, const SourceFile& file, Span range, Bodies bodies) {
-    return Lexer(context, file, range, bodies).run();
+LexedText lex(Context& context, const SourceFile& file, Span range, Functions functions) {
+    return Lexer(context, file, range, functions).run();
 }
 
 }  // namespace umber::syntax

@@ -11,9 +11,9 @@ struct LexedText {
     std::vector<Span> comments;
 };
 
-enum class Bodies : uint8_t { Read, Defer };
+enum class Functions : uint8_t { Read, Defer };
 
 /// The tokens of `range`, which lies in `file`. Whatever the text, their delimiters balance.
-LexedText lex(Context& context, const SourceFile& file, Span range, Bodies bodies);
+LexedText lex(Context& context, const SourceFile& file, Span range, Functions functions);
 
 }  // namespace umber::syntax

@@ -21,9 +21,9 @@ struct Context {
 /// Null after reporting that it is too large or is not text.
 const SourceFile* load_source(Context& context, std::string path, std::string bytes);
 
-/// The bodies of a library file's functions are skipped rather than read, which keeps start-up short.
+/// A library file's functions are skipped from their names on, which keeps start-up short.
 const ast::File& parse_file(Context& context, const SourceFile& file);
-const ast::Expr& parse_deferred_body(Context& context, const ast::FunctionItem& function);
+const ast::FunctionItem& parse_deferred(Context& context, const ast::FunctionItem& function);
 
 /// The tokens of a short text, such as the argument of a flag.
 List<Token> tokenize(Context& context, const SourceFile& file);

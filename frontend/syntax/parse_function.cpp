@@ -6,9 +6,13 @@ namespace umber::syntax {
 using enum TokenKind;
 
 ast::Item* Parser::function() {
-    bump();
+    const Span keyword = bump();
     auto* node = make<ast::FunctionItem>();
     node->name = ident("the function's name");
+    if (at(DeferredFunction)) {
+        node->deferred = {keyword.begin, bump().end};
+        return node;
+    }
     node->generics.params = generic_params();
     if (!at(OpenParen)) {
         expected("`(`");
@@ -38,10 +42,6 @@ ast::Item* Parser::function() {
 }
 
 void Parser::function_body(ast::FunctionItem& function) {
-    if (at(DeferredBody)) {
-        function.deferred_body = bump();
-        return;
-    }
     if (eat(Semicolon)) return;
     if (!at_block()) {
         expected(function.result == nullptr ? "`->` or `{`" : "`{`");

@@ -5,6 +5,7 @@
 #include "frontend/sema/body/exhaustiveness.h"
 #include "frontend/sema/body/initialization.h"
 #include "frontend/sema/body/overlap.h"
+#include "frontend/sema/numeric.h"
 #include "frontend/sema/signatures.h"
 
 namespace umber::sema {
@@ -23,8 +24,7 @@ BodyChecker::BodyChecker(Program& program, Def* owner)
 BodyChecker::~BodyChecker() { program_.active_checker = outer_checker_; }
 
 Body* BodyChecker::check_function() {
-    const auto& item = owner_->item->as<ast::FunctionItem>();
-    const ast::Expr& body = item.body != nullptr ? *item.body : syntax::parse_deferred_body(program_.syntax, item);
+    const ast::Expr& body = *function_syntax(program_, owner_).body;
     frame_->result = hide_opaque_types(solver_.normalize(type_of(program_, owner_), owner_->span));
 
     const List<Ty> types = params_of(program_, owner_);
@@ -33,13 +33,16 @@ Body* BodyChecker::check_function() {
     for (const ast::Param* param : enabled_params(program_, owner_)) {
         const LintLevel outer = unused_level_;
         unused_level_ = lint_level(program_, param->attributes, Lint::UnusedVariables).value_or(outer);
-        const Ty type = solver_.normalize(types[params.size()], param->type->span);
+        // A bare slice is reported with the signature.
+        const Ty declared = types[params.size()];
+        const Ty type = declared->is(TyKind::Slice) ? types_.error : solver_.normalize(declared, param->type->span);
         params.push_back(check_pattern(*param->pattern, type, BindingMode::Value, bindings));
         irrefutable_.emplace_back(params.back(), "a parameter");
         unused_level_ = outer;
     }
     for (Local* local : bindings.locals) declare(local);
-    return finish(check_as(body, frame_->result), params);
+    if (item.result != nullptr) frame_->result_span = item.result->span;
+    return finish(check_declared({&body, frame_->result_span}, frame_->result), params);
 }
 
 Body* BodyChecker::check_constant() {
@@ -90,6 +93,8 @@ Body* BodyChecker::finish(Expr* root, List<Pattern*> params) {
     for (Expr* expr : exprs_) {
         if (expr->is(ExprKind::Integer) || expr->is(ExprKind::Float)) check_literal(*expr);
         if (expr->is(ExprKind::Cast)) check_cast_types(*expr);
+        if (expr->is(ExprKind::Negate) || expr->is(ExprKind::Binary) || expr->is(ExprKind::CompoundAssign))
+            check_operator(*expr);
     }
     for (Pattern* pattern : patterns_) {
         if (pattern->kind == PatternKind::Constant || pattern->kind == PatternKind::Range) find_interval(*pattern);
@@ -186,6 +191,19 @@ void BodyChecker::check_literal(const Expr& literal) {
                      type->is(TyKind::Signed) ? -1 - static_cast<int64_t>(largest) : 0, largest));
 }
 
+/// What shows only once the literals have their types.
+void BodyChecker::check_operator(const Expr& expr) {
+    const Ty operand = strip_view(solver_, expr[0].type);
+    if (expr.is(ExprKind::Negate)) {
+        if (operand->scalar()->is(TyKind::Unsigned) && !expr.type->has(kHasError))
+            program_.error(kBadOperands, expr.span, "cannot apply `-` to `{}`", name_of(operand));
+    } else if ((expr.op == ast::BinaryOp::Divide || expr.op == ast::BinaryOp::Remainder) &&
+               expr[1].is(ExprKind::Integer) && expr[1].value == 0 && !owner_->is(DefKind::Const) &&
+               solver_.scalar_class(operand->scalar()) == ScalarClass::Integer) {
+        program_.error(kCertainFault, expr.span, "this divides by zero");
+    }
+}
+
 void BodyChecker::find_interval(Pattern& pattern) {
     const std::optional<Interval> whole = whole_interval(pattern.type);
     if (!whole) return;
@@ -229,11 +247,7 @@ bool BodyChecker::has_local(Symbol name) const {
 }
 
 const Body* body_of(Program& program, Def* def) {
-    if (def->is(DefKind::Const)
-            ? def->value_syntax == nullptr
-            : def->item->as<ast::FunctionItem>().body == nullptr && !def->item->as<ast::FunctionItem>().deferred_body) {
-        return nullptr;
-    }
+    if ((def->is(DefKind::Const) ? def->value_syntax : function_syntax(program, def).body) == nullptr) return nullptr;
     return compute_once<Body*>(program, def, def->body, nullptr, [&] {
         BodyChecker checker(program, def);
         return def->is(DefKind::Const) ? checker.check_constant() : checker.check_function();

@@ -11,6 +11,20 @@
 namespace umber::sema {
 namespace {
 
+/// Members that vectors and arrays have in GLSL or glam. Returns whether `name` is one.
+bool advise_on_builtin(Diagnostic& error, Ty type, const std::string& type_name, std::string_view name, Span span) {
+    if (type->is(TyKind::Vector) && name == "new") {
+        error.help(format("a vector is made by its name: `{}(...)`", type_name));
+    } else if (type->is(TyKind::Vector) && name.find_first_not_of("xyzwrgba") == std::string_view::npos) {
+        error.help(format("a swizzle is written without parentheses: `.{}`", name));
+    } else if (type->is_sequence() && (name == "length" || name == "size")) {
+        error.suggest("Umber spells it `len`", span, "len");
+    } else {
+        return false;
+    }
+    return true;
+}
+
 /// Rules out most inherent impls without making variables.
 bool has_other_head(Ty declared, Ty type) {
     return declared->kind < TyKind::Projection && !type->is(TyKind::Variable) && !type->is(TyKind::View) &&
@@ -28,7 +42,6 @@ bool BodyChecker::is_trait_usable(Def* trait, Ty self) {
 
 template <class Fits>
 BodyChecker::Member BodyChecker::pick_member(ast::Ident name, Ty type, bool of_traits, bool any_trait, Fits fits) {
-    const SmallVector<Def*, 2>* known = program_.members.find(name.name.index);
     const auto attempt = [&](Def* candidate, Tys& args) {
         args = solver_.fresh_args(candidate->parent);
         if (!fits(candidate, args)) return false;
@@ -36,8 +49,7 @@ BodyChecker::Member BodyChecker::pick_member(ast::Ident name, Ty type, bool of_t
         return solver_.probe([&] { return solver_.assume_bounds(candidate->parent, args); });
     };
     Member member;
-    // A copy, since trying a candidate may load a module.
-    for (Def* candidate : known != nullptr ? *known : SmallVector<Def*, 2>()) {
+    for (Def* candidate : members_named(program_, name.name, strip_view(solver_, type))) {
         Def* owner = candidate->parent;
         if (owner->is(DefKind::Trait) != of_traits || (!of_traits && has_other_head(type_of(program_, owner), type)))
             continue;
@@ -47,16 +59,14 @@ BodyChecker::Member BodyChecker::pick_member(ast::Ident name, Ty type, bool of_t
         // The program's own trait hides the library's.
         if (member.def == nullptr || (member.def->is_library && !candidate->is_library)) {
             member.def = candidate;
-        } else if (member.def->is_library == candidate->is_library && !type->has(kHasVariable) &&
+        } else if (of_traits && member.def->is_library == candidate->is_library && !type->has(kHasVariable) &&
                    !candidate->is(DefKind::Error)) {
             program_
                 .error(kAmbiguousMember, name.span, "`{}` is ambiguous for `{}`", program_.text(name.name),
                        name_of(type))
                 .label(member.def->span, "it could be this")
                 .label(candidate->span, "or this")
-                .help(of_traits
-                          ? format("name the trait: `{}::{}(..)`", program_.text(owner->name), program_.text(name.name))
-                          : "rename one of them");
+                .help(format("name the trait: `{}::{}(..)`", program_.text(owner->name), program_.text(name.name)));
         }
     }
     if (member.def != nullptr) attempt(member.def, member.args);
@@ -92,7 +102,7 @@ BodyChecker::Member BodyChecker::find_method_at(Ty step, ast::Ident name, bool a
         const Ty receiver = attempt == Autoref::None ? step : types_.view(step, attempt == Autoref::MutableView);
         const auto fits = [&](Def* candidate, const Tys& args) {
             if (candidate->is(DefKind::Error)) return candidate->is_member_of(DefKind::Impl);
-            if (!has_self(*candidate) || params_of(program_, candidate).empty()) return false;
+            if (!has_self(program_, candidate) || params_of(program_, candidate).empty()) return false;
             return solver_.unify(solver_.instantiate(params_of(program_, candidate)[0], args, name.span), receiver);
         };
         for (const bool of_traits : {false, true}) {
@@ -180,6 +190,7 @@ void BodyChecker::report_unknown_member(Ty type, ast::Ident name, bool is_method
                                        : is_enum ? "variant, function or constant"
                                                  : "function or constant",
                                        text);
+    if (!program_.is_worth_advising() || advise_on_builtin(error, subject, name_of(subject), text, name.span)) return;
     const bool is_struct = subject->is(TyKind::Adt) && subject->def->is(DefKind::Struct);
     if (is_method && is_struct && find_field(subject->def, name.name) != nullptr) {
         error.help(format("`{0}` is a field; if it holds a closure, call it as `(value.{0})(..)`", text));
@@ -224,9 +235,7 @@ void BodyChecker::report_unknown_member(Ty type, ast::Ident name, bool is_method
     for (const auto& [symbol, math] : program_.math_functions) {
         if (is_numeric(solver_, subject)) nearest.consider(program_.text(math->name));
     }
-    if (!nearest.advise(error, name.span) && subject->is(TyKind::Vector) && name.name == program_.symbols.find("new")) {
-        error.help(format("a vector is made by its name: `{}(...)`", name_of(subject)));
-    }
+    nearest.advise(error, name.span);
 }
 
 }  // namespace umber::sema

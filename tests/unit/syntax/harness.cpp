@@ -253,12 +253,12 @@ private:
         }
     }
 
-    string function(const FunctionItem& it) {
-        const bool is_deferred = static_cast<bool>(it.deferred_body);
+    string function(const FunctionItem& written) {
+        const bool is_deferred = static_cast<bool>(written.deferred);
+        const FunctionItem& it = is_deferred ? parse_deferred(session_.context, written) : written;
         return group({it.has_self ? "method" : "fn",
                       join({text(it.name), text(it.generics), "(", text(it.params), ")"}),
-                      after("-> ", text(it.result)), when(is_deferred, "deferred"),
-                      text(is_deferred ? &parse_deferred_body(session_.context, it) : it.body)});
+                      after("-> ", text(it.result)), when(is_deferred, "deferred"), text(it.body)});
     }
 
     string contents(const Item& node) { return text(node.visibility) + declaration(node, text(node.name)); }

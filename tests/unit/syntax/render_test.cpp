@@ -53,7 +53,8 @@ error[E0308]: expected `vec3`
 12 |     let n: vec4 = model * p;
    |            ~~~~
 )");
-    EXPECT_EQ(render_short(sources, diagnostic), "lit.umb:12:19: error[E0308]: expected `vec3`\n");
+    EXPECT_EQ(render_short(sources, diagnostic),
+              "lit.umb:12:19: error[E0308]: expected `vec3`; help: or widen: `vec4`\n");
     EXPECT_TRUE(render_human(sources, diagnostic, true).starts_with("\x1b[1;31merror[E0308]\x1b[0m"));
 }
 
