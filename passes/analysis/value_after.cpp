@@ -42,4 +42,18 @@ std::optional<uint64_t> value_after(const Module& module, const Body& body, cons
     return passed ? std::optional(apply_tests(module, body, value.inst(), *passed)) : std::nullopt;
 }
 
+std::optional<Fork> fork_after(const Module& module, const Body& body, const ControlFlow& flow, InstId exit,
+                               Value value) {
+    const InstId result = deciding_result(module, body, value);
+    if (!result || flow.destination(result) != destination_of(body, exit)) return std::nullopt;
+    const InstId passed = body.operands(exit)[flow.position(result)].inst();
+    if (!passed || body[passed].op != Op::Select) return std::nullopt;
+    const List<Value> choice = body.operands(passed);
+    const std::optional<uint64_t> if_true = module.known_bits(choice[1]);
+    const std::optional<uint64_t> if_false = module.known_bits(choice[2]);
+    if (!if_true || !if_false) return std::nullopt;
+    return Fork{choice[0], apply_tests(module, body, value.inst(), *if_true),
+                apply_tests(module, body, value.inst(), *if_false)};
+}
+
 }  // namespace umber::passes

@@ -13,4 +13,15 @@ ir::InstId deciding_result(const ir::Module& module, const ir::Body& body, ir::V
 std::optional<uint64_t> value_after(const ir::Module& module, const ir::Body& body, const ControlFlow& flow,
                                     ir::InstId exit, ir::Value value);
 
+/// What a bool or an integer is on either side of a condition.
+struct Fork {
+    ir::Value condition;
+    uint64_t if_true = 0;
+    uint64_t if_false = 0;
+};
+
+/// As `value_after`, for a break that passes a `select` between two constants.
+std::optional<Fork> fork_after(const ir::Module& module, const ir::Body& body, const ControlFlow& flow, ir::InstId exit,
+                               ir::Value value);
+
 }  // namespace umber::passes

@@ -1,6 +1,7 @@
 #include "passes/optimize/thread_selects.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "passes/analysis/value_after.h"
 #include "passes/optimize/region_copier.h"
@@ -28,7 +29,11 @@ InstId source_of(const Module& module, const Body& body, const ControlFlow& flow
         const InstId id = value.inst();
         return !id || id < source || (body[id].op == Op::Result && flow.destination(id) == end);
     };
-    const auto decides = [&](InstId exit) { return value_after(module, body, flow, exit, operands[0]).has_value(); };
+    bool has_fork = false;  // A second would duplicate the select.
+    const auto decides = [&](InstId exit) {
+        return value_after(module, body, flow, exit, operands[0]) ||
+               (fork_after(module, body, flow, exit, operands[0]) && !std::exchange(has_fork, true));
+    };
     const List<InstId> breaks = flow.breaks(source);
     const bool fits = breaks.size() <= kMaxBreaks && std::ranges::all_of(operands.subspan(1), is_at_hand);
     return fits && std::ranges::all_of(breaks, decides) ? source : InstId();
@@ -62,13 +67,18 @@ private:
         if (!selects) return copy(exit);
         Values values = rewriter_.map_operands(exit);
         receive(source, values);
-        for (const InstId select : *selects) {
-            const List<Value> operands = body_.operands(select);
-            const bool is_true = value_after(builder_.module(), body_, flow_, exit, operands[0]) == 1U;
-            values.push_back(rewriter_.map(operands[is_true ? 1 : 2]));
-        }
+        for (const InstId select : *selects) values.push_back(choose_at(exit, select));
         stand_at(exit);
         builder_.break_to(rewriter_.label(source), values);
+    }
+
+    Value choose_at(InstId exit, InstId select) {
+        const List<Value> operands = body_.operands(select);
+        const auto side = [&](bool is_true) { return rewriter_.map(operands[is_true ? 1 : 2]); };
+        const std::optional<Fork> fork = fork_after(builder_.module(), body_, flow_, exit, operands[0]);
+        if (!fork) return side(value_after(builder_.module(), body_, flow_, exit, operands[0]) == 1U);
+        stand_at(select);
+        return builder_.select(rewriter_.map(fork->condition), side(fork->if_true == 1), side(fork->if_false == 1));
     }
 
     const ControlFlow& flow_;
