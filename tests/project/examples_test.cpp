@@ -8,8 +8,10 @@
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <numeric>
 #include <random>
 
+#include "ir/support/format.h"
 #include "tests/harness/case_files.h"
 #include "tools/lib/runner.h"
 
@@ -31,6 +33,13 @@ Bytes read_pixels(const std::string& path) {
     return bytes;
 }
 
+template <class T>
+Bytes bytes_of(const std::vector<T>& values) {
+    Bytes bytes(values.size() * sizeof(T));
+    std::memcpy(bytes.data(), values.data(), bytes.size());
+    return bytes;
+}
+
 /// Drivers differ a little in filtering and along edges.
 void expect_same_picture(const std::string& shown_path, const std::string& drawn_path) {
     constexpr int kVisibleDifference = 12;
@@ -45,7 +54,11 @@ void expect_same_picture(const std::string& shown_path, const std::string& drawn
 TEST(Examples, TheCommandsOfTheirPageDrawItsPictures) {
     std::string scratch = testing::TempDir() + "umber-examples-XXXXXX";
     ASSERT_NE(mkdtemp(scratch.data()), nullptr);
-    for (const std::string& path : harness::find_files(kFolder, ".umb")) fs::copy(path, scratch);
+    for (const std::string& path : harness::find_files(kFolder, ".umb")) {
+        const fs::path copy = scratch / fs::relative(path, kFolder);
+        fs::create_directories(copy.parent_path());
+        fs::copy(path, copy);
+    }
 
     std::string script = "set -e\ncd \"$(dirname \"$0\")\"\nPATH=\"" UMBER_COMMAND_DIR ":$PATH\"\n";
     const std::string page = harness::read_file(std::string(kFolder) + "/README.md");
@@ -63,6 +76,8 @@ TEST(Examples, TheCommandsOfTheirPageDrawItsPictures) {
 
 TEST(Examples, HaveNoWarnings) {
     for (const std::string& path : harness::find_files(kFolder, ".umb")) {
+        const bool is_module = fs::path(path).parent_path() != kFolder && !path.ends_with("/main.umb");
+        if (is_module) continue;
         const CompileResult result =
             harness::compiler().compile({path}, {.verify = true, .validate = true, .warnings_as_errors = true});
         EXPECT_TRUE(result.ok()) << result.rendered;
@@ -94,8 +109,7 @@ TEST(Examples, AnNBodyStepFollowsNewton) {
     std::mt19937 random(1);
     auto next = [&] { return std::uniform_real_distribution<float>(0, 1)(random); };
     for (Body& body : before) body = {{next(), next(), next()}, next() / 100, {next(), next(), next()}};
-    Bytes bytes(before.size() * sizeof(Body));
-    std::memcpy(bytes.data(), before.data(), bytes.size());
+    const Bytes bytes = bytes_of(before);
 
     const CompileResult program =
         harness::compiler().compile({std::string(kFolder) + "/nbody.umb"}, {.entry = "advance", .reflect = true});
@@ -115,6 +129,144 @@ TEST(Examples, AnNBodyStepFollowsNewton) {
             const double velocity = before[n].velocity[i] + pull[i] * kStep;
             ASSERT_NEAR(after[n].velocity[i], velocity, 1e-4) << "body " << n;
             ASSERT_NEAR(after[n].position[i], before[n].position[i] + velocity * kStep, 1e-4) << "body " << n;
+        }
+    }
+}
+
+std::vector<std::string> describe(const std::vector<reflect::Varying>& varyings) {
+    std::vector<std::string> lines;
+    lines.reserve(varyings.size());
+    for (const reflect::Varying& varying : varyings) {
+        lines.push_back(format("{} {}", varying.name.substr(varying.name.rfind('.') + 1), varying.location));
+    }
+    return lines;
+}
+
+std::vector<std::string> describe(const std::vector<reflect::Resource>& resources) {
+    std::vector<std::string> lines;
+    lines.reserve(resources.size());
+    for (const reflect::Resource& resource : resources) {
+        lines.push_back(format("{} {}.{}", resource.name, resource.set, resource.binding));
+    }
+    return lines;
+}
+
+/// The names that are present, each followed by `prefix` and its position among them.
+std::vector<std::string> numbered(std::initializer_list<std::pair<bool, std::string_view>> names,
+                                  std::string_view prefix = "") {
+    std::vector<std::string> lines;
+    for (const auto& [is_present, name] : names) {
+        if (is_present) lines.push_back(format("{} {}{}", name, prefix, lines.size()));
+    }
+    return lines;
+}
+
+TEST(Examples, EachVariantOfTheMaterialHasOnlyWhatItsOptionsNeed) {
+    for (int variant = 0; variant < 8; ++variant) {
+        const bool normal_map = (variant & 1) != 0;
+        const bool skinning = (variant & 2) != 0;
+        const bool alpha_test = (variant & 4) != 0;
+        const std::vector<std::string> definitions{format("NORMAL_MAP={}", normal_map), format("SKINNING={}", skinning),
+                                                   format("ALPHA_TEST={}", alpha_test)};
+        SCOPED_TRACE(testing::PrintToString(definitions));
+        const CompileResult program =
+            harness::compiler().compile({std::string(kFolder) + "/material.umb"}, {.target = Target::SpirvAssembly,
+                                                                                   .reflect = true,
+                                                                                   .verify = true,
+                                                                                   .validate = true,
+                                                                                   .definitions = definitions,
+                                                                                   .warnings_as_errors = true});
+        ASSERT_TRUE(program.ok()) << program.rendered;
+        const Output& module = program.outputs.at(0);
+        const reflect::EntryPoint& vs = module.entry_points.at(0);
+        const reflect::EntryPoint& fs = module.entry_points.at(1);
+
+        EXPECT_EQ(describe(vs.inputs), numbered({{true, "position"},
+                                                 {true, "normal"},
+                                                 {true, "uv"},
+                                                 {normal_map, "tangent"},
+                                                 {skinning, "joints"},
+                                                 {skinning, "weights"}}));
+        EXPECT_EQ(describe(vs.outputs), numbered({{true, "normal"}, {true, "uv"}, {normal_map, "tangent"}}));
+        EXPECT_EQ(describe(fs.inputs), describe(vs.outputs));
+
+        std::vector<std::string> buffers{"camera 0.0"};
+        if (skinning) buffers.emplace_back("pose 2.0");
+        EXPECT_EQ(describe(vs.resources), buffers);
+        EXPECT_EQ(describe(fs.resources), numbered({{true, "material.sampler"},
+                                                    {true, "material.albedo"},
+                                                    {normal_map, "material.normals"},
+                                                    {alpha_test, "material.cutoff"}},
+                                                   "1."));
+        EXPECT_EQ(module.text.find("OpKill") != std::string::npos, alpha_test);
+    }
+}
+
+/// A matrix of random levels, packed as the formats of `matvec.umb` describe, and the weights that those stand for.
+struct QuantisedMatrix {
+    static constexpr size_t kBlock = 32;
+
+    Bytes bytes;
+    std::vector<double> weights;
+    std::mt19937 random{1};
+
+    /// A random `f16` of either sign, from 1/16 up to 1/8.
+    double add_half() {
+        const uint32_t bits = (random() & 0x83ffU) | 0x2c00U;
+        add_integer(bits, 2);
+        return std::ldexp(1024 + (bits & 0x3ff), -14) * (bits >= 0x8000 ? -1 : 1);
+    }
+
+    void add_integer(uint32_t value, size_t size) {
+        for (size_t i = 0; i < size; ++i) bytes.push_back(static_cast<uint8_t>(value >> (8 * i)));
+    }
+
+    void add_block(int bits) {
+        const double scale = add_half();
+        const double offset = bits == 4 ? -8 * scale : bits == 5 ? add_half() : 0;
+        std::array<uint32_t, kBlock> levels{};
+        uint32_t fifth_bits = 0;
+        for (size_t i = 0; i < kBlock; ++i) {
+            levels[i] = static_cast<uint32_t>(random() % (1U << bits));
+            fifth_bits |= (levels[i] / 16) << i;
+            weights.push_back(scale * static_cast<int8_t>(levels[i]) + offset);
+        }
+        if (bits == 5) add_integer(fifth_bits, 4);
+        if (bits == 8) {
+            for (const uint32_t level : levels) add_integer(level, 1);
+        } else {
+            for (size_t i = 0; i < kBlock / 2; ++i) add_integer(levels[i] % 16 + levels[i + kBlock / 2] % 16 * 16, 1);
+        }
+    }
+};
+
+TEST(Examples, EachQuantisedFormatMultipliesAsItsWeightsDo) {
+    constexpr uint32_t kRows = 5;
+    Runner runner({.validate = true});
+    // Fewer blocks in a row than a workgroup has lanes, and a number that does not share out evenly.
+    for (const auto& [bits, blocks] : {std::pair{4, 3U}, {4, 70U}, {5, 3U}, {5, 70U}, {8, 3U}, {8, 70U}}) {
+        SCOPED_TRACE(format("q{}, {} blocks a row", bits, blocks));
+        QuantisedMatrix matrix;
+        for (uint32_t i = 0; i < kRows * blocks; ++i) matrix.add_block(bits);
+        std::vector<float> vector(blocks * QuantisedMatrix::kBlock);
+        for (float& value : vector) value = std::uniform_real_distribution<float>(-1, 1)(matrix.random);
+
+        const CompileResult program = harness::compiler().compile(
+            {std::string(kFolder) + "/matvec.umb"}, {.entry = format("q{}", bits), .reflect = true, .validate = true});
+        ASSERT_TRUE(program.ok()) << program.rendered;
+        std::vector<float> product(kRows);
+        Dispatch job{.groups = {kRows, 1, 1}};
+        job.arguments.buffers = {
+            {"matrix", matrix.bytes}, {"vector", bytes_of(vector)}, {"product", bytes_of(product)}};
+        const RunResult result = runner.dispatch(program, job);
+        ASSERT_TRUE(result.ok()) << result.error;
+        EXPECT_EQ(result.validation_messages, std::vector<std::string>());
+
+        std::memcpy(product.data(), result.buffers.at("product").data(), kRows * sizeof(float));
+        for (size_t row = 0; row < kRows; ++row) {
+            const double expected =
+                std::inner_product(vector.begin(), vector.end(), &matrix.weights[row * vector.size()], 0.0);
+            EXPECT_NEAR(product[row], expected, 2e-3) << "row " << row;
         }
     }
 }

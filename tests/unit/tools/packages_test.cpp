@@ -73,7 +73,7 @@ TEST_F(Packages, PointsAtMistakesInAManifest) {
         {"", "E4002", "no `[package]`"},
         {"package = 1\n", "must be a table"},
         {"[package]\n", "no `name`"},
-        {"[package]\nname = \"my-app\"\n", "umber.toml:2:8", "identifier"},
+        {"[package]\nname = \"my-app\"\n", "umber.toml:2:8", "identifier", "write `my_app`"},
         {"[package]\nname = 3\n", "umber.toml:2:8", "string"},
         {start + "# é\nnmae = 1\n", "umber.toml:4:1", "unknown key `nmae`", "`name`, `format`, `root`"},
         {start + "[dependences]\n", "umber.toml:3:2", "`dependencies`"},
@@ -82,6 +82,7 @@ TEST_F(Packages, PointsAtMistakesInAManifest) {
         {start + "root = \"gone.umb\"\n", "E4004", "umber.toml:3:8", "app/gone.umb"},
         {start + "root = \"main.umb\\u0000\"\n", "control character"},
         {dependency + "fx = \"1.0\"\n", "umber.toml:4:6", "`path` or `git`"},
+        {dependency + "fx = { path = '..\\fx' }\n", "umber.toml:4:15", "write `../fx`"},
         {dependency + "std = { path = \".\" }\n", "reserved"},
         {dependency + "fx = { path = \"../gone\" }\n", "E4004", "umber.toml:4:15", "gone/umber.toml"},
         {dependency + "fx = { path = \"é\", branch = \"main\" }\n", "umber.toml:4:20", "`branch`"},
@@ -123,6 +124,36 @@ TEST_F(Packages, FetchesAPinnedCommitOnce) {
     EXPECT_EQ(succeed("ls -A ../cache/git"), pinned + "\n");
     EXPECT_EQ(succeed("find . -name ran -o -path ./other -o -path ./index"), "");
     succeed("rm -r repo*; PATH=/nonexistent umber check app/main.umb");
+}
+
+TEST_F(Packages, ShareAnEffectLibraryByPathAndByCommit) {
+    package("effects", "", "");
+    write("effects/src/lib.umb", R"(
+        mod gain;
+        pub use gain::Gain;
+        #[option] const BIAS: u32 = 1;
+        pub trait Effect { fn apply(&self, x: u32) -> u32; }
+        #[macro_export]
+        macro_rules! apply { ($effect:expr, $x:expr) => { $crate::Effect::apply(&$effect, $x) }; }
+        #[compute(1)]
+        pub fn post<E: Effect + Default>(pixel: &mut u32) { *pixel = E::default().apply(*pixel); })");
+    write("effects/src/gain.umb", R"(
+        pub struct Gain(pub u32);
+        impl crate::Effect for Gain { fn apply(&self, x: u32) -> u32 { x * self.0 + crate::BIAS } })");
+    package("pinned", "fx = { git = \"../effects\", rev = \"" + commit("effects") + "\" }", "");
+    package("app", "fx = { path = \"../effects\" }", "");
+    for (const char* shader : {"app/main.umb", "pinned/main.umb"}) {
+        write(shader, R"(
+            #[derive(Default)]
+            struct Brighten;
+            impl fx::Effect for Brighten { fn apply(&self, x: u32) -> u32 { fx::apply!(fx::Gain(10), x) } }
+            export fx::post::<Brighten> as brighten;)");
+    }
+    succeed("sed -i 's/= 1;/= 2;/' effects/src/lib.umb");
+
+    EXPECT_EQ(succeed("run app/main.umb --set pixel=7 --print pixel"), "pixel = 72\n");
+    EXPECT_EQ(succeed("run pinned/main.umb --set pixel=7 --print pixel"), "pixel = 71\n");
+    EXPECT_EQ(succeed("run pinned/main.umb -D BIAS=5 --set pixel=7 --print pixel"), "pixel = 75\n");
 }
 
 TEST_F(Packages, ExplainsAFailedFetch) {

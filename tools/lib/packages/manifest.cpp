@@ -24,6 +24,11 @@ bool is_identifier(std::string_view text) {
            std::all_of(text.begin(), text.end(), is_word);
 }
 
+std::string replaced(std::string text, char from, char to) {
+    std::replace(text.begin(), text.end(), from, to);
+    return text;
+}
+
 class Reader {
 public:
     Reader(const SourceFile& file, Diagnostics& diagnostics) : file_(file), diagnostics_(diagnostics) {
@@ -76,7 +81,7 @@ private:
     void read_package(const toml::table& package, Manifest& manifest) {
         check_keys(package, {"name", "format", "root"});
         manifest.name = text(package, "name");
-        manifest.root = text(package, "root");
+        manifest.root = path(package, "root");
         if (!package.contains("name")) error(span_of(package.source()), "the package has no `name`");
         if (manifest.name.span) check_name(manifest.name);
     }
@@ -91,7 +96,7 @@ private:
             return dependency;
         }
         check_keys(*fields, {"path", "git", "rev"});
-        dependency.path = text(*fields, "path");
+        dependency.path = path(*fields, "path");
         dependency.git = text(*fields, "git");
         dependency.revision = text(*fields, "rev");
         if (dependency.git.span) check_git(dependency, fields->contains("rev"));
@@ -121,8 +126,11 @@ private:
     void check_name(const Text& name) {
         constexpr std::string_view kReserved[] = {"std", "core", "crate", "self", "Self", "super"};
         if (!is_identifier(name.value)) {
-            error(name.span, format("`{}` cannot be a package's name", name.value))
-                .note("a name is an identifier: letters, digits and `_`, not starting with a digit");
+            Diagnostic& mistake =
+                error(name.span, format("`{}` cannot be a package's name", name.value))
+                    .note("a name is an ASCII identifier: letters, digits and `_`, not starting with a digit");
+            const std::string joined = replaced(name.value, '-', '_');
+            if (is_identifier(joined)) mistake.help(format("write `{}`", joined));
         } else if (std::find(std::begin(kReserved), std::end(kReserved), name.value) != std::end(kReserved)) {
             error(name.span, format("the name `{}` is reserved", name.value));
         }
@@ -156,6 +164,15 @@ private:
             return text;
         }
         return {};
+    }
+
+    Text path(const toml::table& parent, std::string_view key) {
+        Text found = text(parent, key);
+        if (found.value.find('\\') != std::string::npos) {
+            error(found.span, "a manifest separates folders with `/`, on every system")
+                .help(format("write `{}`", replaced(found.value, '\\', '/')));
+        }
+        return found;
     }
 
     Diagnostic& error(Span span, std::string message) {
