@@ -22,6 +22,7 @@ struct Evaluation {
     ConstantId value;         ///< When done; none if the function has no result.
     std::string message;      ///< What went wrong, such as "index 3 is out of range for a length of 3".
     std::vector<Span> trace;  ///< The instruction that stopped it, then the calls that led there, innermost first.
+    uint64_t steps = 0;
 };
 
 /// Gives a function's body, making it if need be, or null if it has errors. It may add to the module, and evaluate.

@@ -65,6 +65,12 @@ Context::Constant Instantiator::run_constant(Ty constant, const Site& site) {
             return callee.lowering == sema::Progress::Done && !callee.is_abandoned ? &callee.body : nullptr;
         },
         sema::kMaxConstantSteps);
+    constant_steps_ += evaluation.steps;
+    if (constant_steps_ > sema::kMaxTotalConstantSteps) {
+        if (!def->is_library) program_.current_span = def->span;
+        throw sema::LimitExceeded{format("the constants take more than {} steps in all", sema::kMaxTotalConstantSteps)};
+    }
+
     using enum ir::Evaluation::Outcome;
     if (evaluation.outcome == Abandoned) return {State::Failed};
     const bool is_spec = spec_attribute(*def) != nullptr;

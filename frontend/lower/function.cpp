@@ -62,11 +62,14 @@ void FunctionLowerer::fail(DiagnosticCode code, std::string message) {
     throw Abandoned();
 }
 
+void FunctionLowerer::report_certain_fault(std::string message) {
+    instantiator_.error(site(), sema::kCertainFault, std::move(message));
+    instance_.is_abandoned = true;
+}
+
 ir::TypeId FunctionLowerer::value_type(Ty type) {
     const LoweredType& value = lowered(type);
-    if (value.is_unsized)
-        fail(sema::kInvalidType,
-             format("`{}` has no fixed size, so it can only be used through a view", describe(program_, type)));
+    if (value.is_unsized) instantiator_.require_sized(type, site());
     if (value.scalars > sema::kMaxValueScalars) {
         fail(sema::kLimitExceeded,
              format("`{}` is too large for a value: it holds more than {} numbers, so it belongs in a buffer",

@@ -55,6 +55,8 @@ private:
     /// As `ir_type`, for what must fit in registers or a variable.
     ir::TypeId value_type(Ty type);
     [[noreturn]] void fail(DiagnosticCode code, std::string message);
+    /// Carries on to find further errors, and gives up on the function at its end.
+    void report_certain_fault(std::string message);
     const sema::Body& checked_body();
     ir::Value param(Ty type, Symbol name = {});
     ir::Values params(List<Pattern*> patterns);

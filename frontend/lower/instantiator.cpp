@@ -131,7 +131,8 @@ Ty Instantiator::resolve(Ty reference, const Site& site, bool* is_builtin) {
 
 Instance& Instantiator::add_instance(Ty reference, const Site& site) {
     uint32_t depth = 0;
-    for (const Instance* at = site.instance; at != nullptr && !reference->args.empty(); at = at->caller)
+    const bool may_be_deep = instantiated_[reference->def->id]++ >= sema::kMaxInstantiationDepth;
+    for (const Instance* at = site.instance; at != nullptr && may_be_deep; at = at->caller)
         depth += at->reference->def == reference->def ? 1 : 0;
     if (depth == sema::kMaxInstantiationDepth || instances_.size() == sema::kMaxInstances) {
         if (!program_.sources.is_in_library(site.span)) program_.current_span = site.span;
@@ -141,7 +142,7 @@ Instance& Instantiator::add_instance(Ty reference, const Site& site) {
                                       : format("there are more than {} instances of functions", sema::kMaxInstances)};
     }
     Def* def = reference->def;
-    instantiated_[def->id] = true;
+
     const bool is_precise = (site.instance != nullptr && site.instance->is_precise && !def->is(DefKind::Const)) ||
                             sema::find_attribute(def->attributes, sym::kPrecise) != nullptr;
     const ir::FunctionId function = module_.functions.push({
@@ -159,7 +160,13 @@ Instance& Instantiator::instance(Ty reference, const Site& site) {
     // The signature comes first, since it may be what cannot be lowered.
     Def* def = reference->def;
     const sema::Closure* closure = def->closure;
-    const auto lower_declared = [&](Ty type) { return lower(concrete(type, reference->args, site), site); };
+    const auto lower_declared = [&](Ty declared) {
+        // A bare slice has been reported with the signature.
+        if (declared->is(TyKind::Slice)) throw Abandoned();
+        const Ty type = concrete(declared, reference->args, site);
+        require_sized(type, site);
+        return lower(type, site);
+    };
     std::vector<ir::TypeId> params;
     if (const ir::TypeId captures = closure != nullptr ? lower(reference, site).type : ir::TypeId()) {
         params.push_back(is_stateful(*closure) ? module_.types.pointer(captures) : captures);
@@ -182,6 +189,7 @@ void Instantiator::lower_with(Instance& instance, const std::function<ir::Body()
     instance.lowering = Progress::Started;
     try {
         instance.body = lower();
+        if (instance.is_abandoned) throw Abandoned();
     } catch (const Abandoned&) {
         if (!program_.diagnostics.has_errors()) program_.has_silent_failure = true;
         instance.callees.clear();

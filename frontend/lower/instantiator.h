@@ -120,6 +120,7 @@ public:
 
     // Types: types.cpp.
     const LoweredType& lower(Ty type, const Site& site);
+    void require_sized(Ty type, const Site& site);
     /// A constant in a type, such as an array's length, which specialization may decide.
     ir::ConstantId lower_constant(Ty constant, ir::TypeId type, const Site& site);
     bool lives_in_memory(const sema::Local& local, const LoweredType& type) const;
@@ -149,7 +150,8 @@ private:
     sema::Solver solver_;
     std::deque<Context> contexts_;
     std::deque<Instance> instances_;  ///< By function id.
-    WordMap<bool> instantiated_;
+    WordMap<uint32_t> instantiated_;  ///< How many instances each definition has.
+    uint64_t constant_steps_ = 0;
     WordMap<ir::GlobalId> tables_;
     WordMap<const Def*> spec_ids_;
 };

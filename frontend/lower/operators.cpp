@@ -56,7 +56,7 @@ ir::Value FunctionLowerer::divisor(BinaryOp op, const Expr& expr) {
     const ir::Value right = value(expr);
     if ((op == BinaryOp::Divide || op == BinaryOp::Remainder) && module_.known_bits(right) == 0 &&
         !instance_.reference->def->is_library && as_constant(program_, expr) != nullptr) {
-        fail(sema::kCertainFault, "this divides by zero");
+        report_certain_fault("this divides by zero");
     }
     return right;
 }

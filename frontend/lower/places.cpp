@@ -103,7 +103,7 @@ FunctionLowerer::Place FunctionLowerer::index_place(const Expr& expr, bool will_
     // Only an index that is written as a constant counts, so that no error depends on what happens to fold.
     if (position && count && *position >= *count && !base.type->is(TyKind::Slice) &&
         !instance_.reference->def->is_library && as_constant(program_, expr[1]) != nullptr) {
-        fail(sema::kCertainFault, format("the index {} is out of range for a length of {}", *position, *count));
+        report_certain_fault(format("the index {} is out of range for a length of {}", *position, *count));
     }
     return element(base, index);
 }

@@ -41,6 +41,13 @@ const LoweredType& Instantiator::lower(Ty type, const Site& site) {
     return *(site.context->types[type->id] = program_.arena.make(lowered));
 }
 
+void Instantiator::require_sized(Ty type, const Site& site) {
+    if (!lower(type, site).is_unsized) return;
+    error(site, sema::kInvalidType,
+          format("`{}` has no fixed size, so it can only be used through a view", describe(program_, type)));
+    throw Abandoned();
+}
+
 LoweredType Instantiator::lower_uncached(Ty type, const Site& site) {
     ir::TypeTable& types = module_.types;
     LoweredType lowered;
@@ -103,6 +110,7 @@ LoweredType Instantiator::lower_uncached(Ty type, const Site& site) {
 LoweredType Instantiator::lower_array(Ty type, const Site& site) {
     LoweredType lowered = lower(type->element(), site);
     const ir::TypeId element = lowered.type;
+    if (type->element()->is(TyKind::Slice) && program_.diagnostics.has_errors()) throw Abandoned();
     if (lowered.is_unsized) {
         error(site, sema::kInvalidType,
               format("`{}` has no fixed size, so it cannot be an element", describe(program_, type->element())));
@@ -144,6 +152,7 @@ Record Instantiator::lower_record(Symbol record_name, List<Ty> types, List<Symbo
     for (size_t i = 0; i < types.size(); ++i) {
         const LoweredType& field = lower(types[i], site);
         if (whole.is_unsized) {
+            if (types[i - 1]->is(TyKind::Slice) && program_.diagnostics.has_errors()) throw Abandoned();
             error(site, sema::kInvalidType, "only the last field of a struct can be a slice, or end in one");
             throw Abandoned();
         }

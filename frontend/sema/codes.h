@@ -26,6 +26,7 @@ inline constexpr DiagnosticCode kGenericArgumentCount{"E0107"};
 inline constexpr DiagnosticCode kForeignImpl{"E0116"};
 inline constexpr DiagnosticCode kConflictingImpls{"E0119"};
 inline constexpr DiagnosticCode kPlaceholderInSignature{"E0121"};
+inline constexpr DiagnosticCode kBindingNamedAsVariant{"E0170"};
 inline constexpr DiagnosticCode kUnconstrainedParameter{"E0207"};
 inline constexpr DiagnosticCode kUnknownAssociatedType{"E0220"};
 inline constexpr DiagnosticCode kBreakOutsideLoop{"E0268"};

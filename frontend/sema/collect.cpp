@@ -131,7 +131,11 @@ void collect_or_defer(Program& program, Def* scope, List<const ast::Item*> items
 void collect_deferred(Program& program, size_t mark) {
     for (size_t at = mark; at < program.deferred_items.size(); ++at) {
         const auto [item, scope] = program.deferred_items[at];
-        if (is_enabled(program, scope, item->attributes)) collect_item(program, scope, *item);
+        if (is_enabled(program, scope, item->attributes)) {
+            collect_item(program, scope, *item);
+        } else {
+            program.dropped_items[item->name.name.index] = find_attribute(item->attributes, sym::kCfg)->span;
+        }
     }
     program.deferred_items.resize(mark);
 }

@@ -20,6 +20,7 @@ inline constexpr uint32_t kMaxInstances = 100'000;
 inline constexpr uint64_t kMaxTypeScalars = uint64_t{1} << 28;   ///< In any type, such as a buffer's.
 inline constexpr uint64_t kMaxValueScalars = uint64_t{1} << 18;  ///< In a variable or a constant.
 inline constexpr uint64_t kMaxConstantSteps = 10'000'000;
+inline constexpr uint64_t kMaxTotalConstantSteps = 50'000'000;  ///< For all the constants of a compilation.
 
 /// Ends the compilation. It is reported at the place that was being worked on.
 struct LimitExceeded {

@@ -132,6 +132,12 @@ bool advise_import(Program& program, Def* scope, Symbol name, Namespace space, D
     return false;
 }
 
+bool starts_an_import(const Def* scope, ast::Ident name) {
+    return std::any_of(scope->imports.begin(), scope->imports.end(), [&](const Import* import) {
+        return !import->syntax->path.empty() && import->syntax->path.front().span.begin == name.span.begin;
+    });
+}
+
 void report_missing_member(Program& program, Def* owner, ast::Ident name, Namespace space) {
     const std::string_view text = program.text(name.name);
     Diagnostic& error = program.error(kUnresolvedPath, name.span, "cannot find `{}` in {} `{}`", text,
@@ -359,6 +365,10 @@ void report_unknown_name(Program& program, Def* scope, ast::Ident name, Namespac
     constexpr uint32_t kMostAdvised = 100;
     if (program.diagnostics.error_count() > kMostAdvised || advise_import(program, scope, name.name, space, error))
         return;
+    if (starts_an_import(scope, name)) {
+        error.note(format("a file is loaded by `mod {};`, and a package by `[dependencies]` in `umber.toml` or by `-I`",
+                          text));
+    }
     if (space == Namespace::Macro && name.name == sym::kVec) {
         error.help("Umber has no heap: write an array, `[a, b, c]`");
         return;

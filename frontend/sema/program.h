@@ -91,6 +91,9 @@ struct Program {
     WordMap<SmallVector<Def*, 2>> impls;          ///< By trait.
     std::vector<Def*> user_impls;                 ///< Of traits. The first `indexed_impls` are in `impls`.
     size_t indexed_impls = 0;
+    WordMap<uint32_t> sorted_candidates;               ///< How many of each list `narrow_by_type` has sorted.
+    WordMap<SmallVector<Def*, 2>> candidates_by_type;  ///< By the list and the struct or enum, or 0 for the others.
+    WordMap<Span> dropped_items;                       ///< By name, the `#[cfg]` that dropped one.
     std::deque<DeferredItem> deferred_items;
     WordMap<Def*> constant_expressions;  ///< So that the same text in one item is the same constant.
     std::vector<bool> used_definitions;  ///< For each of the request's.
@@ -106,6 +109,8 @@ struct Program {
     Def* root() const { return packages[0]; }
     Def* lang(Lang item) const { return lang_items[static_cast<size_t>(item)]; }
     std::string_view text(Symbol symbol) const { return symbols.text(symbol); }
+    /// Searching for advice is slow, and nobody reads it on the thousandth error.
+    bool is_worth_advising() const { return diagnostics.error_count() <= 100; }
     /// The name of a tuple's field.
     Symbol number_symbol(size_t number) { return symbols.intern(std::to_string(number)); }
     Def* add_def(DefKind kind, ast::Ident name, Def* parent);

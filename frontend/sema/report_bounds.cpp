@@ -37,7 +37,7 @@ void advise(Program& program, Solver& solver, Ty trait, Diagnostic& error) {
     } else if (self->is(TyKind::Adt) && !self->def->is_library && lang >= Lang::PartialEq && lang <= Lang::Default) {
         error.help(
             format("put `#[derive({})]` on `{}`", program.text(trait->def->name), program.text(self->def->name)));
-    } else if (self->is(TyKind::Float) && (lang == Lang::Ord || lang == Lang::Eq)) {
+    } else if (strip_view(solver, self)->is(TyKind::Float) && (lang == Lang::Ord || lang == Lang::Eq)) {
         error.help("floats have NaN, and so no total order: compare with `partial_cmp` or `total_cmp`");
     } else if (self->is(TyKind::Vector) && lang >= Lang::Scalar && lang <= Lang::Float) {
         error.help("a function over scalars and vectors takes `vec<T, N>`");

@@ -258,7 +258,7 @@ Ty Solver::match_impl(Def* impl, Ty trait, bool with_bounds) {
 Selection Solver::select_impl(Ty trait) {
     SmallVector<Def*> candidates;
     bool has_broken_impl = false;
-    for (Def* impl : impls_of(program_, trait->def)) {
+    for (Def* impl : impls_of(program_, trait->def, trait->args[0])) {
         if (impl->trait.progress == Progress::Started || impl->type.progress == Progress::Started) continue;
         // The self type alone rules out most impls, and spares resolving their traits.
         if (cannot_match(type_of(program_, impl), trait->args[0])) continue;

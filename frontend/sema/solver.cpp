@@ -1,5 +1,7 @@
 #include "frontend/sema/solver.h"
 
+#include <algorithm>
+
 #include "frontend/sema/constants.h"
 #include "frontend/sema/names.h"
 #include "frontend/sema/signatures.h"
@@ -135,9 +137,13 @@ void Solver::require_well_formed(Ty type, Span span) {
 void Solver::solve_pending() {
     for (size_t bindings = SIZE_MAX; bindings != bound_.size() && !pending_.empty();) {
         bindings = bound_.size();
-        size_t kept = 0;
+        // Those that only mention older variables are as stuck as they were.
+        const uint32_t oldest = std::exchange(oldest_bound_, kNoneBound);
+        const auto is_unchanged = [&](const Obligation& obligation) { return obligation.variables <= oldest; };
+        auto kept = static_cast<size_t>(std::partition_point(pending_.begin(), pending_.end(), is_unchanged) -
+                                        pending_.begin());
         // Solving may queue more, which this loop then reaches too.
-        for (size_t i = 0; i < pending_.size(); ++i) {
+        for (size_t i = kept; i < pending_.size(); ++i) {
             Obligation obligation = pending_[i];
             Predicate& predicate = obligation.predicate;
             predicate = {resolve(predicate.subject), predicate.equals != nullptr ? resolve(predicate.equals) : nullptr};
@@ -145,6 +151,9 @@ void Solver::solve_pending() {
             origin_ = obligation.origin;
             deepest_failure_ = nullptr;
             const bool is_stuck = std::exchange(obligation.last_attempt, predicate) == predicate;
+            obligation.variables = is_stuck
+                                       ? std::max(obligation.variables, kept > 0 ? pending_[kept - 1].variables : 0)
+                                       : size32(variables_);
             const Verdict verdict = is_stuck ? Verdict::Ambiguous : solve(predicate);
             if (verdict == Verdict::Ambiguous) pending_[kept++] = obligation;
             if (verdict != Verdict::Fails) continue;
@@ -167,6 +176,7 @@ Span Solver::finish() {
     }
     // A closure's signature can change while the predicate that mentions it does not.
     for (Obligation& obligation : pending_) obligation.last_attempt = {};
+    oldest_bound_ = 0;
     solve_pending();
     return pending_.empty() ? Span() : pending_.front().span;
 }

@@ -99,6 +99,8 @@ private:
         Span span;
         const Def* origin = nullptr;
         Predicate last_attempt;
+        /// As it stood at the last attempt, it mentions only variables below this. Never less than the one before's.
+        uint32_t variables = UINT32_MAX;
     };
 
     bool unify_parts(Ty a, Ty b);
@@ -128,7 +130,9 @@ private:
     std::optional<std::vector<Predicate>> environment_;
     std::vector<Variable> variables_;
     std::vector<Obligation> pending_;
-    WordMap<Selection> selections_;  ///< Only those that hold.
+    static constexpr uint32_t kNoneBound = UINT32_MAX - 1;
+    uint32_t oldest_bound_ = kNoneBound;  ///< The first variable that has had a value since `pending_` was tried.
+    WordMap<Selection> selections_;       ///< Only those that hold.
     // What a rollback must undo.
     std::vector<uint32_t> bound_;
     std::vector<uint32_t> cached_;

@@ -156,6 +156,8 @@ bool NearestName::advise(Diagnostic& diagnostic, Span span) const {
     for (const ForeignName& foreign : kForeignNames) {
         if (lists(foreign.names, wanted_)) spelling = foreign.umber;
     }
+    if (is_value_ && lists("f16 f32 f64 i32 u32", spelling))
+        spelling = format("a conversion is written `x as {}`", spelling);
     if (spelling.find(' ') != std::string::npos) {
         diagnostic.help(spelling);
     } else if (!spelling.empty()) {

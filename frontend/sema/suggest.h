@@ -10,7 +10,7 @@ namespace umber::sema {
 /// Picks the candidate that is closest to a misspelt name.
 class NearestName {
 public:
-    explicit NearestName(std::string_view wanted) : wanted_(wanted) {}
+    explicit NearestName(std::string_view wanted, bool is_value = false) : wanted_(wanted), is_value_(is_value) {}
 
     void consider(std::string_view candidate);
     /// Adds the Umber spelling if the name comes from GLSL, HLSL or Rust, and otherwise the nearest candidate.
@@ -19,6 +19,7 @@ public:
 
 private:
     std::string_view wanted_;
+    bool is_value_;
     std::string_view nearest_;
     size_t distance_ = SIZE_MAX;
 };

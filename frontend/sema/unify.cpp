@@ -87,6 +87,7 @@ bool Solver::bind(Ty variable, Ty type) {
     if (type->has(kHasVariable) && any_part(type, [&](Ty part) { return part == variable; })) return false;
     variables_[static_cast<size_t>(variable->value)].value = type;
     bound_.push_back(static_cast<uint32_t>(variable->value));
+    oldest_bound_ = std::min(oldest_bound_, bound_.back());
     return true;
 }
 

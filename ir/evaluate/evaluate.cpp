@@ -41,10 +41,11 @@ public:
         const Routine& routine = routine_of(function);
         make_room(routine, kFirstAddress);
         activate({&routine, routine.steps.data(), kFirstAddress});
-        for (uint64_t spent = 0;;) {
+        for (;;) {
             const Step& step = *active_.next++;
-            spent += step.cost;
-            if (spent > step_limit_) throw Stop{Outcome::StepLimit, format("it takes more than {} steps", step_limit_)};
+            spent_ += step.cost;
+            if (spent_ > step_limit_)
+                throw Stop{Outcome::StepLimit, format("it takes more than {} steps", step_limit_)};
             operands_ = active_.routine->operands.data() + step.first_operand;
             if (step.op == Op::Return && step.action == Action::ByOp && callers_.empty()) {
                 if (step.operand_count == 0) return {};
@@ -53,6 +54,8 @@ public:
             perform(step);
         }
     }
+
+    uint64_t spent() const { return spent_; }
 
     std::vector<Span> trace() const {
         std::vector<Span> spans;
@@ -264,6 +267,7 @@ private:
     Module& module_;
     const BodyProvider& body_of_;
     const uint64_t step_limit_;
+    uint64_t spent_ = 0;
     ConstantPool pool_;
     WordMap<std::unique_ptr<Routine>> routines_;
     std::vector<uint64_t> stack_;
@@ -280,9 +284,9 @@ private:
 Evaluation evaluate(Module& module, FunctionId function, const BodyProvider& body_of, uint64_t step_limit) {
     evaluator::Machine machine(module, body_of, step_limit);
     try {
-        return {.value = machine.run(function)};
+        return {.value = machine.run(function), .steps = machine.spent()};
     } catch (const evaluator::Stop& stop) {
-        return {.outcome = stop.outcome, .message = stop.message, .trace = machine.trace()};
+        return {.outcome = stop.outcome, .message = stop.message, .trace = machine.trace(), .steps = machine.spent()};
     }
 }
 

@@ -217,7 +217,17 @@ std::string render_human(const SourceMap& sources, const Diagnostic& diagnostic,
 std::string render_short(const SourceMap& sources, const Diagnostic& diagnostic, bool use_color) {
     StyledText out(use_color);
     if (const Span place = reported_place(sources, diagnostic)) out.add(describe(sources.locate(place)) + ": ");
-    draw_headline(out, diagnostic);
+    // The one line is all that some editors show, so it also holds the first piece of advice.
+    Diagnostic headline{diagnostic.code, diagnostic.severity, diagnostic.message};
+    if (!diagnostic.suggestions.empty()) {
+        const auto& [message, span, replacement] = diagnostic.suggestions.front();
+        const bool is_shown = !replacement.empty() && replacement.find('\n') == std::string::npos &&
+                              (headline.message + message).find(format("`{}`", replacement)) == std::string::npos;
+        headline.message += format("; help: {}{}", message, is_shown ? format(": `{}`", replacement) : "");
+    } else if (!diagnostic.helps.empty()) {
+        headline.message += "; help: " + diagnostic.helps.front();
+    }
+    draw_headline(out, headline);
     return out.take();
 }
 

@@ -1,5 +1,6 @@
 // Blocks and statements.
 #include "frontend/sema/body/checker.h"
+#include "frontend/sema/check_body.h"
 #include "frontend/sema/collect.h"
 #include "frontend/sema/constants.h"
 #include "frontend/sema/names.h"
@@ -11,6 +12,7 @@ Expr* BodyChecker::check_block(const ast::BlockExpr& syntax, Ty expected) {
     Def* const outer_scope = scope_;
     const size_t visible = visible_.size();
     const bool diverged = std::exchange(diverges_, false);
+    const bool had_warned = std::exchange(has_warned_unreachable_, false);
     Expr* block = node(ExprKind::Block, syntax.span, types_.unit);
     if (syntax.label.name) frame_->exits.push_back({syntax.label, block, false, true, begin_merge(expected)});
 
@@ -41,10 +43,24 @@ Expr* BodyChecker::check_block(const ast::BlockExpr& syntax, Ty expected) {
     block->operands = program_.arena.copy(statements);
 
     diverges_ = diverged || (diverges_ && !block->is_left_early);
-    has_warned_unreachable_ &= diverges_;
+    has_warned_unreachable_ = had_warned;
     leave_scope(visible);
     scope_ = outer_scope;
     return block;
+}
+
+/// `const { ... }` is checked in place to learn its type, and then becomes a constant without a name.
+Expr* BodyChecker::check_const_block(const ast::BlockExpr& syntax, Ty expected) {
+    const uint32_t errors = program_.diagnostics.error_count();
+    Expr* block = check_block(syntax, expected);
+    const Ty type = solver_.resolve(block->type);
+    const bool is_closure = any_part(type, [](Ty part) { return part->is(TyKind::Closure); });
+    if (type->has(kHasVariable) || is_closure || program_.diagnostics.error_count() != errors) return block;
+    Def* def = program_.add_def(DefKind::Const, {{}, syntax.span}, scope_);
+    def->value_syntax = &syntax;
+    def->type = {type, Progress::Done};
+    body_of(program_, def);
+    return value_node(types_.apply(TyKind::Const, def, generics_of(program_, def).identity), syntax.span);
 }
 
 void BodyChecker::declare_items(List<const ast::Stmt*> syntax, Exprs& statements) {
@@ -75,6 +91,13 @@ Expr* BodyChecker::check_statements(List<const ast::Stmt*> syntax, Ty expected, 
         if (const auto* item = statement.try_as<ast::ItemStmt>()) {
             if (item->item->kind == ast::ItemKind::MacroRules)
                 locals_before_macro_[item->item->name.span.begin] = size32(locals_);
+            // Here an inner function can be told that a name it lacks is a variable around it.
+            Def* inner = item->item->kind == ast::ItemKind::Function
+                             ? find_member(program_, scope_, item->item->name.name, Namespace::Value)
+                             : nullptr;
+            if (inner != nullptr && inner->is(DefKind::Function) && inner->body.progress == Progress::NotStarted &&
+                !inner->is_library)
+                body_of(program_, inner);
             continue;
         }
         check_attributes(program_, statement.attributes, kOnStatement);
@@ -108,6 +131,7 @@ Expr* BodyChecker::check_statements(List<const ast::Stmt*> syntax, Ty expected, 
                     exprs_[at]->is_unrolled |= exprs_[at]->span == plain->value->span;
             }
             if (value != nullptr && !is_value) {
+                check_discarded(*value);
                 statements.push_back(wanted != nullptr ? coerce(value, wanted) : value);
                 value = nullptr;
             }
@@ -115,6 +139,15 @@ Expr* BodyChecker::check_statements(List<const ast::Stmt*> syntax, Ty expected, 
         unused_level_ = outer_level;
     }
     return value;
+}
+
+/// GLSL's `discard;` is a statement that names a function and does nothing.
+void BodyChecker::check_discarded(const Expr& value) {
+    if (!value.is(ExprKind::Function) || !value.type->def->is_library) return;
+    const std::string_view name = program_.sources.text(value.span);
+    if (!params_of(program_, value.type->def).empty()) return;
+    program_.error(kWrongKind, value.span, "`{0}` is a function, and this does not call it: write `{0}()`", name)
+        .suggest("call it", value.span, format("{}()", name));
 }
 
 void BodyChecker::warn_if_unreachable(Span span) {
@@ -126,7 +159,7 @@ Expr* BodyChecker::check_let(const ast::LetStmt& syntax) {
     Ty type = syntax.type != nullptr ? resolve_type(*syntax.type) : nullptr;
     Expr* value = nullptr;
     if (syntax.value != nullptr && type != nullptr) {
-        value = check_as(*syntax.value, type);
+        value = check_declared({syntax.value, syntax.type->span}, type);
     } else if (syntax.value != nullptr) {
         value = check(*syntax.value);
         if (!solver_.shallow(value->type)->is(TyKind::Never)) type = value->type;

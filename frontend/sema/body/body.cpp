@@ -41,7 +41,8 @@ Body* BodyChecker::check_function() {
         unused_level_ = outer;
     }
     for (Local* local : bindings.locals) declare(local);
-    if (item.result != nullptr) frame_->result_span = item.result->span;
+    if (function_syntax(program_, owner_).result != nullptr)
+        frame_->result_span = function_syntax(program_, owner_).result->span;
     return finish(check_declared({&body, frame_->result_span}, frame_->result), params);
 }
 

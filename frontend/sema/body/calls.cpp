@@ -50,22 +50,31 @@ Expr* BodyChecker::finish_call(Ty function, Span name, Span span, Expr* receiver
         !expected->is(TyKind::Slice) && !expected->is(TyKind::Never) && !solver_.is_unknown(result)) {
         solver_.unify(result, expected);
     }
-    arguments.append(check_arguments(syntax, List<Ty>(params).subspan(skipped), def->is_math));
+    arguments.append(check_arguments(syntax, List<Ty>(params).subspan(skipped), def));
     Expr* call = node(ExprKind::Call, span, result, arguments);
     call->reference = function;
     return call;
 }
 
 /// Closures go last, so that the other arguments have told them their parameters' types.
-Exprs BodyChecker::check_arguments(Arguments syntax, List<Ty> params, bool widens) {
+Exprs BodyChecker::check_arguments(Arguments syntax, List<Ty> params, const Def* callee) {
+    const bool widens = callee != nullptr && callee->is_math;
+    const bool is_shown = callee != nullptr && callee->is(DefKind::Function) && !callee->is_library;
+    const auto written = is_shown ? callee->item->as<ast::FunctionItem>().params : List<ast::Param>();
+    const size_t receivers = is_shown && callee->item->as<ast::FunctionItem>().has_self ? 1 : 0;
+    const Declared outer = declared_;
     Exprs arguments(syntax.size(), nullptr);
     for (const bool closures : {false, true}) {
         for (size_t i = 0; i < syntax.size(); ++i) {
             if ((syntax[i]->kind == ast::ExprKind::Closure) != closures) continue;
             const Ty param = settle(params[i]);
+            // `#[cfg]` may have dropped some.
+            if (written.size() == syntax.size() + receivers)
+                declared_ = {syntax[i], written[i + receivers].span, "for this parameter"};
             arguments[i] = coerce_argument(check(*syntax[i], widens ? nullptr : param), param, widens);
         }
     }
+    declared_ = outer;
     solver_.solve_pending();
     return arguments;
 }
@@ -93,6 +102,8 @@ void BodyChecker::report_argument_count(Span span, const std::string& callee, si
             params.append(params.empty() ? "" : ", ").append(program_.sources.text(param.span));
         }
         error.note(format("it is `{}({})`", program_.text(def->name), params));
+        if (given == wanted + 1 && program_.text(def->name) == "atan")
+            error.help("the arctangent of `y / x` is `atan2(y, x)`");
     }
 }
 
@@ -128,7 +139,7 @@ Expr* BodyChecker::check_value_call(Expr* callee, const ast::CallExpr& syntax) {
     }
     if (mutates) require_mutable(callee, "call");
     Exprs operands{callee};
-    operands.append(check_arguments(written, params->args, false));
+    operands.append(check_arguments(written, params->args, nullptr));
     return node(ExprKind::CallValue, syntax.span,
                 solver_.normalize(lang_projection(program_, Lang::FnOnce, sym::kOutput, args), syntax.span), operands);
 }

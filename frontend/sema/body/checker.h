@@ -42,9 +42,17 @@ private:
         Ty result = nullptr;
         Closure* closure = nullptr;
         Frame* outer = nullptr;
+        Span result_span;
         std::vector<Exit> exits;
         std::vector<Local*> captures;
     };
+    /// An expression that must have a type that the program wrote.
+    struct Declared {
+        const ast::Expr* value = nullptr;
+        Span type;  ///< None for a function without a result.
+        std::string_view label = "expected because of this type";
+    };
+
     enum class BindingMode : uint8_t { Value, View, MutableView };
     /// The names that one pattern binds.
     struct Bindings {
@@ -72,6 +80,7 @@ private:
     Body* finish(Expr* root, List<Pattern*> params);
     void resolve_types(Body& body);
     void check_literal(const Expr& literal);
+    void check_operator(const Expr& expr);
     void find_interval(Pattern& pattern);
     void report_unused_locals();
 
@@ -103,6 +112,8 @@ private:
     // Expressions: expressions.cpp. `expected` is the type that the result will be coerced to, if that is known.
     Expr* check(const ast::Expr& expr, Ty expected = nullptr);
     Expr* check_as(const ast::Expr& expr, Ty type) { return coerce(check(expr, type), type); }
+    Expr* check_declared(Declared declared, Ty type);
+    Expr* check_const_block(const ast::BlockExpr& syntax, Ty expected);
     Expr* check_kind(const ast::Expr& expr, Ty expected);
     Expr* check_number(const ast::Expr& literal, Ty expected, bool is_negated, Span span);
     SmallVector<const ast::Expr*> enabled(Arguments expressions);
@@ -151,6 +162,7 @@ private:
     /// instead if the path names a vector or matrix type.
     Ty resolve_value(const ast::Path& path, Ty* constructed = nullptr);
     Ty resolve_plain_value(const ast::Path& path, Ty* constructed);
+    void report_unknown_value(ast::Ident name);
     Ty resolve_in_trait(Def* trait, Tys args, const ast::PathSegment& segment);
     Ty resolve_in_type(Ty type, const ast::PathSegment& segment);
     Ty reference_to(Def* def, Tys args, const ast::PathSegment& segment);
@@ -165,7 +177,7 @@ private:
     Expr* check_call(const ast::CallExpr& syntax, Ty expected);
     Expr* check_value_call(Expr* callee, const ast::CallExpr& syntax);
     Expr* finish_call(Ty function, Span name, Span span, Expr* receiver, Arguments syntax, Ty expected);
-    Exprs check_arguments(Arguments syntax, List<Ty> params, bool widens);
+    Exprs check_arguments(Arguments syntax, List<Ty> params, const Def* callee);
     Expr* coerce_argument(Expr* argument, Ty param, bool widens);
     void report_argument_count(Span span, const std::string& callee, size_t wanted, size_t given, const Def* def);
     Expr* abandon_call(Span span, Arguments syntax);
@@ -193,6 +205,7 @@ private:
     void declare_items(List<const ast::Stmt*> syntax, Exprs& statements);
     Expr* check_let(const ast::LetStmt& syntax);
     Expr* check_shared(const ast::SharedStmt& syntax);
+    void check_discarded(const Expr& value);
     void warn_if_unreachable(Span span);
     Expr* check_condition(const ast::Expr& syntax);
     Expr* check_if(const ast::IfExpr& syntax, Ty expected);
@@ -222,6 +235,7 @@ private:
     Pattern* check_shape(const ast::Pattern& syntax, Ty type, BindingMode mode, Bindings& bindings);
     bool names_constant(const ast::BindingPattern& syntax);
     Pattern* check_binding(const ast::BindingPattern& syntax, Ty type, BindingMode mode, Bindings& bindings);
+    void reject_if_variant(ast::Ident name, Ty type);
     Pattern* check_path_pattern(const ast::Path& path, Ty type);
     Pattern* check_range_pattern(const ast::RangePattern& syntax, Ty type);
     Expr* check_pattern_value(const ast::Expr& syntax, Ty type);
@@ -238,6 +252,7 @@ private:
     Solver solver_;
     BodyChecker* outer_checker_;
     uint32_t errors_before_;
+    Declared declared_;  ///< The innermost that is being checked.
     Frame function_frame_;
     Frame* frame_ = &function_frame_;
     bool diverges_ = false;  ///< Whether control cannot reach the point being checked.

@@ -4,6 +4,38 @@
 
 namespace umber::sema {
 
+namespace {
+
+/// Whether what is written at `span` is the value of `expr`, or of one of its branches.
+bool gives_value(const ast::Expr& expr, Span span) {
+    if (expr.span == span) return true;
+    if (const auto* inner = expr.try_as<ast::ParenExpr>()) return gives_value(*inner->inner, span);
+    if (const auto* block = expr.try_as<ast::BlockExpr>(); block != nullptr && !block->statements.empty()) {
+        const auto* last = block->statements.back()->try_as<ast::ExprStmt>();
+        return last != nullptr && !last->has_semicolon && gives_value(*last->value, span);
+    }
+    if (const auto* choice = expr.try_as<ast::IfExpr>(); choice != nullptr && choice->otherwise != nullptr) {
+        for (const ast::IfExpr::Branch& branch : choice->branches) {
+            if (gives_value(*branch.body, span)) return true;
+        }
+        return gives_value(*choice->otherwise, span);
+    }
+    const auto* match = expr.try_as<ast::MatchExpr>();
+    for (const ast::MatchArm& arm : match != nullptr ? match->arms : List<ast::MatchArm>()) {
+        if (gives_value(*arm.body, span)) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+Expr* BodyChecker::check_declared(Declared declared, Ty type) {
+    const Declared outer = std::exchange(declared_, declared);
+    Expr* value = check_as(*declared.value, type);
+    declared_ = outer;
+    return value;
+}
+
 Expr* BodyChecker::coerce(Expr* expr, Ty type) {
     if (Expr* coerced = try_coerce(expr, type)) return coerced;
     report_mismatch(*expr, type);
@@ -49,6 +81,13 @@ Diagnostic& BodyChecker::report_mismatch(const Expr& expr, Ty wanted) {
     Diagnostic& error =
         program_.error(kMismatchedTypes, expr.span, "expected `{}`, found `{}`", wanted_name, found_name);
     error.label(format("this is `{}`", found_name));
+    if (declared_.value != nullptr && program_.is_worth_advising() && gives_value(*declared_.value, expr.span)) {
+        if (declared_.type) {
+            error.label(declared_.type, std::string(declared_.label));
+        } else if (frame_->closure == nullptr) {
+            error.help(format("to return it, give the function a result: `-> {}`", found_name));
+        }
+    }
     const auto fits = [&](Ty a, Ty b) { return solver_.probe([&] { return solver_.unify(a, b); }); };
     const auto fits_view = [&](Ty target) {
         const bool unsizes = target->is(TyKind::Array) && wanted->target()->is(TyKind::Slice);

@@ -269,7 +269,8 @@ Expr* BodyChecker::check_return(const ast::ReturnExpr& syntax) {
         program_.error(kMisplacedSyntax, syntax.span, "`return` outside of a function");
         return error_node(syntax.span);
     }
-    Expr* value = syntax.value != nullptr ? check_as(*syntax.value, frame_->result) : nullptr;
+    Expr* value =
+        syntax.value != nullptr ? check_declared({syntax.value, frame_->result_span}, frame_->result) : nullptr;
     if (value == nullptr && !solver_.unify(frame_->result, types_.unit)) {
         program_.error(kMismatchedTypes, syntax.span, "`return` needs a value of type `{}`", name_of(frame_->result));
     }

@@ -24,13 +24,11 @@ public:
     Witness missed(const Rows& rows, std::vector<Ty> types) {
         if (rows.empty()) return std::vector<std::string>(types.size(), "_");
         for (const Row& row : rows) {
-            steps_ += size32(row) + 1;
+            spend(row.size() + 1);
             if (std::all_of(row.begin(), row.end(),
                             [](const Pattern* cell) { return cell == nullptr || is_irrefutable(*cell); }))
                 return {};
         }
-        if (steps_ > kMaxPatternSteps)
-            throw LimitExceeded{"these patterns are too intricate to check for missing cases"};
         const Ty type = types.back();
         types.pop_back();
         Rows flat;
@@ -38,6 +36,7 @@ public:
 
         const bool is_examined =
             std::any_of(flat.begin(), flat.end(), [](const Row& row) { return row.back() != nullptr; });
+        is_at_top_ &= type->is(TyKind::View) || type->is(TyKind::Adt);
         if (is_examined && type->is(TyKind::View)) return by_fields(flat, types, {type->target()}, "&", "", every);
         if (is_examined && type->is(TyKind::Tuple))
             return by_fields(flat, types, {type->args.begin(), type->args.end()}, "(", ")", every);
@@ -47,6 +46,8 @@ public:
             return by_interval(flat, types, type, *whole);
         return by_fields(flat, types, {}, "_", "", [](const Pattern&) { return false; });
     }
+
+    const std::vector<std::string>& missed_variants() const { return missed_variants_; }
 
     bool is_inhabited(Ty type, uint32_t depth = 0) {
         if (type->is(TyKind::Never)) return false;
@@ -85,7 +86,7 @@ private:
             return;
         }
         row.back() = head != nullptr && head->kind != PatternKind::Wildcard ? head : nullptr;
-        steps_ += size32(row);
+        spend(row.size());
         into.push_back(std::move(row));
     }
 
@@ -109,7 +110,7 @@ private:
             if (row.back() != nullptr && !matches(*row.back())) continue;
             push_fields(narrowed.emplace_back(row.begin(), row.end() - 1), row.back(), fields.size());
         }
-        steps_ += size32(rows) / 16;
+        spend(rows.size());
         types.insert(types.end(), fields.rbegin(), fields.rend());
         Witness witness = missed(narrowed, std::move(types));
         if (!witness) return witness;
@@ -127,21 +128,66 @@ private:
         return witness;
     }
 
+    /// The rows that can match each constructor of the first column.
+    struct Groups {
+        Rows common;
+        std::vector<Rows> own;
+
+        Rows rows_of(size_t constructor) const {
+            Rows rows = own[constructor];
+            rows.insert(rows.end(), common.begin(), common.end());
+            return rows;
+        }
+    };
+
+    /// `matched` gives the half-open range of constructors that a pattern matches.
+    template <class Matched>
+    Groups group(const Rows& rows, size_t constructors, Matched matched) {
+        Groups groups{{}, std::vector<Rows>(constructors)};
+        for (const Row& row : rows) {
+            if (row.back() == nullptr) {
+                groups.common.push_back(row);
+                continue;
+            }
+            for (auto [at, end] = matched(*row.back()); at < std::min(end, constructors); ++at) {
+                spend(row.size());
+                groups.own[at].push_back(row);
+            }
+        }
+        return groups;
+    }
+
+    void spend(size_t steps) {
+        steps_ += steps;
+        if (steps_ > kMaxPatternSteps)
+            throw LimitExceeded{"these patterns are too intricate to check for missing cases"};
+    }
+
     Witness by_variant(const Rows& rows, const std::vector<Ty>& types, Ty type) {
-        for (Def* variant : variants_of(program_, type->def)) {
+        const SmallVector<Def*> variants = variants_of(program_, type->def);
+        const Groups groups = group(rows, variants.size(), [](const Pattern& head) {
+            return head.variant != nullptr ? std::pair<size_t, size_t>(head.variant->index, head.variant->index + 1)
+                                           : std::pair<size_t, size_t>();
+        });
+        // Of the matched value itself, every variant that is missed is worth naming.
+        const bool is_whole = std::exchange(is_at_top_, false);
+        Witness first;
+        for (Def* variant : variants) {
             const bool is_plain = type->def->is_library || variant == type->def;
             const std::string name = format("{}{}{}", is_plain ? "" : program_.text(type->def->name),
                                             is_plain ? "" : "::", program_.text(variant->name));
             const auto style = static_cast<size_t>(variant->field_syntax->style);
             constexpr std::string_view kOpen[] = {"", "(", " { "}, kClose[] = {"", ")", " }"};
             const bool is_named = variant->field_syntax->style == ast::Fields::Style::Named;
-            Witness witness = by_fields(
-                rows, types, field_types(variant, type), name + std::string(kOpen[style]), kClose[style],
-                [&](const Pattern& pattern) { return pattern.variant == variant; },
-                is_named ? fields_of(program_, variant) : List<FieldDef>());
-            if (witness && is_inhabited(variant, type, 0)) return witness;
+            Witness witness = by_fields(groups.rows_of(variant->index), types, field_types(variant, type),
+                                        name + std::string(kOpen[style]), kClose[style], every,
+                                        is_named ? fields_of(program_, variant) : List<FieldDef>());
+            if (!witness || !is_inhabited(variant, type, 0)) continue;
+            if (!is_whole) return witness;
+            missed_variants_.push_back(witness->back());
+            if (!first) first = std::move(witness);
         }
-        return {};
+        return first;
     }
 
     Witness by_length(const Rows& rows, const std::vector<Ty>& types, Ty type) {
@@ -181,12 +227,19 @@ private:
         }
         std::sort(starts.begin(), starts.end());
         starts.erase(std::unique(starts.begin(), starts.end()), starts.end());
+        const auto parts_up_to = [&](uint64_t key) {
+            return static_cast<size_t>(std::upper_bound(starts.begin(), starts.end(), key) - starts.begin());
+        };
+        const Groups groups = group(rows, starts.size(), [&](const Pattern& head) {
+            if (!head.interval) return std::pair<size_t, size_t>();
+            return std::pair(head.interval->first == 0 ? 0 : parts_up_to(head.interval->first - 1),
+                             parts_up_to(head.interval->last));
+        });
         for (size_t i = 0; i < starts.size(); ++i) {
             const Interval part{starts[i], i + 1 < starts.size() ? starts[i + 1] - 1 : whole.last};
-            const auto matches = [&](const Pattern& pattern) {
-                return pattern.interval && pattern.interval->first <= part.first && part.last <= pattern.interval->last;
-            };
-            if (Witness witness = by_fields(rows, types, {}, describe_interval(type, part, whole), "", matches))
+            const auto matches = [](const Pattern&) { return true; };
+            if (Witness witness =
+                    by_fields(groups.rows_of(i), types, {}, describe_interval(type, part, whole), "", matches))
                 return witness;
         }
         return {};
@@ -206,18 +259,25 @@ private:
 
     Solver& solver_;
     Program& program_;
-    uint32_t steps_ = 0;
+    size_t steps_ = 0;
+    bool is_at_top_ = true;
+    std::vector<std::string> missed_variants_;
 };
 
-std::optional<std::string> missed_value(Solver& solver, const Rows& rows, Ty type, Span span) {
+std::vector<std::string> missed_values(Solver& solver, const Rows& rows, Ty type, Span span) {
     bool has_errors = type->has(kHasError);
     for (const Row& row : rows)
         for_each_part(*row[0], [&](const Pattern& part) { has_errors |= part.type->has(kHasError); });
-    if (has_errors) return std::nullopt;
+    if (has_errors) return {};
     solver.program().current_span = span;
     Search search(solver);
     const Witness witness = search.missed(rows, {type});
-    return witness && search.is_inhabited(type) ? std::optional(witness->back()) : std::nullopt;
+    if (!witness || !search.is_inhabited(type)) return {};
+    return search.missed_variants().size() > 1 ? search.missed_variants() : *witness;
+}
+
+std::string not_covered(const std::vector<std::string>& missed) {
+    return format("{} {} not covered", quoted_list(missed), missed.size() == 1 ? "is" : "are");
 }
 
 }  // namespace
@@ -259,21 +319,21 @@ void check_exhaustive(Solver& solver, const Expr& match) {
         if (!is_guarded && is_irrefutable(*arm->pattern)) return;
         if (!is_guarded) rows.push_back({arm->pattern});
     }
-    const auto missed = missed_value(solver, rows, match[0].type, match.span);
-    if (!missed) return;
+    const auto missed = missed_values(solver, rows, match[0].type, match.span);
+    if (missed.empty()) return;
     Program& program = solver.program();
     Diagnostic& error =
-        program.error(kNotExhaustive, match[0].span, "this `match` is not exhaustive: `{}` is not covered", *missed);
+        program.error(kNotExhaustive, match[0].span, "this `match` is not exhaustive: {}", not_covered(missed));
     error.label(format("this is `{}`", describe(program, match[0].type)))
-        .help(format("add an arm, `{} => ...`, or `_ => ...` for all the rest", *missed));
+        .help(format("add an arm, `{} => ...`, or `_ => ...` for all the rest", missed[0]));
     if (has_guards) error.note("an arm with a guard does not count, since the guard may fail");
 }
 
 void check_irrefutable(Solver& solver, const Pattern& pattern, std::string_view place) {
     if (is_irrefutable(pattern)) return;
-    if (const auto missed = missed_value(solver, {{&pattern}}, pattern.type, pattern.span)) {
-        Diagnostic& error = solver.program().error(kRefutablePattern, pattern.span,
-                                                   "refutable pattern in {}: `{}` is not covered", place, *missed);
+    if (const auto missed = missed_values(solver, {{&pattern}}, pattern.type, pattern.span); !missed.empty()) {
+        Diagnostic& error = solver.program().error(kRefutablePattern, pattern.span, "refutable pattern in {}: {}",
+                                                   place, not_covered(missed));
         if (pattern.kind == PatternKind::Constant && pattern.low->is(ExprKind::Constant)) {
             error.help("this names a constant; give the variable another name");
         } else {

@@ -37,7 +37,11 @@ Expr* BodyChecker::check_kind(const ast::Expr& expr, Ty expected) {
         case Array: return check_array(expr.as<ast::ArrayExpr>(), expected);
         case Repeat: return check_repeat(expr.as<ast::RepeatExpr>(), expected);
         case Struct: return check_struct(expr.as<ast::StructExpr>(), expected);
-        case Block: return check_block(expr.as<ast::BlockExpr>(), expected);
+        case Block: {
+            const auto& block = expr.as<ast::BlockExpr>();
+            return block.is_const && !owner_->is(DefKind::Const) ? check_const_block(block, expected)
+                                                                 : check_block(block, expected);
+        }
         case If: return check_if(expr.as<ast::IfExpr>(), expected);
         case Match: return check_match(expr.as<ast::MatchExpr>(), expected);
         case Loop: return check_loop(expr.as<ast::LoopExpr>(), expected);

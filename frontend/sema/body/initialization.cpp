@@ -1,28 +1,56 @@
 #include "frontend/sema/body/initialization.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace umber::sema {
 namespace {
 
-/// What is known at one point. Both sets are sorted, and hold only variables whose declaration is in scope.
+/// A bit for each local, by its index.
+class LocalSet {
+public:
+    bool contains(uint32_t local) const { return (word(local / 64) & bit(local)) != 0; }
+    void insert(uint32_t local) {
+        words_.resize(std::max<size_t>(words_.size(), local / 64 + 1));
+        words_[local / 64] |= bit(local);
+    }
+    /// Returns whether it was there.
+    bool erase(uint32_t local) {
+        if (!contains(local)) return false;
+        words_[local / 64] &= ~bit(local);
+        return true;
+    }
+    void join(const LocalSet& other) {
+        words_.resize(std::max(words_.size(), other.words_.size()));
+        for (size_t i = 0; i < other.words_.size(); ++i) words_[i] |= other.words_[i];
+    }
+    std::vector<uint32_t> without(const LocalSet& other) const {
+        std::vector<uint32_t> locals;
+        for (uint32_t i = 0; i < words_.size(); ++i) {
+            for (uint64_t bits = words_[i] & ~other.word(i); bits != 0; bits &= bits - 1)
+                locals.push_back(i * 64 + static_cast<uint32_t>(std::countr_zero(bits)));
+        }
+        return locals;
+    }
+
+private:
+    static uint64_t bit(uint32_t local) { return uint64_t{1} << local % 64; }
+    uint64_t word(size_t index) const { return index < words_.size() ? words_[index] : 0; }
+
+    std::vector<uint64_t> words_;
+};
+
+/// What is known at one point. Both sets hold only variables whose declaration is in scope.
 struct State {
-    std::vector<uint32_t> maybe_unassigned;
-    std::vector<uint32_t> maybe_assigned;  ///< Of those that are not `mut`.
+    LocalSet maybe_unassigned;
+    LocalSet maybe_assigned;  ///< Of those that are not `mut`.
     bool is_reachable = true;
 
     void join(const State& other) {
         if (!other.is_reachable) return;
         if (!is_reachable) *this = other;
-        for (const uint32_t local : other.maybe_unassigned) insert(maybe_unassigned, local);
-        for (const uint32_t local : other.maybe_assigned) insert(maybe_assigned, local);
-    }
-
-    static bool contains(const std::vector<uint32_t>& set, uint32_t local) {
-        return std::binary_search(set.begin(), set.end(), local);
-    }
-    static void insert(std::vector<uint32_t>& set, uint32_t local) {
-        if (!contains(set, local)) set.insert(std::lower_bound(set.begin(), set.end(), local), local);
+        maybe_unassigned.join(other.maybe_unassigned);
+        maybe_assigned.join(other.maybe_assigned);
     }
 };
 
@@ -90,7 +118,7 @@ private:
     }
 
     void use(const Local& local, Span span) {
-        if (!local.is_deferred || std::erase(state_.maybe_unassigned, local.index) == 0) return;
+        if (!local.is_deferred || !state_.maybe_unassigned.erase(local.index)) return;
         program_
             .error(kUninitialized, span, "`{}` is used before it is certain to have a value", program_.text(local.name))
             .label(local.span, "declared here without one")
@@ -108,10 +136,10 @@ private:
         const Expr& place = assignment[0];
         if (!place.is(ExprKind::Local) || !place.local->is_deferred) return visit(&place);
         const Local& local = *place.local;
-        std::erase(state_.maybe_unassigned, local.index);
+        state_.maybe_unassigned.erase(local.index);
         if (local.is_mutable || !state_.is_reachable) return;
-        if (State::contains(state_.maybe_assigned, local.index)) return report_assigned_twice(local, place.span);
-        State::insert(state_.maybe_assigned, local.index);
+        if (state_.maybe_assigned.contains(local.index)) return report_assigned_twice(local, place.span);
+        state_.maybe_assigned.insert(local.index);
         first_assignments_[local.index] = &place;
     }
 
@@ -123,7 +151,7 @@ private:
         if (let.operands[0] != nullptr || !state_.is_reachable) return;
         for_each_part(*let.pattern, [&](const Pattern& part) {
             if (part.local == nullptr) return;
-            State::insert(state_.maybe_unassigned, part.local->index);
+            state_.maybe_unassigned.insert(part.local->index);
             declared_.push_back(part.local->index);
         });
     }
@@ -147,8 +175,8 @@ private:
 
     void forget(uint32_t local) {
         const auto forget_in = [&](State& state) {
-            std::erase(state.maybe_unassigned, local);
-            std::erase(state.maybe_assigned, local);
+            state.maybe_unassigned.erase(local);
+            state.maybe_assigned.erase(local);
         };
         forget_in(state_);
         for (Target& target : targets_) {
@@ -190,9 +218,8 @@ private:
         State after = is_for ? state_ : visit_condition(loop.operands[0]);
         visit(loop.operands.back());
         state_.join(targets_.back().at_repeat);
-        for (const uint32_t local : state_.maybe_assigned) {
-            if (!State::contains(before.maybe_assigned, local))
-                report_assigned_twice(*first_assignments_[local]->local, first_assignments_[local]->span);
+        for (const uint32_t local : state_.maybe_assigned.without(before.maybe_assigned)) {
+            report_assigned_twice(*first_assignments_[local]->local, first_assignments_[local]->span);
         }
         after.join(targets_.back().at_exit);
         targets_.pop_back();

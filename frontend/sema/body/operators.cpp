@@ -158,6 +158,13 @@ Expr* BodyChecker::check_assignee(const ast::Expr& syntax, bool is_read) {
             .help("declare a variable with `let mut`");
     } else if (!place->is_place() && !place->is(ExprKind::Error)) {
         program_.error(kNotAssignable, syntax.span, "this is a value, not a place that can be assigned");
+    } else if (whole != nullptr && solver_.shallow(place->type)->is_mutable_view() &&
+               (is_read || !(whole->is_mutable || whole->is_deferred))) {
+        program_
+            .error(kNotMutable, syntax.span, "cannot assign to `{}`, which is a view and not the value behind it",
+                   program_.text(name))
+            .suggest("write through it with `*`", syntax.span, format("*{}", program_.text(name)));
+        return error_node(syntax.span);
     } else if (solver_.shallow(place->type)->is(TyKind::Slice)) {
         program_.error(kNotAssignable, syntax.span, "a slice cannot be assigned as a whole")
             .help("use `copy_from_slice`");

@@ -82,30 +82,69 @@ bool may_overlap(const Route& a, const Route& b) {
                         [](Route::Step step) { return step.kind == Kind::Deref; });
 }
 
+/// A view that a call is given.
+struct Passed {
+    Expr* view;  ///< Or the place that a closure uses.
+    Route route;
+    bool is_mutable;
+    bool is_argument;  ///< Rather than a part of one.
+};
+
+/// Adds the places around a closure that it uses. As in Rust, it captures fields and not whole variables.
+void add_captures(Expr* expr, const Closure& closure, std::vector<Passed>& views) {
+    if (expr == nullptr) return;
+    if (expr->is(ExprKind::Closure)) return add_captures(expr->type->def->closure->body, closure, views);
+    const Expr* base = expr;
+    while (base->is(ExprKind::Field)) base = base->operands[0];
+    if (!base->is(ExprKind::Local)) {
+        for (Expr* operand : expr->operands) add_captures(operand, closure, views);
+    } else if (base->local->closure == closure.outer && !base->local->type->is(TyKind::View)) {
+        views.push_back({expr, route_of_place(*expr, 0), false, false});
+    }
+}
+
+/// Adds the views that an argument is or plainly holds.
+void add_views(Expr* value, bool is_argument, std::vector<Passed>& views) {
+    const Ty type = value->type;
+    if (type->is(TyKind::View)) {
+        views.push_back({value, route_of_view(*value, 0), type->is_mutable_view(), is_argument});
+    } else if (value->is(ExprKind::Closure)) {
+        if (!type->def->closure->is_move) add_captures(type->def->closure->body, *type->def->closure, views);
+    } else if (value->is(ExprKind::Tuple) || value->is(ExprKind::Construct) || value->is(ExprKind::FieldValue)) {
+        for (Expr* part : value->operands) add_views(part, false, views);
+    }
+}
+
+bool holds_mutable_view(const Expr* value) {
+    const bool has_parts =
+        value->is(ExprKind::Tuple) || value->is(ExprKind::Construct) || value->is(ExprKind::FieldValue);
+    return value->type->is_mutable_view() ||
+           (has_parts && std::any_of(value->operands.begin(), value->operands.end(), holds_mutable_view));
+}
+
 }  // namespace
 
 void check_overlap(Program& program, Expr& call) {
-    const auto is_mutable = [](const Expr* argument) { return argument->type->is_mutable_view(); };
-    if (call.operands.size() < 2 || std::none_of(call.operands.begin(), call.operands.end(), is_mutable)) return;
-    std::vector<std::pair<Expr*, Route>> views;
-    for (Expr* argument : call.operands) {
-        if (!argument->type->is(TyKind::View)) continue;
-        const Route route = route_of_view(*argument, 0);
-        for (const auto& [earlier, earlier_route] : views) {
-            if (!(is_mutable(earlier) || is_mutable(argument)) || !may_overlap(route, earlier_route)) continue;
-            if (route.passes_a_view() && earlier_route.passes_a_view()) {
-                (is_mutable(argument) ? argument : earlier)->is_aliased = true;
+    if (std::none_of(call.operands.begin(), call.operands.end(), holds_mutable_view)) return;
+    std::vector<Passed> views;
+    for (Expr* argument : call.operands) add_views(argument, true, views);
+    for (const Passed& exclusive : views) {
+        for (size_t i = 0; exclusive.is_mutable && i < views.size(); ++i) {
+            const Passed& other = views[i];
+            if (&other == &exclusive || !may_overlap(exclusive.route, other.route)) continue;
+            if (exclusive.route.passes_a_view() && other.route.passes_a_view()) {
+                if (exclusive.is_argument) exclusive.view->is_aliased = true;
                 continue;
             }
+            const auto [first, second] = std::minmax({&exclusive, &other});
             program
-                .error(kOverlappingViews, argument->span,
+                .error(kOverlappingViews, second->view->span,
                        "cannot borrow `{}` twice: these views may overlap, and one is `&mut`",
-                       program.text(route.root->name))
-                .label(earlier->span, "the other view")
+                       program.text(other.route.root->name))
+                .label(first->view->span, "the other view")
                 .help("copy one of the values first, or use `swap` or `split_at_mut`");
             return;
         }
-        views.emplace_back(argument, route);
     }
 }
 

@@ -137,11 +137,24 @@ Ty BodyChecker::resolve_plain_value(const ast::Path& path, Ty* constructed) {
             error.help(format("it has named fields, so it is written `{} {{ ... }}`", text));
         if (named->is(DefKind::Primitive)) error.help(format("a conversion is written `x as {}`", text));
     } else {
-        NearestName nearest(text);
-        for (const Local* local : visible_) nearest.consider(program_.text(local->name));
-        report_unknown_name(program_, scope_, name, Namespace::Value, nearest);
+        report_unknown_value(name);
     }
     return types_.error;
+}
+
+void BodyChecker::report_unknown_value(ast::Ident name) {
+    const std::string_view text = program_.text(name.name);
+    const Local* self = find_local({sym::kSelfValue, name.span});
+    const Ty own = self != nullptr ? strip_view(solver_, self->type) : types_.error;
+    if (own->is(TyKind::Adt) && own->def->is(DefKind::Struct) && find_field(own->def, name.name) != nullptr) {
+        program_.error(kUnknownName, name.span, "cannot find `{}` in this scope", text)
+            .suggest("a field is reached through `self`", name.span, format("self.{}", text));
+        return;
+    }
+    NearestName nearest(text, true);
+    for (size_t i = 0; i < visible_.size() && program_.is_worth_advising(); ++i)
+        nearest.consider(program_.text(visible_[i]->name));
+    report_unknown_name(program_, scope_, name, Namespace::Value, nearest);
 }
 
 Ty BodyChecker::resolve_in_trait(Def* trait, Tys args, const ast::PathSegment& segment) {

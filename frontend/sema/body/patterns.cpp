@@ -5,6 +5,7 @@
 #include "frontend/sema/collect.h"
 #include "frontend/sema/describe.h"
 #include "frontend/sema/names.h"
+#include "frontend/sema/numeric.h"
 #include "frontend/sema/signatures.h"
 
 namespace umber::sema {
@@ -63,7 +64,11 @@ bool BodyChecker::names_constant(const ast::BindingPattern& syntax) {
 Pattern* BodyChecker::check_pattern(const ast::Pattern& syntax, Ty type, BindingMode mode, Bindings& bindings) {
     using enum ast::PatternKind;
     const auto* binding = syntax.try_as<ast::BindingPattern>();
-    if (binding != nullptr && !names_constant(*binding)) return check_binding(*binding, type, mode, bindings);
+    if (binding != nullptr && !names_constant(*binding)) {
+        if (!binding->is_mutable && !binding->is_ref && binding->subpattern == nullptr)
+            reject_if_variant(binding->name, type);
+        return check_binding(*binding, type, mode, bindings);
+    }
     switch (syntax.kind) {
         case Wildcard: return pattern_node(PatternKind::Wildcard, syntax.span, type);
         case Rest:
@@ -156,6 +161,18 @@ Pattern* BodyChecker::check_binding(const ast::BindingPattern& syntax, Ty type, 
     pattern->local = local;
     pattern->by_view = mode != BindingMode::Value;
     return pattern;
+}
+
+void BodyChecker::reject_if_variant(ast::Ident name, Ty type) {
+    type = strip_view(solver_, type);
+    if (!type->is(TyKind::Adt) || !type->def->is(DefKind::Enum)) return;
+    const Def* variant = find_member(program_, type->def, name.name, Namespace::Value);
+    if (variant == nullptr || variant->field_syntax->style != ast::Fields::Style::Unit) return;
+    const std::string path = format("{}::{}", program_.text(type->def->name), program_.text(name.name));
+    program_
+        .error(kBindingNamedAsVariant, name.span, "`{}` here is a new variable that matches everything, not `{}`",
+               program_.text(name.name), path)
+        .suggest("name the variant", name.span, path);
 }
 
 Pattern* BodyChecker::check_path_pattern(const ast::Path& path, Ty type) {

@@ -148,11 +148,12 @@ void BodyChecker::report_unknown_field(DiagnosticCode code, Ty type, Def* varian
         error.suggest("it is a method, so call it", name.span, format("{}()", text));
         return;
     }
-    if (variant == nullptr) return;
+    if (type->is(TyKind::Vector)) error.help("a vector's components are `xyzw` or `rgba`");
+    if (variant == nullptr || !program_.is_worth_advising()) return;
     for (const ast::FieldDecl& declared : variant->field_syntax->list) {
-        if (declared.name.name != name.name) continue;
-        error.label(find_attribute(declared.attributes, sym::kCfg)->span, "this drops it")
-            .help("put the code that uses it under the same `#[cfg]`");
+        const ast::Attribute* condition = find_attribute(declared.attributes, sym::kCfg);
+        if (declared.name.name != name.name || condition == nullptr) continue;
+        error.label(condition->span, "this drops it").help("put the code that uses it under the same `#[cfg]`");
         return;
     }
     NearestName nearest(text);
