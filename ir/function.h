@@ -58,6 +58,8 @@ private:
 enum InstFlags : uint16_t {
     kPrecise = 1U << 0,  ///< Float arithmetic that must not be fused, and that keeps NaN, infinity and signed zero.
     kUnroll = 1U << 1,   ///< A hint on a loop.
+    /// A load of workgroup memory between two barriers, so that all who load one address get one value.
+    kSettled = 1U << 2,
 };
 
 struct Inst {
@@ -103,6 +105,9 @@ struct Function {
     std::vector<TypeId> params;
     TypeId result = TypeTable::kVoid;
     Inlining inlining = Inlining::ByCost;
+    /// Whether its own conditions may part the invocations ahead of a barrier, or of a derivative, unreported.
+    bool allows_divergent_barrier = false;
+    bool allows_divergent_derivative = false;
     Body body;
 };
 

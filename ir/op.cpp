@@ -31,4 +31,12 @@ bool can_specialize(Op op) {
     }
 }
 
+std::optional<SubgroupArithmetic> subgroup_arithmetic(Op op) {
+    constexpr Op kCombiners[] = {Op::Add, Op::Multiply, Op::Min, Op::Max, Op::And, Op::Or, Op::Xor};
+    if (op < Op::SubgroupSum || op > Op::SubgroupClusteredXor) return std::nullopt;
+    const size_t index = static_cast<size_t>(op) - static_cast<size_t>(Op::SubgroupSum);
+    return SubgroupArithmetic{kCombiners[index % std::size(kCombiners)],
+                              static_cast<LaneRange>(index / std::size(kCombiners))};
+}
+
 }  // namespace umber::ir

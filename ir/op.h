@@ -26,7 +26,8 @@ enum class OpShape : uint8_t {
     Pack4,
     Unpack2,  ///< (u32) -> two f32
     Unpack4,
-    Atomic,  ///< (pointer to T, T) -> T
+    Atomic,    ///< (pointer to T, T) -> T
+    Subgroup,  ///< An op on the subgroup; `ops.def` gives each one's rule.
 };
 
 enum OpFlags : uint32_t {
@@ -49,6 +50,7 @@ enum OpFlags : uint32_t {
     kSynchronizes = 1U << 16,  ///< No access to shared memory is forwarded across it.
 
     kDerivative = kConvergent | kGpuState | kFragmentOnly,
+    kCollective = kConvergent | kGpuState,
     kAtomic = kEffect | kGpuState | kSynchronizes,
     kBarrier = kEffect | kGpuState | kSynchronizes | kConvergent | kComputeOnly,
 };
@@ -71,6 +73,17 @@ std::optional<Op> op_named(std::string_view text);
 
 /// Whether a pipeline can compute `op` from specialization constants that are integers or bools.
 bool can_specialize(Op op);
+
+/// Which lanes a subgroup's arithmetic combines.
+enum class LaneRange : uint8_t { All, Inclusive, Exclusive, Cluster };
+
+struct SubgroupArithmetic {
+    Op combine;  ///< `Add`, `Multiply`, `Min`, `Max`, `And`, `Or` or `Xor`.
+    LaneRange range;
+};
+
+/// None if `op` is not one of the subgroup's reductions and scans.
+std::optional<SubgroupArithmetic> subgroup_arithmetic(Op op);
 
 /// A shuffle's immediate has four bits for each lane of the result, which count through both operands' lanes.
 constexpr uint32_t shuffle_lane(uint32_t immediate, uint32_t lane) { return immediate >> (4 * lane) & 15; }
