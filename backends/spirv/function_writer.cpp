@@ -138,6 +138,7 @@ Word FunctionWriter::write_instruction(const ir::Inst& inst) {
         case Op::ImageSize: return access_image(inst);
 
         case Op::Assert:
+        case Op::Print:
         case Op::CheckIndex:
         case Op::Aliased:
         case Op::Unsize: throw InternalError(format("`{}` was left for the SPIR-V emitter", ir::info(inst.op).text));

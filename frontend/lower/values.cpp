@@ -1,6 +1,7 @@
 // Dispatch on the kind of node, and the nodes that build values.
 #include "frontend/lower/function.h"
 #include "frontend/sema/signatures.h"
+#include "ir/message.h"
 
 namespace umber::lower {
 
@@ -202,7 +203,8 @@ ir::Value FunctionLowerer::closure(Ty type) {
 }
 
 void FunctionLowerer::assertion(ir::Value condition, std::string_view message) {
-    builder_.emit(ir::Op::Assert, ir::TypeTable::kVoid, {condition}, module_.names.intern(message).index);
+    builder_.emit(ir::Op::Assert, ir::TypeTable::kVoid, {condition},
+                  module_.names.intern(ir::escape_message(message)).index);
 }
 
 }  // namespace umber::lower

@@ -6,6 +6,7 @@
 
 #include "ir/evaluate/routine.h"
 #include "ir/fold/fold.h"
+#include "ir/message.h"
 #include "ir/support/diagnostics.h"
 
 namespace umber::ir {
@@ -141,7 +142,7 @@ private:
             case Op::Return: return leave(step);
             case Op::Unreachable: fault("it reached code that is marked unreachable");
             case Op::Assert:
-                if (word(0) == 0) fail_assertion(Symbol(step.immediate));
+                if (word(0) == 0) fail_assertion(step);
                 return;
             case Op::CheckIndex: return check_index(word(0), word(1));
             case Op::Variable:
@@ -186,9 +187,12 @@ private:
         jump(step.immediate);
     }
 
-    [[noreturn]] void fail_assertion(Symbol message) const {
+    [[noreturn]] void fail_assertion(const Step& step) {
+        const Symbol message(step.immediate);
+        std::vector<uint64_t> scalars;
+        for (uint32_t index = 1; index < step.operand_count; ++index) scalars.push_back(word(index));
         const bool has_message = message.index < module_.names.size() && !module_.names.text(message).empty();
-        fault(has_message ? std::string(module_.names.text(message)) : "assertion failed");
+        fault(has_message ? render_message(module_.names.text(message), scalars) : "assertion failed");
     }
 
     void shuffle(const Step& step, uint64_t* out) {

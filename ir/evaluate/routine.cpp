@@ -50,7 +50,8 @@ private:
 
     Action action_of(const Inst& inst) const {
         if (has(inst.op, kGpuState) || has(inst.op, kFragmentOnly)) return Action::NeedsGpu;
-        if (inst.op == Op::Nop || inst.op == Op::Block || inst.op == Op::Aliased) return Action::Nothing;
+        if (inst.op == Op::Nop || inst.op == Op::Block || inst.op == Op::Aliased || inst.op == Op::Print)
+            return Action::Nothing;
         if (inst.op == Op::Param || inst.op == Op::Carried || inst.op == Op::Result) return Action::Nothing;
         if (inst.op == Op::Variable && types_[types_[inst.type].element].is_specialized)
             return Action::NeedsSpecialization;

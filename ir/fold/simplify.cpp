@@ -37,6 +37,7 @@ ConstantId read_constant_global(Module& module, const Body& body, Value pointer)
 }
 
 bool is_passing_check(const Module& module, const Operation& check) {
+    if (check.op == Op::Print) return false;
     const std::optional<uint64_t> first = module.known_bits(check.operands[0]);
     if (!first) return false;
     return check.op == Op::Assert ? *first != 0 : *first < module.known_bits(check.operands[1]).value_or(0);

@@ -137,14 +137,17 @@ private:
         if (result != nullptr) define(result->name, id);
     }
 
-    /// Stops before the comma of an immediate.
+    static bool has_message(Op op) { return op == Op::Assert || op == Op::Print; }
+
+    /// Stops before a message, and before the comma of any other immediate.
     SmallVector<Value> read_operands(Op op) {
         size_t most = SIZE_MAX;
-        if (op == Op::FieldPointer || op == Op::Extract || op == Op::Assert) most = 1;
+        if (op == Op::FieldPointer || op == Op::Extract) most = 1;
         if (op == Op::Insert || op == Op::Shuffle) most = 2;
         SmallVector<Value> operands;
         if (op == Op::Call ? !tokens_.accept(",") : is_at_line_end()) return operands;
         do {
+            if (has_message(op) && tokens_.peek().kind == TokenKind::String) break;
             operands.push_back(read_operand());
         } while (operands.size() < most && tokens_.accept(","));
         return operands;
@@ -163,10 +166,10 @@ private:
             for (uint32_t lane = 0; lane < parser_.module.types.lanes(inst.type); ++lane) {
                 inst.immediate |= shuffle_bits(lane, std::min(read_next_number(), 15U));
             }
-        } else if (inst.op == Op::Assert) {
+        } else if (has_message(inst.op)) {
             inst.immediate = Symbol::kNone;
-            if (!tokens_.accept(",")) return;
-            inst.immediate = parser_.module.names.intern(tokens_.expect(TokenKind::String, "a message").text).index;
+            if (tokens_.peek().kind != TokenKind::String) return;
+            inst.immediate = parser_.module.names.intern(tokens_.take().text).index;
         }
     }
 

@@ -199,8 +199,8 @@ private:
             for (uint32_t lane = 0; lane < module_.types.lanes(inst.type); ++lane) {
                 out_ += format(", {}", shuffle_lane(inst.immediate, lane));
             }
-        } else if (inst.op == Op::Assert && !text_of(module_, inst.name()).empty()) {
-            out_ += ", " + quoted(text_of(module_, inst.name()));
+        } else if ((inst.op == Op::Assert || inst.op == Op::Print) && !text_of(module_, inst.name()).empty()) {
+            out_ += (inst.operand_count != 0 ? ", " : " ") + quoted(text_of(module_, inst.name()));
         }
     }
 

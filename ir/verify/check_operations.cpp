@@ -1,6 +1,7 @@
 // The typing rule of each op, but for those on images.
 #include <bit>
 
+#include "ir/message.h"
 #include "ir/verify/operation_rules.h"
 
 namespace umber::ir {
@@ -255,10 +256,28 @@ private:
         require_result(inst_.op == Op::Inverse ? operand(0) : types_.scalar_of(operand(0)));
     }
 
+    /// The operands from `first` on are the scalars of the instruction's template.
+    void check_message(size_t first) const {
+        const Interner& names = checker_.module.names;
+        const auto scalars = message_scalars(inst_.immediate < names.size() ? names.text(inst_.name()) : "");
+        if (!scalars) checker_.fail("the template of `{}` is malformed", name());
+        require_count(first + scalars->size());
+        for (size_t index = first; index < operands_.size(); ++index) {
+            const Type& type = types_[operand(index)];
+            require_operand(index, MessageScalar{type.kind, type.bits} == (*scalars)[index - first],
+                            "the scalar that its template names");
+        }
+        require_result(TypeTable::kVoid);
+    }
+
     void check_special() const {
         switch (inst_.op) {
             case Op::Call: return check_call();
-            case Op::Assert: return check_signature({TypeTable::kBool}, TypeTable::kVoid);
+            case Op::Assert:
+                if (operands_.empty()) require_count(1);
+                require_operand(0, TypeTable::kBool);
+                return check_message(1);
+            case Op::Print: return check_message(0);
             case Op::CheckIndex: return check_signature({TypeTable::kU32, TypeTable::kU32}, TypeTable::kVoid);
             case Op::Demote:
             case Op::Barrier:
