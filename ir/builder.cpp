@@ -68,7 +68,8 @@ Value Builder::emit(Op op, TypeId type, List<Value> operands, uint32_t immediate
 
 InstId Builder::append(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
     const bool is_structure = op < Op::Call;
-    const uint16_t allowed_flags = op == Op::Loop ? kUnroll : is_structure ? 0 : kPrecise;
+    uint16_t allowed_flags = op == Op::Loop ? kUnroll : is_structure ? 0 : kPrecise;
+    if (op == Op::Load) allowed_flags |= kSettled;
     const uint32_t first_operand = size32(body_.operand_pool);
     for (const Value operand : operands) body_.operand_pool.push_back(operand);
     body_.spans.push(span_);

@@ -99,15 +99,20 @@ struct Body {
 
 enum class Inlining : uint8_t { ByCost, Always, Never };
 
+/// What comes of it when a function's own conditions part the invocations ahead of a barrier or a derivative.
+struct DivergenceLints {
+    bool allows_barrier = false;
+    bool allows_derivative = false;
+    bool denies_derivative = false;
+};
+
 struct Function {
     Symbol name;  ///< As in the source; several functions may share one.
     Span span;
     std::vector<TypeId> params;
     TypeId result = TypeTable::kVoid;
     Inlining inlining = Inlining::ByCost;
-    /// Whether its own conditions may part the invocations ahead of a barrier, or of a derivative, unreported.
-    bool allows_divergent_barrier = false;
-    bool allows_divergent_derivative = false;
+    DivergenceLints lints;
     Body body;
 };
 

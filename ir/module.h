@@ -48,7 +48,8 @@ struct Global {
     TypeId type;
     TypeId pointer_type;  ///< `Module::add_global` fills this in.
     Layout layout = Layout::None;
-    bool is_read_only = false;  ///< Nothing writes it while the shader runs.
+    bool is_read_only = false;            ///< Nothing writes it while the shader runs.
+    bool has_only_atomic_writes = false;  ///< It would be read-only, but for its atomics.
     uint32_t set = 0;
     uint32_t binding = 0;
     uint32_t location = 0;  ///< Of an input or output that is no builtin.

@@ -213,6 +213,7 @@ private:
                                                                     : ir::Layout::Std430;
             global.type = contents.type;
             global.is_read_only = !type->is_mutable_view() && !contents.has_atomic;
+            global.has_only_atomic_writes = !type->is_mutable_view() && contents.has_atomic;
         } else {
             global.type = module_.types[instantiator_.lower(type, at(declaration.span)).type].element;
             global.is_read_only = type->def->lang != Lang::Image;

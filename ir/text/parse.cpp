@@ -143,6 +143,8 @@ private:
             global.sampling = *sampling;
         } else if (tokens_.accept("read_only")) {
             global.is_read_only = true;
+        } else if (tokens_.accept("only_atomic_writes")) {
+            global.has_only_atomic_writes = true;
         } else if (tokens_.accept("location")) {
             global.location = read_argument();
         } else if (tokens_.accept("bind")) {

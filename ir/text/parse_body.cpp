@@ -88,6 +88,9 @@ private:
         });
         if (tokens_.accept("->")) function_.result = parser_.read_type();
         function_.inlining = tokens_.accept_one_of<Inlining>(kInliningWords).value_or(Inlining::ByCost);
+        function_.lints.allows_barrier = tokens_.accept("allow_divergent_barrier");
+        function_.lints.allows_derivative = tokens_.accept("allow_divergent_derivative");
+        function_.lints.denies_derivative = tokens_.accept("deny_divergent_derivative");
     }
 
     Value read_operand() {
@@ -122,6 +125,7 @@ private:
     void read_operation(Op op, Span first, const Definition* result) {
         Inst inst{.op = op, .type = result != nullptr ? result->type : TypeTable::kVoid};
         if (op >= Op::Call && !is_at_line_end() && tokens_.accept("precise")) inst.flags = kPrecise;
+        if (op == Op::Load && tokens_.accept("settled")) inst.flags |= kSettled;
         if (op == Op::Variable && result != nullptr) inst.immediate = name_of(*result).index;
         if (op == Op::Break || op == Op::Continue) {
             Construct& target = open_[labels_[tokens_.expect(TokenKind::Label, "a label, such as `^0`")]];

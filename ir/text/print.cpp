@@ -40,7 +40,11 @@ public:
         define({0, std::min(size32(function.params), body_.insts.size())});
         out_ += ')';
         if (function.result != TypeTable::kVoid) out_ += " -> " + items_.declarations.spell(function.result);
-        out_ += word_if_any(word_for(kInliningWords, function.inlining)) + " {\n";
+        out_ += word_if_any(word_for(kInliningWords, function.inlining));
+        if (function.lints.allows_barrier) out_ += " allow_divergent_barrier";
+        if (function.lints.allows_derivative) out_ += " allow_divergent_derivative";
+        if (function.lints.denies_derivative) out_ += " deny_divergent_derivative";
+        out_ += " {\n";
         for (const InstId id : body_.insts.ids()) write_instruction(id);
         out_ += "}\n";
     }
@@ -185,6 +189,7 @@ private:
         }
         out_ += info(inst.op).text;
         if ((inst.flags & kPrecise) != 0 && inst.op >= Op::Call) out_ += " precise";
+        if ((inst.flags & kSettled) != 0) out_ += " settled";
         if (inst.op == Op::Break || inst.op == Op::Continue) out_ += ' ' + names_[inst.construct()];
         if (inst.op == Op::Call) out_ += ' ' + sigil('@', items_.functions[inst.callee()]);
         write_operands(inst, inst.op == Op::Call ? ", " : " ");
@@ -223,6 +228,7 @@ void write_global(const Module& module, const ItemNames& items, GlobalId id, std
                   items.declarations.spell(global.type), word_for(kSpaceWords, space));
     out += word_if_any(word_for(kLayoutWords, global.layout));
     if (global.is_read_only) out += " read_only";
+    if (global.has_only_atomic_writes) out += " only_atomic_writes";
     if (space == AddressSpace::Storage || space == AddressSpace::Uniform || space == AddressSpace::Handle) {
         out += format(" bind({}, {})", global.set, global.binding);
     }

@@ -329,7 +329,8 @@ Function make_function(Context& context, InstanceId id, bool is_last_instance) {
                       .span = source.span,
                       .params = context.signatures[id].types,
                       .result = context.stored.map(source.result),
-                      .inlining = source.inlining};
+                      .inlining = source.inlining,
+                      .lints = source.lints};
     if (source.body.insts.empty()) return function;
     if (!can_keep_body(context, id)) {
         function.body = InstanceRewriter(context, id).run();
