@@ -49,6 +49,9 @@ CompileResult Compilation::run() {
         add_message(std::move(diagnostic), sources_, options_, result_);
     }
     if (breakdown) add_message(*breakdown, sources_, options_, result_);
+    result_.error_format = options_.error_format;
+    result_.color = options_.color;
+    if (describes_entry_points()) result_.sources = std::make_shared<const SourceMap>(std::move(sources_));
     return std::move(result_);
 }
 
@@ -70,6 +73,12 @@ void Compilation::run_stages() {
             .help("mark a function with `#[compute(64)]`, `#[vertex]` or `#[fragment]`")
             .help("name the arguments of a generic one with `--entry 'name<T>'`, or `export` it")
             .help("to look for errors in a library, use `umber check`");
+        return;
+    }
+
+    if (options_.target == Target::Interpreter) {
+        Output& output = result_.outputs.emplace_back(Output{.entry_points = describe_entry_points(*module)});
+        output.module = std::make_shared<const ir::Module>(std::move(*module));
         return;
     }
 
@@ -203,7 +212,8 @@ void Compilation::write_spirv(ir::Module& module) {
 std::vector<reflect::EntryPoint> Compilation::describe_entry_points(const ir::Module& module) const {
     std::vector<reflect::EntryPoint> descriptions;
     for (const ir::EntryPoint& entry : module.entry_points) {
-        reflect::EntryPoint description = options_.reflect ? reflect::describe(module, entry) : reflect::EntryPoint();
+        reflect::EntryPoint description =
+            describes_entry_points() ? reflect::describe(module, entry) : reflect::EntryPoint();
         description.name = description.symbol = module.names.text(entry.name);
         description.stage = entry.stage;
         descriptions.push_back(std::move(description));

@@ -37,6 +37,7 @@ private:
     void report_unreadable(const std::string& path, int error);
     void note_file(const std::string& path);
     bool has_failed() const;
+    bool describes_entry_points() const { return options_.reflect || options_.target == Target::Interpreter; }
     /// Reports the time since the last call.
     void finish_pass(std::string_view pass);
 

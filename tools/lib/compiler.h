@@ -14,7 +14,15 @@
 
 namespace umber {
 
-enum class Target : uint8_t { Spirv, SpirvAssembly, Ir };
+class SourceMap;
+
+enum class Target : uint8_t {
+    Spirv,
+    SpirvAssembly,
+    Ir,
+    /// For a `Runner` on `DeviceKind::Cpu`: checked IR that is never optimised, and keeps its calls and assertions.
+    Interpreter,
+};
 using Environment = spirv::TargetEnvironment;
 enum class ErrorFormat : uint8_t { Human, Short, Json };
 
@@ -100,6 +108,7 @@ struct Output {
     Environment environment = Environment::Vulkan1_1;
     std::vector<spirv::Feature> features;  ///< What the device must offer.
     std::vector<reflect::EntryPoint> entry_points;
+    std::shared_ptr<const ir::Module> module;  ///< For `Target::Interpreter`.
 
     /// What a file of this output holds.
     std::string_view bytes() const {
@@ -118,6 +127,11 @@ struct CompileResult {
     std::string rendered;
     /// Every file that was read, manifests included, even after a failure.
     std::vector<std::string> files;
+
+    /// For `Runner`, which shows faults as the messages above are shown. There are sources only with reflection.
+    std::shared_ptr<const SourceMap> sources;
+    ErrorFormat error_format = ErrorFormat::Human;
+    bool color = false;
 
     bool ok() const { return status == Status::Success; }
 };

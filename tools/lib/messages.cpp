@@ -5,14 +5,6 @@
 namespace umber {
 namespace {
 
-Place place_of(Span span, const SourceMap& sources) {
-    span = sources.spelling(span);
-    const Location begin = sources.locate(span);
-    if (begin.file == nullptr) return {};
-    const Location end = sources.locate({span.end, span.end});
-    return {begin.file->path, begin.line, begin.column, end.line, end.column};
-}
-
 Message to_message(const Diagnostic& diagnostic, const SourceMap& sources) {
     Message message{.is_error = diagnostic.severity == Severity::Error,
                     .code = std::string(diagnostic.code.id),
@@ -30,6 +22,14 @@ Message to_message(const Diagnostic& diagnostic, const SourceMap& sources) {
 }
 
 }  // namespace
+
+Place place_of(Span span, const SourceMap& sources) {
+    span = sources.spelling(span);
+    const Location begin = sources.locate(span);
+    if (begin.file == nullptr) return {};
+    const Location end = sources.locate({span.end, span.end});
+    return {begin.file->path, begin.line, begin.column, end.line, end.column};
+}
 
 void add_message(Diagnostic diagnostic, const SourceMap& sources, const CompileOptions& options,
                  CompileResult& result) {

@@ -7,6 +7,8 @@
 
 namespace umber {
 
+Place place_of(Span span, const SourceMap& sources);
+
 /// Appends to `result.messages` and `result.rendered`.
 void add_message(Diagnostic diagnostic, const SourceMap& sources, const CompileOptions& options, CompileResult& result);
 

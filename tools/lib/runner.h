@@ -1,4 +1,5 @@
-// Runs compiled entry points on a Vulkan device (target `umber_runner`). Resources are given by parameter name.
+// Runs compiled entry points on Vulkan or the interpreter (target `umber_runner`). Resources are given by parameter
+// name.
 #pragma once
 
 #include <array>
@@ -7,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "backends/interpreter/options.h"
 #include "backends/vulkan/data.h"
 #include "backends/vulkan/formats.h"
 #include "tools/lib/compiler.h"
@@ -62,11 +64,19 @@ struct Draw {
     Arguments arguments;
 };
 
+/// What one `println!` wrote.
+struct PrintedLine {
+    std::string text;        ///< Without a line break at the end.
+    std::string invocation;  ///< Such as "invocation (3, 0, 0)".
+    Place place;
+};
+
 struct RunResult {
     Status status = Status::Success;
     std::string error;
     bool lacks_argument = false;  ///< Whether the error is that something was left out.
-                                  /// Every buffer and storage image afterwards, by name.
+
+    /// Every buffer and storage image afterwards, by name.
     std::map<std::string, Bytes> buffers;
     std::map<std::string, Image> images;
     /// A draw's targets, in the order of the fragment shader's outputs.
@@ -76,15 +86,31 @@ struct RunResult {
     /// The errors and warnings of the validation layers during this call.
     std::vector<std::string> validation_messages;
 
+    /// What went wrong in the shader, each place once. With any, the status is `ProgramError`, `error` is the first
+    /// one's text, and the buffers and images hold what had been written.
+    std::vector<Message> faults;
+    /// The faults as the command prints them.
+    std::string rendered;
+    std::vector<PrintedLine> printed;
+    /// The instructions that the interpreter ran, counted once for each invocation.
+    uint64_t steps = 0;
+
     bool ok() const { return status == Status::Success; }
+};
+
+enum class DeviceKind : uint8_t {
+    Vulkan,  ///< A GPU if there is one, else a CPU driver such as lavapipe.
+    Cpu,     ///< The checking interpreter.
 };
 
 struct RunnerOptions {
     /// Turns on the Khronos validation layer. Without it installed, opening the device fails.
     bool validate = false;
+    DeviceKind device = DeviceKind::Vulkan;
+    interpreter::Options cpu;
 };
 
-/// An open device: a GPU if there is one, else a CPU driver such as lavapipe. One thread may use it at a time.
+/// An open device. One thread may use it at a time.
 class Runner {
 public:
     explicit Runner(const RunnerOptions& options = {}) noexcept;
@@ -95,7 +121,8 @@ public:
     const std::string& error() const { return opening_.error; }
     const std::string& device_name() const { return device_name_; }
 
-    /// `program` must have been compiled to SPIR-V with `CompileOptions::reflect`.
+    /// `program` must have been compiled to SPIR-V with `CompileOptions::reflect`, or for the CPU to
+    /// `Target::Interpreter`.
     RunResult dispatch(const CompileResult& program, const Dispatch& job) noexcept;
     RunResult draw(const CompileResult& program, const Draw& job) noexcept;
 

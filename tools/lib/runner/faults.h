@@ -1,0 +1,13 @@
+// What a device reported, as the plain values and text that leave the library.
+#pragma once
+
+#include "backends/interpreter/report.h"
+#include "tools/lib/runner.h"
+
+namespace umber::runner {
+
+/// Fills in `result`'s faults and printed lines, and its status if there is a fault. A place that is faulty in several
+/// invocations, or by way of several calls, is reported once.
+void add_report(interpreter::Report report, const CompileResult& program, RunResult& result);
+
+}  // namespace umber::runner
