@@ -1,3 +1,5 @@
+add_subdirectory(device)
+add_subdirectory(interpreter)
 add_subdirectory(reflect)
 add_subdirectory(spirv)
 add_subdirectory(vulkan)

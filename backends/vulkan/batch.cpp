@@ -1,7 +1,6 @@
 #include "backends/vulkan/batch.h"
 
-#include <bit>
-
+#include "backends/device/check_job.h"
 #include "ir/support/format.h"
 
 namespace umber::vulkan {
@@ -44,21 +43,6 @@ VkImageViewType view_type(const ir::ImageShape& shape) {
         case ImageDimension::D3: break;
     }
     return VK_IMAGE_VIEW_TYPE_3D;
-}
-
-/// Why `image` cannot have `shape`, or nothing.
-std::string_view misfit(const Image& image, const ir::ImageShape& shape) {
-    const bool is_cube = shape.dimension == ImageDimension::Cube;
-    const uint32_t faces = is_cube ? 6 : 1;
-    if (std::min({image.width, image.height, image.depth, image.layers, image.levels}) == 0) return "it is empty";
-    if (shape.dimension == ImageDimension::D1 && image.height != 1) return "a 1D image has a height of 1";
-    if (shape.dimension != ImageDimension::D3 && image.depth != 1) return "only a 3D image has a depth";
-    if (is_cube && (image.width != image.height || image.layers % 6 != 0)) return "a cube has six square faces";
-    if (!shape.is_array && image.layers != faces) return "only an array has layers";
-    if (image.levels > static_cast<uint32_t>(std::bit_width(std::max({image.width, image.height, image.depth})))) {
-        return "it has more levels than its size allows";
-    }
-    return "";
 }
 
 std::vector<VkBufferImageCopy> level_copies(const Image& image, VkImageAspectFlags aspect) {
@@ -198,10 +182,7 @@ VkImage Batch::create_image(const Image& image, const ir::ImageShape& shape, VkI
 
 VkImageView Batch::add_image(const Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage,
                              const std::string& what, Bytes* result) {
-    if (const std::string_view reason = misfit(image, shape); !reason.empty()) {
-        throw Error(Error::Kind::BadJob, format("{} cannot be {}x{}x{}: {}", what, image.width, image.height,
-                                                std::max(image.depth, image.layers), reason));
-    }
+    device::check_image(image, shape, what);
     if (shape.dimension == ImageDimension::Cube && shape.is_array && !device_.has_feature("imageCubeArray")) {
         device_.lacks(format("the feature `imageCubeArray`, which {} needs", what));
     }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "backends/device/formats.h"
 #include "backends/vulkan/device.h"
-#include "backends/vulkan/formats.h"
 
 namespace umber::vulkan {
 

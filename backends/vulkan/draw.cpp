@@ -1,72 +1,30 @@
 // `Launcher::draw`: one render pass into targets that are read back.
 #include <deque>
 
+#include "backends/device/check_job.h"
 #include "backends/vulkan/bindings.h"
 #include "ir/support/format.h"
 
 namespace umber::vulkan {
 namespace {
 
-using ir::TypeKind;
-
-/// A scalar or vector within a stage's input or output. A matrix or an array has several.
-struct Slot {
-    size_t varying;  ///< Its index among the inputs or outputs.
-    uint32_t location;
-    uint32_t offset;
-    Channel channel;
-    uint32_t channel_bytes;
-    uint32_t lanes;
-
-    uint32_t end_location() const { return location + (channel_bytes * lanes > 16 ? 2 : 1); }
-};
+using device::Slot;
 
 /// Throws if the slots reach past `location_count`.
 std::vector<Slot> slots_of(const Device& device, const reflect::EntryPoint& entry, List<reflect::Varying> varyings,
                            uint32_t location_count, std::string_view what) {
-    std::vector<Slot> slots;
-    for (size_t i = 0; i < varyings.size(); ++i) {
-        const reflect::Type& whole = entry.types[varyings[i].type];
-        const reflect::Type* part = &whole;
-        while (part->kind == TypeKind::Array || part->kind == TypeKind::Matrix) part = &entry.types[part->element];
-        const reflect::Type& scalar = part->kind == TypeKind::Vector ? entry.types[part->element] : *part;
-        Slot slot{.varying = i,
-                  .location = varyings[i].location,
-                  .channel = scalar.kind == TypeKind::Float    ? Channel::Float
-                             : scalar.kind == TypeKind::Signed ? Channel::Signed
-                                                               : Channel::Unsigned,
-                  .channel_bytes = static_cast<uint32_t>(scalar.size),
-                  .lanes = std::max(part->count, 1U)};
-        for (; slot.offset < whole.size; slot.offset += slot.channel_bytes * slot.lanes) {
-            device.require_within(std::max(slot.end_location(), slot.location), location_count,
-                                  format("locations for {} up to `{}`", what, varyings[i].name));
-            slots.push_back(slot);
-            slot.location = slot.end_location();
-        }
-    }
-    return slots;
+    return device::slots_of(entry, varyings, [&](uint64_t locations, const std::string& name) {
+        device.require_within(locations, location_count, format("locations for {} up to `{}`", what, name));
+    });
 }
 
-void check_stages_match(const Device& device, const reflect::EntryPoint& vertex, const reflect::EntryPoint& fragment) {
+void check_varyings(const Device& device, const reflect::EntryPoint& vertex, const reflect::EntryPoint& fragment) {
     const VkPhysicalDeviceLimits& limits = device.limits();
     // The position takes the components of one location.
     const uint32_t locations = std::min(limits.maxVertexOutputComponents - 4, limits.maxFragmentInputComponents) / 4;
     const std::vector<Slot> outputs = slots_of(device, vertex, vertex.outputs, locations, "varyings");
-    for (const Slot& input : slots_of(device, fragment, fragment.inputs, locations, "varyings")) {
-        const auto output = std::find_if(outputs.begin(), outputs.end(),
-                                         [&](const Slot& slot) { return slot.location == input.location; });
-        const bool is_written = output != outputs.end();
-        if (is_written && output->channel == input.channel && output->channel_bytes == input.channel_bytes &&
-            output->lanes == input.lanes) {
-            continue;
-        }
-        const reflect::Varying& wanted = fragment.inputs[input.varying];
-        const std::string given =
-            is_written ? "a `" + vertex.types[vertex.outputs[output->varying].type].name + "`" : std::string("nothing");
-        throw Error(Error::Kind::BadJob,
-                    format("`{}` reads `{}: {}` at location {}, where `{}` writes {}", fragment.name, wanted.name,
-                           fragment.types[wanted.type].name, input.location, vertex.name, given));
-    }
+    const std::vector<Slot> inputs = slots_of(device, fragment, fragment.inputs, locations, "varyings");
+    device::match_stages(vertex, outputs, fragment, inputs);
 }
 
 class Drawing {
@@ -276,13 +234,10 @@ private:
 
 Frame Launcher::draw(const DrawJob& job, Resources& resources) {
     if (!device_->can_draw()) device_->lacks("a graphics queue");
-    if (job.width == 0 || job.height == 0) throw Error(Error::Kind::BadJob, "the target has no pixels");
-    if (job.float_format == ir::ImageFormat::Unknown || format_info(job.float_format).is_integer()) {
-        throw Error(Error::Kind::BadJob, "float outputs need a float or normalised format");
-    }
+    device::check_target(job);
     device_->require_support(job.fragment);
     device_->require_support(job.vertex);
-    check_stages_match(*device_, *job.vertex.entry, *job.fragment.entry);
+    check_varyings(*device_, *job.vertex.entry, *job.fragment.entry);
     return Drawing(*device_, job).draw(resources);
 }
 

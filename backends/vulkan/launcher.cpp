@@ -43,7 +43,7 @@ void check_workgroups(const Device& device, const reflect::EntryPoint& entry, st
 
 }  // namespace
 
-Launcher::Launcher(bool validate) : device_(std::make_unique<Device>(validate)) {}
+Launcher::Launcher(bool validate) : device_(std::make_unique<vulkan::Device>(validate)) {}
 Launcher::~Launcher() = default;
 
 const std::string& Launcher::device_name() const { return device_->name(); }

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "backends/vulkan/data.h"
+#include "backends/device/data.h"
 
 namespace umber::conformance {
 

@@ -31,7 +31,7 @@ std::string_view value_of(std::string_view header, std::string_view key) {
 Array decode(const std::string& path, std::string_view file) {
     if (!file.starts_with(kMagic) || file.size() < 12) throw bad_file(path, "it is not a NumPy array");
     const size_t start = file[6] == 1 ? 10 : 12;
-    const uint64_t length = runner::load_bits(reinterpret_cast<const uint8_t*>(&file[8]), start - 8);
+    const uint64_t length = load_bits(reinterpret_cast<const uint8_t*>(&file[8]), start - 8);
     const std::string_view header = file.substr(start, length);
     const std::string_view type = value_of(header, "descr");
     const std::string_view shape = value_of(header, "shape");

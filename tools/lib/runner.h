@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "backends/device/data.h"
+#include "backends/device/formats.h"
 #include "backends/interpreter/options.h"
-#include "backends/vulkan/data.h"
-#include "backends/vulkan/formats.h"
 #include "tools/lib/compiler.h"
 
 namespace umber {

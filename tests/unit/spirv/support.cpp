@@ -132,7 +132,7 @@ std::vector<Buffer> run(const ir::Module& module, std::vector<Buffer> buffers, c
     const Binary binary = compile(module, options).binary;
     reflect::EntryPoint entry = reflect::describe(module, module.entry_points[0]);
     entry.symbol = "main";
-    vulkan::Resources resources;
+    device::Resources resources;
     for (size_t index = 0; index < buffers.size(); ++index) {
         resources.bindings.push_back({entry.resources[index], {ir::Stage::Compute}, buffers[index]});
     }

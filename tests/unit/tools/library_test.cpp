@@ -1,7 +1,7 @@
 // The compiler and the runner, called directly.
 #include <thread>
 
-#include "backends/vulkan/formats.h"
+#include "backends/device/formats.h"
 #include "ir/support/diagnostics.h"
 #include "tests/unit/tools/sandbox.h"
 #include "tools/lib/large_stack.h"

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "backends/vulkan/formats.h"
+#include "backends/device/formats.h"
 #include "ir/support/format.h"
 #include "tools/lib/runner.h"
 

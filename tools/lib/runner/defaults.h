@@ -1,8 +1,8 @@
 // What a draw gets for the parameters that were left out, so that a first picture needs no arguments.
 #pragma once
 
+#include "backends/device/data.h"
 #include "backends/reflect/interface.h"
-#include "backends/vulkan/data.h"
 
 namespace umber::runner {
 

@@ -41,7 +41,7 @@ private:
                 return;
             case TypeKind::Array: return print_array(type, offset, type.count, is_outermost);
             case TypeKind::UnsizedArray: return print_array(type, offset, (bytes_.size() - offset) / type.stride, true);
-            default: return print_scalar(type, runner::load_bits(&bytes_[offset], type.size));
+            default: return print_scalar(type, load_bits(&bytes_[offset], type.size));
         }
     }
 
@@ -82,7 +82,7 @@ private:
     }
 
     void print_enum(const Type& type, uint64_t offset) {
-        const uint64_t tag = runner::load_bits(&bytes_[offset], 4);
+        const uint64_t tag = load_bits(&bytes_[offset], 4);
         const auto payload = std::find_if(type.members.begin() + 1, type.members.end(),
                                           [&](const Type::Member& member) { return member.tag == tag; });
         if (payload == type.members.end()) {

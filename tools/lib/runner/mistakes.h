@@ -1,19 +1,19 @@
 // The runner's errors. They are thrown inside the library, and become a status at its edge.
 #pragma once
 
-#include "backends/vulkan/launcher.h"
+#include "backends/device/device.h"
 #include "ir/support/format.h"
 
 namespace umber::runner {
 
 template <class... Arguments>
 [[noreturn]] void refuse(fmt::format_string<Arguments...> pattern, Arguments&&... arguments) {
-    throw vulkan::Error(vulkan::Error::Kind::BadJob, format_arguments(pattern, fmt::make_format_args(arguments...)));
+    throw device::Error(device::Error::Kind::BadJob, format_arguments(pattern, fmt::make_format_args(arguments...)));
 }
 
 /// `what` is such as "the image `albedo`".
 [[noreturn]] inline void refuse_missing(const std::string& what) {
-    throw vulkan::Error(vulkan::Error::Kind::MissingArgument, what + " was not given");
+    throw device::Error(device::Error::Kind::MissingArgument, what + " was not given");
 }
 
 /// "`a`, `b`, `c`", or "none".

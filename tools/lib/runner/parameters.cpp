@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "backends/vulkan/formats.h"
+#include "backends/device/formats.h"
 #include "ir/scalar_bits.h"
 #include "tools/lib/runner/defaults.h"
 #include "tools/lib/runner/mistakes.h"
@@ -92,7 +92,7 @@ void Parameters::declare(const reflect::EntryPoint& entry) {
         parameters_.push_back({&entry, &resource, binding_for(entry, resource)});
     }
     for (size_t i = first; i < parameters_.size(); ++i) {
-        vulkan::Binding& binding = resources_.bindings[parameters_[i].binding];
+        device::Binding& binding = resources_.bindings[parameters_[i].binding];
         add_once(binding.stages, entry.stage);
         binding.resource.is_comparison |= parameters_[i].resource->is_comparison;
         for (const uint32_t texture : parameters_[i].resource->sampled_textures) {
@@ -142,7 +142,7 @@ void Parameters::check_names() const {
 
 void Parameters::give(const Parameter& parameter) {
     const Resource& resource = *parameter.resource;
-    vulkan::Binding& binding = resources_.bindings[parameter.binding];
+    device::Binding& binding = resources_.bindings[parameter.binding];
     if (const auto found = arguments_.samplers.find(resource.name); found != arguments_.samplers.end()) {
         binding.sampler = found->second;
     }
@@ -209,7 +209,7 @@ void Parameters::apply(const std::string& setting) {
     bool is_applied = false;
     std::vector<std::string> names;
     for (const auto& [entry, resource, index] : parameters_) {
-        vulkan::Binding& binding = resources_.bindings[index];
+        device::Binding& binding = resources_.bindings[index];
         if (resource->is_buffer() && leads_into(path, resource->name)) {
             apply_setting({entry->types, resource->type, binding.bytes, !is_given_[index]}, setting,
                           resource->name.size());
@@ -255,7 +255,7 @@ void Parameters::check_slice(const Parameter& parameter) const {
 
 void Parameters::collect(RunResult& result) const {
     for (const auto& [entry, resource, index] : parameters_) {
-        const vulkan::Binding& binding = resources_.bindings[index];
+        const device::Binding& binding = resources_.bindings[index];
         if (resource->is_buffer()) result.buffers.try_emplace(resource->name, binding.bytes);
         if (resource->image.is_storage) result.images.try_emplace(resource->name, binding.image);
     }

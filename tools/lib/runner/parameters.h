@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backends/vulkan/launcher.h"
+#include "backends/device/device.h"
 #include "tools/lib/runner.h"
 
 namespace umber::runner {
@@ -12,7 +12,7 @@ public:
     Parameters(std::vector<const reflect::EntryPoint*> entries, const Arguments& arguments,
                const Draw* defaults_from = nullptr);
 
-    vulkan::Resources& resources() { return resources_; }
+    device::Resources& resources() { return resources_; }
     /// Copies the buffers and storage images into `result`.
     void collect(RunResult& result) const;
 
@@ -41,7 +41,7 @@ private:
     const Arguments& arguments_;
     const Draw* defaults_from_;
     std::vector<Parameter> parameters_;
-    vulkan::Resources resources_;
+    device::Resources resources_;
     std::vector<bool> is_given_;  ///< For each binding.
 };
 

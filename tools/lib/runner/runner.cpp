@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/vulkan/launcher.h"
 #include "tools/lib/runner/full_screen.h"
 #include "tools/lib/runner/mistakes.h"
 #include "tools/lib/runner/parameters.h"
@@ -11,8 +12,8 @@ namespace {
 
 using runner::refuse;
 
-Status status_of(vulkan::Error::Kind kind) {
-    using Kind = vulkan::Error::Kind;
+Status status_of(device::Error::Kind kind) {
+    using Kind = device::Error::Kind;
     switch (kind) {
         case Kind::NoDevice: return Status::NoDevice;
         case Kind::Unsupported: return Status::Unsupported;
@@ -31,8 +32,8 @@ void capture_failure(RunResult& result, Work work) noexcept {
     try {
         try {
             work();
-        } catch (const vulkan::Error& error) {
-            result = {status_of(error.kind()), error.what(), error.kind() == vulkan::Error::Kind::MissingArgument};
+        } catch (const device::Error& error) {
+            result = {status_of(error.kind()), error.what(), error.kind() == device::Error::Kind::MissingArgument};
         } catch (const std::bad_alloc&) {
             throw;
         } catch (const std::exception& error) {
@@ -43,11 +44,11 @@ void capture_failure(RunResult& result, Work work) noexcept {
     }
 }
 
-vulkan::Shader shader_of(const Output& output, const reflect::EntryPoint& entry) {
+device::Shader shader_of(const Output& output, const reflect::EntryPoint& entry) {
     return {output.words, output.environment, output.features, &entry};
 }
 
-vulkan::Shader shader_of(const Selection& selection) {
+device::Shader shader_of(const Selection& selection) {
     if (selection.entry == nullptr) refuse("{}", selection.error);
     if (selection.output->words.empty() || !selection.entry->is_described) {
         refuse("`{}` was not compiled to SPIR-V with reflection", selection.entry->name);
@@ -55,7 +56,7 @@ vulkan::Shader shader_of(const Selection& selection) {
     return shader_of(*selection.output, *selection.entry);
 }
 
-void add_mesh(const Mesh& mesh, vulkan::DrawJob& job) {
+void add_mesh(const Mesh& mesh, device::DrawJob& job) {
     const reflect::EntryPoint& entry = *job.vertex.entry;
     const std::vector<std::string> names = runner::names_of(entry.inputs);
     for (const auto& [name, bytes] : mesh.attributes) {
@@ -81,15 +82,15 @@ void add_mesh(const Mesh& mesh, vulkan::DrawJob& job) {
     job.indices = mesh.indices;
 }
 
-void run_dispatch(vulkan::Launcher& launcher, const CompileResult& program, const Dispatch& job, RunResult& result) {
-    const vulkan::Shader shader = shader_of(select_entry(program, ir::Stage::Compute, job.entry));
+void run_dispatch(device::Device& device, const CompileResult& program, const Dispatch& job, RunResult& result) {
+    const device::Shader shader = shader_of(select_entry(program, ir::Stage::Compute, job.entry));
     runner::Parameters parameters({shader.entry}, job.arguments);
-    launcher.dispatch(shader, job.groups, parameters.resources());
+    device.dispatch(shader, job.groups, parameters.resources());
     parameters.collect(result);
 }
 
-void run_draw(vulkan::Launcher& launcher, const CompileResult& program, const Draw& draw, RunResult& result) {
-    vulkan::DrawJob job{.fragment = shader_of(select_entry(program, ir::Stage::Fragment, draw.fragment_entry)),
+void run_draw(device::Device& device, const CompileResult& program, const Draw& draw, RunResult& result) {
+    device::DrawJob job{.fragment = shader_of(select_entry(program, ir::Stage::Fragment, draw.fragment_entry)),
                         .width = draw.width,
                         .height = draw.height,
                         .vertex_count = 3,
@@ -109,7 +110,7 @@ void run_draw(vulkan::Launcher& launcher, const CompileResult& program, const Dr
 
     runner::Parameters parameters({job.vertex.entry, job.fragment.entry}, draw.arguments,
                                   draw.use_defaults ? &draw : nullptr);
-    vulkan::Frame frame = launcher.draw(job, parameters.resources());
+    device::Frame frame = device.draw(job, parameters.resources());
     parameters.collect(result);
     result.targets = std::move(frame.targets);
     result.depth = std::move(frame.depth);
@@ -143,15 +144,14 @@ Selection select_entry(const CompileResult& program, ir::Stage stage, std::strin
 }
 
 struct Runner::State {
-    explicit State(bool validate) : launcher(validate) {}
-
-    vulkan::Launcher launcher;
+    std::unique_ptr<device::Device> device;
 };
 
 Runner::Runner(const RunnerOptions& options) noexcept {
     capture_failure(opening_, [&] {
-        auto state = std::make_unique<State>(options.validate);
-        device_name_ = state->launcher.device_name();
+        auto state = std::make_unique<State>();
+        state->device = std::make_unique<vulkan::Launcher>(options.validate);
+        device_name_ = state->device->device_name();
         state_ = std::move(state);
     });
 }
@@ -165,17 +165,17 @@ RunResult Runner::run(Work work) noexcept {
         capture_failure(result, [&] { result = opening_; });
         return result;
     }
-    capture_failure(result, [&] { work(state_->launcher, result); });
-    capture_failure(result, [&] { result.validation_messages = state_->launcher.take_messages(); });
+    capture_failure(result, [&] { work(*state_->device, result); });
+    capture_failure(result, [&] { result.validation_messages = state_->device->take_messages(); });
     return result;
 }
 
 RunResult Runner::dispatch(const CompileResult& program, const Dispatch& job) noexcept {
-    return run([&](vulkan::Launcher& launcher, RunResult& result) { run_dispatch(launcher, program, job, result); });
+    return run([&](device::Device& device, RunResult& result) { run_dispatch(device, program, job, result); });
 }
 
 RunResult Runner::draw(const CompileResult& program, const Draw& job) noexcept {
-    return run([&](vulkan::Launcher& launcher, RunResult& result) { run_draw(launcher, program, job, result); });
+    return run([&](device::Device& device, RunResult& result) { run_draw(device, program, job, result); });
 }
 
 }  // namespace umber

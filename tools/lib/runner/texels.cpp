@@ -1,68 +1,15 @@
 #include <array>
 #include <bit>
-#include <cmath>
 
-#include "backends/vulkan/formats.h"
-#include "ir/scalar_bits.h"
+#include "backends/device/texel_codec.h"
 #include "tools/lib/runner.h"
-#include "tools/lib/runner/values.h"
 
 namespace umber {
 namespace {
 
-using Texel = std::array<double, 4>;
-
-/// How the channels of a format are read and written.
-class Codec {
-public:
-    explicit Codec(ir::ImageFormat format) : info_(format_info(format)), width_(8 * info_.channel_bytes()) {}
-
-    /// Takes an 8-bit normalised channel for the number that it stores.
-    void ignore_normalization() {
-        if (width_ == 8 && info_.channel == Channel::Unorm) info_.channel = Channel::Unsigned;
-        if (width_ == 8 && info_.channel == Channel::Snorm) info_.channel = Channel::Signed;
-    }
-
-    Texel read(const Bytes& texels, uint64_t index, double opaque = 1) const {
-        Texel texel{0, 0, 0, opaque};
-        for (uint64_t c = 0; c < info_.channels; ++c) {
-            texel[c] = decode(runner::load_bits(&texels[index * info_.bytes + c * width_ / 8], width_ / 8));
-        }
-        return texel;
-    }
-
-    void write(Bytes& texels, uint64_t index, const Texel& texel) const {
-        for (uint64_t c = 0; c < info_.channels; ++c) {
-            runner::store_bits(&texels[index * info_.bytes + c * width_ / 8], width_ / 8, encode(texel[c]));
-        }
-    }
-
-private:
-    bool is_signed() const { return info_.channel == Channel::Signed || info_.channel == Channel::Snorm; }
-    double highest() const { return static_cast<double>(ir::width_mask(is_signed() ? width_ - 1 : width_)); }
-
-    double decode(uint64_t bits) const {
-        if (info_.channel == Channel::Float) return ir::float_value(bits, width_);
-        const double number =
-            is_signed() ? static_cast<double>(ir::sign_extend(bits, width_)) : static_cast<double>(bits);
-        return info_.is_integer() ? number : std::max(number / highest(), -1.0);
-    }
-
-    uint64_t encode(double value) const {
-        if (info_.channel == Channel::Float) return ir::float_bits(value, width_);
-        if (std::isnan(value)) return 0;
-        const double lowest = !is_signed() ? 0 : info_.is_integer() ? -highest() - 1 : -highest();
-        return static_cast<uint64_t>(
-            std::llround(std::clamp(info_.is_integer() ? value : value * highest(), lowest, highest())));
-    }
-
-    FormatInfo info_;
-    uint32_t width_;
-};
-
 /// Appends `level`, of which each texel is the mean of the two by two (by two) above it.
 void append_level(Image& image, uint32_t level, uint64_t first_above) {
-    const Codec codec(image.format);
+    const TexelCodec codec(image.format);
     const auto extents = [&](uint32_t at) {
         return std::array<uint64_t, 3>{extent_at(image.width, at), extent_at(image.height, at),
                                        extent_at(image.depth, at)};
@@ -91,8 +38,8 @@ Image convert(const Image& image, ir::ImageFormat format) {
     if (image.format == format) return image;
     const FormatInfo& from = format_info(image.format);
     const FormatInfo& to = format_info(format);
-    Codec reader(image.format);
-    Codec writer(format);
+    TexelCodec reader(image.format);
+    TexelCodec writer(format);
     double opaque = 1;
     if (to.is_integer()) reader.ignore_normalization();
     if (from.is_integer()) writer.ignore_normalization();

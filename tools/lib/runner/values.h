@@ -1,23 +1,15 @@
 // Values written as text, as `--set` takes them, to bytes.
 #pragma once
 
-#include <cstring>
 #include <string_view>
 
+#include "backends/device/data.h"
 #include "backends/reflect/interface.h"
-#include "backends/vulkan/data.h"
 
 namespace umber::runner {
 
 /// The most that the runner allocates for a buffer that it was not given.
 inline constexpr uint64_t kMaxImpliedBytes = uint64_t{1} << 30;
-
-inline uint64_t load_bits(const uint8_t* at, uint64_t bytes) {
-    uint64_t bits = 0;
-    std::memcpy(&bits, at, bytes);
-    return bits;
-}
-inline void store_bits(uint8_t* at, uint64_t bytes, uint64_t bits) { std::memcpy(at, &bits, bytes); }
 
 void store_float(uint8_t* at, uint64_t bytes, double value);
 

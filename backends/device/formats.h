@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <string_view>
 
-#include "backends/vulkan/data.h"
+#include "backends/device/data.h"
 
 namespace umber {
 

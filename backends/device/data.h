@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "ir/types.h"
@@ -9,6 +10,13 @@
 namespace umber {
 
 using Bytes = std::vector<uint8_t>;
+
+inline uint64_t load_bits(const uint8_t* at, uint64_t bytes) {
+    uint64_t bits = 0;
+    std::memcpy(&bits, at, bytes);
+    return bits;
+}
+inline void store_bits(uint8_t* at, uint64_t bytes, uint64_t bits) { std::memcpy(at, &bits, bytes); }
 
 struct Image {
     ir::ImageFormat format = ir::ImageFormat::Rgba8;

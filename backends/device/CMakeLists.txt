@@ -1,0 +1,1 @@
+umber_library(umber_device umber_reflect)

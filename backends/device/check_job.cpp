@@ -1,0 +1,91 @@
+#include "backends/device/check_job.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "ir/support/format.h"
+
+namespace umber::device {
+namespace {
+
+using ir::ImageDimension;
+using ir::TypeKind;
+
+/// Why `image` cannot have `shape`, or nothing.
+std::string_view misfit(const Image& image, const ir::ImageShape& shape) {
+    const bool is_cube = shape.dimension == ImageDimension::Cube;
+    const uint32_t faces = is_cube ? 6 : 1;
+    if (std::min({image.width, image.height, image.depth, image.layers, image.levels}) == 0) return "it is empty";
+    if (shape.dimension == ImageDimension::D1 && image.height != 1) return "a 1D image has a height of 1";
+    if (shape.dimension != ImageDimension::D3 && image.depth != 1) return "only a 3D image has a depth";
+    if (is_cube && (image.width != image.height || image.layers % 6 != 0)) return "a cube has six square faces";
+    if (!shape.is_array && image.layers != faces) return "only an array has layers";
+    if (image.levels > static_cast<uint32_t>(std::bit_width(std::max({image.width, image.height, image.depth})))) {
+        return "it has more levels than its size allows";
+    }
+    return "";
+}
+
+}  // namespace
+
+void check_image(const Image& image, const ir::ImageShape& shape, std::string_view what) {
+    if (const std::string_view reason = misfit(image, shape); !reason.empty()) {
+        throw Error(Error::Kind::BadJob, format("{} cannot be {}x{}x{}: {}", what, image.width, image.height,
+                                                std::max(image.depth, image.layers), reason));
+    }
+}
+
+void check_target(const DrawJob& job) {
+    if (job.width == 0 || job.height == 0) throw Error(Error::Kind::BadJob, "the target has no pixels");
+    if (job.float_format == ir::ImageFormat::Unknown || format_info(job.float_format).is_integer()) {
+        throw Error(Error::Kind::BadJob, "float outputs need a float or normalised format");
+    }
+}
+
+std::vector<Slot> slots_of(const reflect::EntryPoint& entry, List<reflect::Varying> varyings,
+                           const LocationLimit& limit) {
+    std::vector<Slot> slots;
+    for (size_t i = 0; i < varyings.size(); ++i) {
+        const reflect::Type& whole = entry.types[varyings[i].type];
+        const reflect::Type* part = &whole;
+        while (part->kind == TypeKind::Array || part->kind == TypeKind::Matrix) part = &entry.types[part->element];
+        const reflect::Type& scalar = part->kind == TypeKind::Vector ? entry.types[part->element] : *part;
+        Slot slot{.varying = i,
+                  .location = varyings[i].location,
+                  .channel = scalar.kind == TypeKind::Float    ? Channel::Float
+                             : scalar.kind == TypeKind::Signed ? Channel::Signed
+                                                               : Channel::Unsigned,
+                  .channel_bytes = static_cast<uint32_t>(scalar.size),
+                  .lanes = std::max(part->count, 1U)};
+        for (; slot.offset < whole.size; slot.offset += slot.channel_bytes * slot.lanes) {
+            limit(std::max(slot.end_location(), slot.location), varyings[i].name);
+            slots.push_back(slot);
+            slot.location = slot.end_location();
+        }
+    }
+    return slots;
+}
+
+std::vector<Slot> match_stages(const reflect::EntryPoint& vertex, List<Slot> outputs,
+                               const reflect::EntryPoint& fragment, List<Slot> inputs) {
+    std::vector<Slot> sources;
+    for (const Slot& input : inputs) {
+        const auto output = std::find_if(outputs.begin(), outputs.end(),
+                                         [&](const Slot& slot) { return slot.location == input.location; });
+        const bool is_written = output != outputs.end();
+        if (is_written && output->channel == input.channel && output->channel_bytes == input.channel_bytes &&
+            output->lanes == input.lanes) {
+            sources.push_back(*output);
+            continue;
+        }
+        const reflect::Varying& wanted = fragment.inputs[input.varying];
+        const std::string given =
+            is_written ? "a `" + vertex.types[vertex.outputs[output->varying].type].name + "`" : std::string("nothing");
+        throw Error(Error::Kind::BadJob,
+                    format("`{}` reads `{}: {}` at location {}, where `{}` writes {}", fragment.name, wanted.name,
+                           fragment.types[wanted.type].name, input.location, vertex.name, given));
+    }
+    return sources;
+}
+
+}  // namespace umber::device

@@ -1,0 +1,86 @@
+// Jobs, and what runs them. Everything here means the same on every device.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "backends/device/data.h"
+#include "backends/reflect/reflect.h"
+#include "backends/spirv/features.h"
+
+namespace umber::device {
+
+/// What a device throws when it cannot do a job.
+class Error : public std::runtime_error {
+public:
+    enum class Kind : uint8_t { NoDevice, Unsupported, BadJob, MissingArgument, OutOfMemory, DeviceLost, Driver };
+
+    Error(Kind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}
+    Kind kind() const { return kind_; }
+
+private:
+    Kind kind_;
+};
+
+struct Shader {
+    List<uint32_t> words;
+    spirv::TargetEnvironment environment = spirv::TargetEnvironment::Vulkan1_1;
+    List<spirv::Feature> features;
+    const reflect::EntryPoint* entry = nullptr;
+    const ir::Module* module = nullptr;  ///< For a device that runs IR rather than `words`.
+};
+
+/// One descriptor, or the push constants. A writable one holds its new contents after the job.
+struct Binding {
+    reflect::Resource resource;  ///< Its `sampled_textures` index `Resources::bindings`.
+    std::vector<ir::Stage> stages;
+    Bytes bytes;
+    /// In a format that the resource can take. That is `R32f` for a depth texture.
+    Image image;
+    Sampler sampler;
+};
+
+struct Resources {
+    std::vector<Binding> bindings;
+    std::vector<reflect::Specialization> specializations;
+};
+
+struct DrawJob {
+    Shader vertex;
+    Shader fragment;
+    uint32_t width = 1;
+    uint32_t height = 1;
+    uint32_t vertex_count = 0;
+    uint32_t instances = 1;
+    std::vector<List<uint8_t>> attributes;  ///< For each of the vertex shader's inputs.
+    List<uint32_t> indices;
+    bool depth_test = false;
+    ir::ImageFormat float_format = ir::ImageFormat::Rgba8;
+    std::array<float, 4> clear_color{};
+};
+
+struct Frame {
+    std::vector<Image> targets;
+    std::optional<Image> depth;
+};
+
+/// Runs one job at a time, and waits for it.
+class Device {
+public:
+    Device() = default;
+    Device(const Device&) = delete;
+    Device& operator=(const Device&) = delete;
+    virtual ~Device() = default;
+
+    virtual const std::string& device_name() const = 0;
+    /// What a validation layer has said since the last call.
+    virtual std::vector<std::string> take_messages() { return {}; }
+
+    virtual void dispatch(const Shader& shader, std::array<uint32_t, 3> groups, Resources& resources) = 0;
+    virtual Frame draw(const DrawJob& job, Resources& resources) = 0;
+};
+
+}  // namespace umber::device
