@@ -1,1 +1,1 @@
-umber_library(umber_interpreter umber_device)
+umber_library(umber_interpreter umber_device umber_passes)

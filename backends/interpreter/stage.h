@@ -5,13 +5,11 @@
 #include <memory>
 
 #include "backends/device/device.h"
+#include "backends/interpreter/lane_mask.h"
 #include "backends/interpreter/options.h"
 #include "backends/interpreter/report.h"
 
 namespace umber::interpreter {
-
-/// A bit for each lane.
-using LaneMask = uint64_t;
 
 class Stage {
 public:

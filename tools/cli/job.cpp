@@ -99,20 +99,16 @@ const reflect::EntryPoint& require_entry(const Selection& selection) {
 }
 
 bool Job::parse(const Invocation& invocation, Flags flags) {
-    std::string device = "vulkan";
     flags.insert(
         flags.end(),
         {{"--in", "NAME=FILE", "Fill a parameter from raw bytes, .npy or .png", &input_flags_},
          {"--out", "NAME=FILE[:SIZE]", "Save a parameter; it starts as BYTES or WIDTHxHEIGHT zeros", &output_flags_},
          {"--set", "PATH=VALUE", "Set a field, a specialization constant or a sampler", &settings_},
-         {"--print", "NAME", "Show a buffer afterwards, by its type", &printed_},
-         {"--device", "DEVICE", "vulkan", &device},
-         {"--validation-layers", "", "Run under Vulkan's validation layer, and fail if it objects", &validates_}});
+         {"--print", "NAME", "Show a buffer afterwards, by its type", &printed_}});
+    DeviceFlags device(DeviceKind::Vulkan);
+    device.add_to(flags);
     if (!session_.parse(invocation, std::move(flags))) return false;
-    choose("--device", device, {"vulkan"});
-    session_.options.reflect = true;
-    // A module of its own asks only for the features that the entry point needs.
-    session_.options.output_per_entry = true;
+    device_ = device.resolve(session_.options);
     return true;
 }
 
@@ -253,14 +249,22 @@ void Job::prepare_output(Transfer& output, Arguments& arguments) const {
 RunResult Job::run(const std::function<RunResult(Runner&)>& work) const {
     // Mesa's layer for choosing a display's device complains where there is no desktop.
     if (std::getenv("XDG_RUNTIME_DIR") == nullptr) ::setenv("NODEVICE_SELECT", "1", 0);
-    report_crashes(Crash::InDriver);
+    if (device_.device == DeviceKind::Vulkan) report_crashes(Crash::InDriver);
     RunResult result;
     {
-        Runner runner({.validate = validates_});
+        Runner runner(device_);
         result = work(runner);
     }
     report_crashes(Crash::InCompiler);
 
+    std::string lines;
+    for (const PrintedLine& line : result.printed) lines += line.text + '\n';
+    print(lines);
+    print_error(result.rendered);
+    if (!result.faults.empty()) throw Failure{result.status};
+    if (result.status == Status::NoDevice) {
+        throw Failure{result.status, codes::kRunFailed.id, result.error, "`--device cpu` needs no driver"};
+    }
     if (!result.ok()) {
         throw Failure{
             result.status, codes::kRunFailed.id, result.error,

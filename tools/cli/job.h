@@ -1,6 +1,7 @@
 // What `run` and `render` share: the flags that carry data between files and parameters, and the device.
 #pragma once
 
+#include "tools/cli/device_flags.h"
 #include "tools/cli/session.h"
 #include "tools/lib/runner.h"
 
@@ -55,7 +56,7 @@ private:
     std::vector<std::string> output_flags_;
     std::vector<std::string> settings_;
     std::vector<std::string> printed_;
-    bool validates_ = false;
+    RunnerOptions device_;
     std::vector<const reflect::EntryPoint*> entries_;
     std::vector<Transfer> outputs_;
     std::vector<uint32_t> first_image_size_;

@@ -14,4 +14,4 @@ set_source_files_properties(compiler.cpp PROPERTIES COMPILE_DEFINITIONS UMBER_VE
 
 file(GLOB sources CONFIGURE_DEPENDS runner/*.cpp)
 add_library(umber_runner STATIC ${sources})
-target_link_libraries(umber_runner PUBLIC umber_compiler PRIVATE umber_vulkan umber_passes umber_spirv)
+target_link_libraries(umber_runner PUBLIC umber_compiler PRIVATE umber_interpreter umber_vulkan umber_passes umber_spirv)

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "backends/interpreter/interpreter.h"
 #include "backends/vulkan/launcher.h"
+#include "tools/lib/runner/faults.h"
 #include "tools/lib/runner/full_screen.h"
 #include "tools/lib/runner/mistakes.h"
 #include "tools/lib/runner/parameters.h"
@@ -45,12 +47,15 @@ void capture_failure(RunResult& result, Work work) noexcept {
 }
 
 device::Shader shader_of(const Output& output, const reflect::EntryPoint& entry) {
-    return {output.words, output.environment, output.features, &entry};
+    return {output.words, output.environment, output.features, &entry, output.module.get()};
 }
 
-device::Shader shader_of(const Selection& selection) {
+device::Shader shader_of(const Selection& selection, DeviceKind kind) {
     if (selection.entry == nullptr) refuse("{}", selection.error);
-    if (selection.output->words.empty() || !selection.entry->is_described) {
+    if (kind == DeviceKind::Cpu && !selection.output->module) {
+        refuse("`{}` was not compiled for the interpreter", selection.entry->name);
+    }
+    if (kind == DeviceKind::Vulkan && (selection.output->words.empty() || !selection.entry->is_described)) {
         refuse("`{}` was not compiled to SPIR-V with reflection", selection.entry->name);
     }
     return shader_of(*selection.output, *selection.entry);
@@ -82,15 +87,17 @@ void add_mesh(const Mesh& mesh, device::DrawJob& job) {
     job.indices = mesh.indices;
 }
 
-void run_dispatch(device::Device& device, const CompileResult& program, const Dispatch& job, RunResult& result) {
-    const device::Shader shader = shader_of(select_entry(program, ir::Stage::Compute, job.entry));
+void run_dispatch(device::Device& device, DeviceKind kind, const CompileResult& program, const Dispatch& job,
+                  RunResult& result) {
+    const device::Shader shader = shader_of(select_entry(program, ir::Stage::Compute, job.entry), kind);
     runner::Parameters parameters({shader.entry}, job.arguments);
     device.dispatch(shader, job.groups, parameters.resources());
     parameters.collect(result);
 }
 
-void run_draw(device::Device& device, const CompileResult& program, const Draw& draw, RunResult& result) {
-    device::DrawJob job{.fragment = shader_of(select_entry(program, ir::Stage::Fragment, draw.fragment_entry)),
+void run_draw(device::Device& device, DeviceKind kind, const CompileResult& program, const Draw& draw,
+              RunResult& result) {
+    device::DrawJob job{.fragment = shader_of(select_entry(program, ir::Stage::Fragment, draw.fragment_entry), kind),
                         .width = draw.width,
                         .height = draw.height,
                         .vertex_count = 3,
@@ -104,7 +111,7 @@ void run_draw(device::Device& device, const CompileResult& program, const Draw& 
         supplied = runner::full_screen_stage(*job.fragment.entry);
         job.vertex = shader_of(supplied, supplied.entry_points.front());
     } else {
-        job.vertex = shader_of(vertex);
+        job.vertex = shader_of(vertex, kind);
         add_mesh(draw.mesh, job);
     }
 
@@ -144,13 +151,24 @@ Selection select_entry(const CompileResult& program, ir::Stage stage, std::strin
 }
 
 struct Runner::State {
+    void add_report(const CompileResult& program, RunResult& result) const {
+        if (kind != DeviceKind::Cpu) return;
+        runner::add_report(static_cast<interpreter::Interpreter&>(*device).take_report(), program, result);
+    }
+
+    DeviceKind kind = DeviceKind::Vulkan;
     std::unique_ptr<device::Device> device;
 };
 
 Runner::Runner(const RunnerOptions& options) noexcept {
     capture_failure(opening_, [&] {
         auto state = std::make_unique<State>();
-        state->device = std::make_unique<vulkan::Launcher>(options.validate);
+        state->kind = options.device;
+        if (options.device == DeviceKind::Cpu) {
+            state->device = std::make_unique<interpreter::Interpreter>(options.cpu);
+        } else {
+            state->device = std::make_unique<vulkan::Launcher>(options.validate);
+        }
         device_name_ = state->device->device_name();
         state_ = std::move(state);
     });
@@ -171,11 +189,17 @@ RunResult Runner::run(Work work) noexcept {
 }
 
 RunResult Runner::dispatch(const CompileResult& program, const Dispatch& job) noexcept {
-    return run([&](device::Device& device, RunResult& result) { run_dispatch(device, program, job, result); });
+    return run([&](device::Device& device, RunResult& result) {
+        run_dispatch(device, state_->kind, program, job, result);
+        state_->add_report(program, result);
+    });
 }
 
 RunResult Runner::draw(const CompileResult& program, const Draw& job) noexcept {
-    return run([&](device::Device& device, RunResult& result) { run_draw(device, program, job, result); });
+    return run([&](device::Device& device, RunResult& result) {
+        run_draw(device, state_->kind, program, job, result);
+        state_->add_report(program, result);
+    });
 }
 
 }  // namespace umber

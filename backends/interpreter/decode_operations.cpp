@@ -1,0 +1,232 @@
+#include <algorithm>
+
+#include "backends/interpreter/decoder.h"
+#include "ir/support/diagnostics.h"
+
+namespace umber::interpreter {
+
+using ir::InstId;
+using ir::Op;
+using ir::TypeKind;
+using ir::Value;
+
+void Decoder::decode_operation(InstId id) {
+    const ir::Inst& inst = body_[id];
+    const List<Value> operands = body_.operands(inst);
+    const auto plain = [&](Action action) { add_operation(action, id, operands); };
+    switch (inst.op) {
+        case Op::Discard: return plain(Action::Discard);
+        case Op::Demote: return plain(Action::Demote);
+        case Op::Unreachable: return plain(Action::Unreachable);
+        case Op::Assert: return plain(Action::Assert);
+        case Op::Print: return plain(Action::Print);
+        case Op::CheckIndex: return plain(Action::CheckIndex);
+        case Op::Barrier:
+        case Op::WorkgroupBarrier: return plain(Action::Barrier);
+        case Op::Ddx:
+        case Op::Ddy:
+        case Op::Fwidth: return plain(Action::Derivative);
+        case Op::Variable:
+            places_[id].pointer = {.kind = Pointer::Kind::Private,
+                                   .offset = static_cast<uint64_t>(allocate(layout_.cells(target_of(id))))};
+            return;
+        case Op::FieldPointer: {
+            Pointer& pointer = places_[id].pointer = pointer_of(operands[0]);
+            pointer.offset += layout_.offset(target_of(operands[0]), inst.immediate, pointer.layout) / pointer.unit();
+            return;
+        }
+        case Op::ElementPointer: return element(id);
+        case Op::ArrayLength: return array_length(id);
+        case Op::Load: return load(id);
+        case Op::Store: return store(id);
+        case Op::Construct:
+        case Op::Extract:
+        case Op::Insert:
+        case Op::Shuffle: return aggregate(id);
+        default: break;
+    }
+    if (ir::is_arithmetic(inst.op)) return arithmetic(id);
+    if (ir::info(inst.op).shape == ir::OpShape::Subgroup) return plain(Action::Collective);
+    if (inst.op >= Op::Sample && inst.op <= Op::ImageSize) return image(id);
+    if (!has(inst.op, ir::kAtomic))
+        throw InternalError(format("the interpreter ran into `{}`", ir::info(inst.op).text));
+
+    places_[id].cell = allocate(1);
+    if (pointer_of(operands[0]).kind != Pointer::Kind::Memory) return;
+    add_access({.action = Action::Atomic,
+                .op = inst.op,
+                .shape = ir::shape_of(module_.types, target_of(operands[0])),
+                .out = places_[id].cell,
+                .b = operands.size() > 1 ? cell_of(operands[1]) : statics_.number(0),
+                .c = operands.size() > 2 ? cell_of(operands[2]) : statics_.number(0)},
+               operands[0]);
+}
+
+void Decoder::arithmetic(InstId id) {
+    const Op op = body_[id].op;
+    const List<Value> operands = body_.operands(id);
+    const ir::NumberShape first = ir::shape_of(module_.types, type_of(operands[0]));
+    const ir::NumberShape result = ir::shape_of(module_.types, body_[id].type);
+    if (op == Op::Bitcast && first.width == result.width) {
+        places_[id].cell = cell_of(operands[0]);
+        return;
+    }
+    const Kernel kernel = find_kernel(op, result, first);
+    add_operation(kernel != nullptr ? Action::Kernel : Action::Compute, id, operands).kernel = kernel;
+    const bool only_moves_bits = op == Op::Select || op == Op::Bitcast;
+    if (options_.report_nan && result.kind == TypeKind::Float && !only_moves_bits) add({.action = Action::CheckFinite});
+}
+
+void Decoder::aggregate(InstId id) {
+    const ir::Inst& inst = body_[id];
+    const List<Value> operands = body_.operands(inst);
+    const auto member_cell = [&](Cell whole) {
+        const uint64_t offset = layout_.offset(type_of(operands[0]), inst.immediate, ir::Layout::None);
+        return whole + static_cast<Cell>(offset / kCellBytes);
+    };
+    if (inst.op == Op::Extract) {
+        places_[id].cell = member_cell(cell_of(operands[0]));
+        return;
+    }
+    const Cell out = places_[id].cell = allocate(size_of(id));
+    std::vector<Move> moves;
+    if (inst.op == Op::Construct) {
+        moves = gather(out, operands);
+    } else if (inst.op == Op::Insert) {
+        moves = {{out, cell_of(operands[0]), size_of(id)},
+                 {member_cell(out), cell_of(operands[1]), size_of(operands[1])}};
+    } else {
+        const auto width = static_cast<Cell>(size_of(operands[0]));
+        for (uint32_t component = 0; component < size_of(id); ++component) {
+            const auto source = static_cast<Cell>(ir::shuffle_lane(inst.immediate, component));
+            moves.push_back({out + static_cast<Cell>(component),
+                             source < width ? cell_of(operands[0]) + source : cell_of(operands[1]) + source - width,
+                             1});
+        }
+    }
+    add_moves(Action::Copy, moves);
+}
+
+Decoder::Pointer Decoder::pointer_of(Value value) {
+    if (value.inst()) return places_[value.inst()].pointer;
+    if (!value.global()) return {};
+    const ir::Global& global = module_.globals[value.global()];
+    if (global.space != ir::AddressSpace::Input && global.space != ir::AddressSpace::Output) {
+        return {Pointer::Kind::Memory, statics_.memory(value.global()), global.layout};
+    }
+    return {.kind = global.space == ir::AddressSpace::Input ? Pointer::Kind::Input : Pointer::Kind::Private,
+            .offset = static_cast<uint64_t>(int64_t{statics_.port(value.global())})};
+}
+
+void Decoder::element(InstId id) {
+    const List<Value> operands = body_.operands(id);
+    const ir::TypeId sequence = target_of(operands[0]);
+    Pointer& pointer = places_[id].pointer = pointer_of(operands[0]);
+    if (pointer.kind == Pointer::Kind::Nowhere) return;
+    const uint64_t stride = layout_.stride(sequence, pointer.layout) / pointer.unit();
+    // A slice has its own `check_index`, and the access checks the buffer's end.
+    const uint64_t length = module_.types[sequence].is_unsized ? UINT64_MAX : layout_.length(sequence);
+    const ir::ConstantId index = operands[1].constant();
+    if (index && layout_.bits(index) < length) {
+        pointer.offset += layout_.bits(index) * stride;
+        return;
+    }
+    pointer.variable_offset = add({.action = Action::Element,
+                                   .out = allocate(1),
+                                   .a = pointer.variable_offset.value_or(statics_.number(0)),
+                                   .b = cell_of(operands[1]),
+                                   .offset = stride,
+                                   .length = length})
+                                  .out;
+}
+
+void Decoder::array_length(InstId id) {
+    const Value array = body_.operands(id)[0];
+    const Pointer pointer = pointer_of(array);
+    uint64_t length = 0;
+    if (pointer.kind == Pointer::Kind::Memory) {
+        const uint64_t size = program_.memories[pointer.memory].size;
+        length = (size - std::min(size, pointer.offset)) / layout_.stride(target_of(array), pointer.layout);
+    }
+    places_[id].cell = statics_.number(std::min<uint64_t>(length, UINT32_MAX));
+}
+
+/// `tile[i].xy` loads a whole vector. Its other components are neither a race nor uninitialized.
+void Decoder::note_used_components() {
+    for (const ir::Inst& inst : body_.insts) {
+        const List<Value> operands = body_.operands(inst);
+        for (size_t index = 0; index < operands.size(); ++index) {
+            const InstId source = operands[index].inst();
+            if (!source || module_.types[body_[source].type].kind != TypeKind::Vector) continue;
+            uint32_t used = inst.op == Op::Extract ? 1U << inst.immediate : inst.op == Op::Shuffle ? 0 : UINT32_MAX;
+            for (uint32_t lane = 0; inst.op == Op::Shuffle && lane < module_.types.lanes(inst.type); ++lane) {
+                used |= 1U << ir::shuffle_lane(inst.immediate, lane) >> (index == 0 ? 0 : size_of(operands[0]));
+            }
+            places_[source].used_components |= used;
+        }
+    }
+}
+
+Step& Decoder::add_access(Step step, Value address) {
+    const Pointer pointer = pointer_of(address);
+    step.a = pointer.variable_offset.value_or(statics_.number(0));
+    step.offset = pointer.offset;
+    step.size = layout_.cells(target_of(address));
+    if (pointer.kind != Pointer::Kind::Memory) return add(step);
+    step.target = pointer.memory;
+    step.first = statics_.scalars(target_of(address), pointer.layout);
+    step.count = step.size;
+    for (const Scalar& scalar : List<Scalar>(program_.scalars).subspan(step.first, step.count)) {
+        step.length = std::max(step.length, scalar.offset + scalar.bytes);
+    }
+    return add(step);
+}
+
+void Decoder::load(InstId id) {
+    const Value address = body_.operands(id)[0];
+    const Pointer pointer = pointer_of(address);
+    if (pointer.kind == Pointer::Kind::Input && !pointer.variable_offset) {
+        places_[id].cell = static_cast<Cell>(pointer.offset);
+        return;
+    }
+    const Cell out = places_[id].cell = allocate(size_of(id));
+    if (pointer.kind == Pointer::Kind::Nowhere) return;
+    if (pointer.kind == Pointer::Kind::Memory) {
+        Step& step = add_access({.action = Action::Load, .out = out}, address);
+        if (module_.types[body_[id].type].kind == TypeKind::Vector) step.ignored = ~places_[id].used_components;
+    } else if (pointer.variable_offset) {
+        add_access({.action = Action::LoadPrivate, .out = out}, address);
+    } else {
+        const Move move{out, static_cast<Cell>(pointer.offset), size_of(id)};
+        add_moves(Action::Copy, {&move, 1});
+    }
+}
+
+void Decoder::store(InstId id) {
+    const List<Value> operands = body_.operands(id);
+    const Pointer pointer = pointer_of(operands[0]);
+    if (pointer.kind == Pointer::Kind::Nowhere) return;
+    if (pointer.kind == Pointer::Kind::Memory) {
+        add_access({.action = Action::Store, .b = cell_of(operands[1])}, operands[0]);
+    } else if (pointer.variable_offset) {
+        add_access({.action = Action::StorePrivate, .b = cell_of(operands[1])}, operands[0]);
+    } else {
+        add_moves(Action::CopyActive, gather(static_cast<Cell>(pointer.offset), operands.subspan(1)));
+    }
+}
+
+void Decoder::image(InstId id) {
+    const List<Value> operands = body_.operands(id);
+    const size_t handles = body_[id].op <= Op::SampleCompareLevel ? 2 : 1;
+    const Pointer image = pointer_of(operands[0]);
+    const Pointer sampler = pointer_of(operands[handles - 1]);
+    if (image.kind == Pointer::Kind::Nowhere || sampler.kind == Pointer::Kind::Nowhere) {
+        places_[id].cell = allocate(size_of(id));
+        return;
+    }
+    Step& step = add_operation(Action::Image, id, operands.subspan(handles));
+    step.target = image.memory;
+    step.length = sampler.memory;
+}
+
+}  // namespace umber::interpreter

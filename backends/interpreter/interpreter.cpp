@@ -1,0 +1,16 @@
+#include "backends/interpreter/interpreter.h"
+
+#include "backends/interpreter/dispatch.h"
+
+namespace umber::interpreter {
+
+void Interpreter::dispatch(const device::Shader& shader, std::array<uint32_t, 3> groups, device::Resources& resources) {
+    report_ = {};
+    interpreter::dispatch(shader, groups, resources, options_, report_);
+}
+
+device::Frame Interpreter::draw(const device::DrawJob&, device::Resources&) {
+    throw device::Error(device::Error::Kind::Unsupported, "the interpreter cannot draw");
+}
+
+}  // namespace umber::interpreter

@@ -1,0 +1,150 @@
+// An entry point decoded for one job: types are sizes, values are registers, and resources are bytes.
+//
+// A register, or cell, holds one scalar for each lane of a subgroup. Nothing recurses, so every value and variable has
+// its cells at a fixed place, with a caller's above those of all that it calls. A region gives its cells back at its
+// end. Constants, inputs and outputs lie below zero.
+//
+// Lanes that are switched off wait at an arm or the end of an open construct, where nothing that the running lanes
+// define is in scope. So a step may write its result for all lanes. Only exits and stores must spare the waiting ones.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "backends/device/device.h"
+#include "backends/interpreter/data_layout.h"
+#include "backends/interpreter/kernels.h"
+#include "backends/interpreter/options.h"
+
+namespace umber::interpreter {
+
+using Cell = int32_t;
+
+/// What a step does, and with which of its fields. A private address counts cells, and any other bytes; it is `offset`
+/// plus the value in `a`.
+enum class Action : uint8_t {
+    Copy,        ///< Its moves, in all lanes.
+    CopyActive,  ///< Its moves.
+    Kernel,
+    Compute,      ///< Arithmetic that has no kernel.
+    CheckFinite,  ///< Of the step before.
+
+    // `construct` says where the lanes that are switched off are noted.
+    Enter,  ///< A block, a loop or a switch, with the moves that start a loop's carried values.
+    If,
+    Else,
+    Case,  ///< The selector is `a`, and the operands are the labels.
+    End,
+    Repeat,  ///< A loop's end; `target` is its first step.
+    Break,   ///< With its moves. Also `return`.
+    Continue,
+    Call,   ///< With the moves of the arguments; `target` is the callee's first step.
+    Leave,  ///< A function's end.
+    Discard,
+    Demote,
+    Unreachable,
+
+    Assert,  ///< `target` is the template.
+    Print,
+    CheckIndex,
+    Element,  ///< Gives `a` plus `b` times `offset`, if `b` is below `length`.
+    LoadPrivate,
+    StorePrivate,  ///< The value is `b`.
+    // `target` is the memory, `length` the bytes that the access spans, and the list has its scalars.
+    Load,
+    Store,
+    Atomic,
+
+    Barrier,
+    Collective,
+    Derivative,
+    Image,  ///< `target` is the image's memory, and `length` the sampler's; the operands are the others.
+};
+
+struct Move {
+    Cell to = 0;
+    Cell from = 0;
+    uint32_t size = 0;
+};
+
+struct Operand {
+    Cell cell = 0;
+    ir::NumberShape shape;
+};
+
+struct Step {
+    Action action = Action::Copy;
+    ir::Op op = ir::Op::Nop;
+    ir::NumberShape shape;    ///< Of the result.
+    ir::NumberShape a_shape;  ///< Of the first operand.
+    /// The IR's instructions that it stands for, with those before it that needed no step.
+    uint32_t instructions = 0;
+    /// What it counts towards the step limit: more, if it moves a lot.
+    uint32_t cost = 0;
+    /// Where to go if no lane is left after it: the marker that ends its region.
+    uint32_t skip = 0;
+    Cell out = 0;
+    Cell a = 0;
+    Cell b = 0;
+    Cell c = 0;
+    uint32_t size = 0;  ///< The cells of the result, or of the value that is stored.
+    /// Its moves, operands or scalars, in the program's list of those.
+    uint32_t first = 0;
+    uint32_t count = 0;
+    uint32_t construct = 0;
+    uint32_t target = 0;
+    uint32_t ignored = 0;  ///< Of a vector that is loaded: a bit for each component that nothing uses.
+    uint64_t offset = 0;
+    uint64_t length = 0;
+    Kernel kernel = nullptr;
+};
+
+/// A buffer, an image, a sampler, a table or a workgroup variable.
+struct Memory {
+    const ir::Global* global = nullptr;
+    device::Binding* binding = nullptr;  ///< Null for the last two.
+    std::vector<uint64_t> cells;         ///< Of the last two.
+    uint8_t* bytes = nullptr;
+    uint64_t size = 0;        ///< In bytes, or an image's texels.
+    uint32_t grain_bits = 0;  ///< No two scalars share an address shifted right by this.
+    ir::ImageShape image;
+    bool is_workgroup = false;
+    bool can_race = false;
+};
+
+/// An input or output.
+struct Port {
+    const ir::Global* global = nullptr;  ///< Null for a global that is neither.
+    Cell cell = 0;
+    uint32_t size = 0;
+};
+
+struct Program {
+    struct Origin {
+        Span span;
+        Symbol callee;
+    };
+
+    const ir::Module& module;
+    const ir::EntryPoint& entry;
+    DataLayout layout;
+
+    std::vector<Step> steps;
+    std::vector<Origin> origins;  ///< Of each step.
+    std::vector<Move> moves;
+    std::vector<Operand> operands;
+    std::vector<Scalar> scalars;
+    std::vector<Memory> memories;
+    IdVector<ir::GlobalId, Port> ports;
+
+    std::vector<uint64_t> fixed_cells;  ///< The values of the cells from -1 downwards.
+    uint32_t frame_cells = 0;
+    uint32_t constructs = 0;
+    uint32_t first_step = 0;
+    uint32_t entry_construct = 0;
+};
+
+/// Throws `device::Error` if the resources or the specialization do not suit the shader.
+Program decode(const device::Shader& shader, device::Resources& resources, const Options& options);
+
+}  // namespace umber::interpreter

@@ -1,0 +1,114 @@
+#include "backends/interpreter/races.h"
+
+#include <algorithm>
+
+#include "backends/interpreter/codes.h"
+
+namespace umber::interpreter {
+
+Races::Races(const Program& program, Reporter& reporter, Ordering& ordering)
+    : program_(program), reporter_(reporter), ordering_(ordering) {
+    for (const Memory& memory : program.memories) {
+        Shadow& shadow = shadows_.emplace_back(Shadow{{}, memory.grain_bits, memory.is_workgroup});
+        if (memory.can_race) shadow.pages.resize((memory.size >> memory.grain_bits) / kPageSize + 1);
+    }
+}
+
+inline Races::History& Races::Shadow::at(uint64_t address) {
+    const uint64_t index = address >> grain_bits;
+    std::unique_ptr<Page>& page = pages[index / kPageSize];
+    if (!page) page = std::make_unique<Page>();
+    return (*page)[index % kPageSize];
+}
+
+inline bool Races::plainly_precedes(Access earlier, Access access, const Shadow& shadow) const {
+    // Each workgroup has workgroup memory of its own.
+    if (earlier.time() < ordering_.group_start()) return earlier.time() == 0 || shadow.is_workgroup;
+    return ordering_.precedes_in_group(earlier.time(), earlier.invocation(), access.invocation(), shadow.is_workgroup);
+}
+
+void Races::read(uint32_t memory, uint64_t address, Access access) {
+    Shadow& shadow = shadows_[memory];
+    History& history = shadow.at(address);
+    if (shadow.is_workgroup && history.write.time() < ordering_.group_start()) {
+        note_unwritten(memory, address, access);
+    } else if (!plainly_precedes(history.write, access, shadow)) {
+        suspect(memory, address, {history.write, true}, {access, false});
+    }
+    (plainly_precedes(history.first_read, access, shadow) ? history.first_read : history.second_read) = access;
+}
+
+void Races::write(uint32_t memory, uint64_t address, Access access) {
+    Shadow& shadow = shadows_[memory];
+    History& history = shadow.at(address);
+    if (!plainly_precedes(history.write, access, shadow))
+        suspect(memory, address, {history.write, true}, {access, true});
+    for (const Access read : {history.first_read, history.second_read}) {
+        if (!plainly_precedes(read, access, shadow)) suspect(memory, address, {read, false}, {access, true});
+    }
+    history = {access};
+}
+
+void Races::suspect(uint32_t memory, uint64_t address, Use earlier, Use use) {
+    if (earlier.access.is_atomic() && use.access.is_atomic()) return;
+    const uint64_t sites = pair_key(use.access.site(), earlier.access.site());
+    if (sites == last_race_) return;
+    if (!reporter_.is_new(codes::kFaultRace, use.access.site(), earlier.access.site())) {
+        last_race_ = sites;
+        return;
+    }
+    const bool is_within_group = earlier.access.time() >= ordering_.group_start();
+    if (!is_within_group && ordering_.was_handed_over(earlier.access.time())) return;
+
+    const auto invocation = [&](Use of) {
+        return Invocation{ordering_.group_at(of.access.time()), of.access.invocation()};
+    };
+    const auto label = [&](Use of) {
+        return format("{} {}by {}", of.is_write ? "written" : "read", of.access.is_atomic() ? "atomically " : "",
+                      reporter_.name(invocation(of)));
+    };
+    Report::Fault& fault =
+        reporter_.fault(codes::kFaultRace, use.access.site(), invocation(use),
+                        "data race on " + reporter_.describe(memory, address), earlier.access.site());
+    fault.other_access = reporter_.trace(earlier.access.site(), label(earlier));
+    Diagnostic& diagnostic = fault.diagnostic.label(label(use));
+    if (program_.entry.stage != ir::Stage::Compute) {
+        diagnostic.help("nothing orders the invocations of a draw; give each its own place, or use an `Atomic`");
+    } else if (!is_within_group) {
+        diagnostic.note("the other access is in another workgroup, and no barrier makes workgroups wait for each other")
+            .help("use an `Atomic` or a second dispatch, or hand the data over with `barrier()` and then an atomic");
+    } else if (shadows_[memory].is_workgroup) {
+        diagnostic.help("put a `workgroup_barrier()` between the two, or use an `Atomic`");
+    } else {
+        diagnostic.help("put a `barrier()` between the two, or use an `Atomic`")
+            .note("`workgroup_barrier()` does not order buffers or images");
+    }
+}
+
+void Races::note_unwritten(uint32_t memory, uint64_t address, Access access) {
+    const auto is_same_site = [&](const UnwrittenRead& read) { return read.access.site() == access.site(); };
+    if (std::ranges::any_of(unwritten_, is_same_site)) return;
+    if (reporter_.is_new(codes::kFaultUninitialized, access.site())) {
+        unwritten_.push_back({memory, address, access, reporter_.position()});
+    }
+}
+
+void Races::report_unwritten() {
+    size_t reported = 0;
+    for (const auto& [memory, address, access, position] : unwritten_) {
+        Shadow& shadow = shadows_[memory];
+        const Access write = shadow.at(address).write;
+        const bool was_race = !plainly_precedes(write, access, shadow) && !(write.is_atomic() && access.is_atomic());
+        if (was_race || !reporter_.is_new(codes::kFaultUninitialized, access.site())) continue;
+        reporter_
+            .fault(codes::kFaultUninitialized, access.site(), {ordering_.group_at(access.time()), access.invocation()},
+                   format("read of uninitialized workgroup memory: nothing has written {}",
+                          reporter_.describe(memory, address)))
+            .diagnostic.label(program_.memories[memory].global->span, "its contents start undefined")
+            .help("write it first, with a barrier before any other invocation reads it");
+        reporter_.move_latest_to(position + reported++);
+    }
+    unwritten_.clear();
+}
+
+}  // namespace umber::interpreter

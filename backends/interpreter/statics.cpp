@@ -1,0 +1,106 @@
+#include "backends/interpreter/statics.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "backends/device/formats.h"
+#include "backends/interpreter/texture.h"
+#include "ir/support/format.h"
+
+namespace umber::interpreter {
+
+using ir::AddressSpace;
+
+Statics::Statics(Program& program, device::Resources& resources) : program_(program), resources_(resources) {
+    program.ports.resize(program.module.globals.size());
+    for (const ir::GlobalId id : program.entry.interface) {
+        const AddressSpace space = program.module.globals[id].space;
+        if (space == AddressSpace::Input || space == AddressSpace::Output) {
+            port(id);
+        } else {
+            memory(id);
+        }
+    }
+}
+
+Cell Statics::allocate(List<uint64_t> values) {
+    std::vector<uint64_t>& cells = program_.fixed_cells;
+    cells.insert(cells.end(), values.rbegin(), values.rend());
+    return -static_cast<Cell>(require_cells(cells.size()));
+}
+
+Cell Statics::number(uint64_t bits) {
+    if (const Cell* known = numbers_.find(bits)) return *known;
+    return numbers_[bits] = allocate({&bits, 1});
+}
+
+Cell Statics::constant(ir::ConstantId id) {
+    if (const Cell* known = constants_.find(id.index)) return *known;
+    std::vector<uint64_t> values(program_.layout.cells(program_.module.constants[id].type));
+    program_.layout.write(id, values.data());
+    return constants_[id.index] = values.size() == 1 ? number(values[0]) : allocate(values);
+}
+
+Cell Statics::port(ir::GlobalId id) {
+    Port& port = program_.ports[id];
+    if (port.global != nullptr) return port.cell;
+    port.global = &program_.module.globals[id];
+    port.size = program_.layout.cells(port.global->type);
+    return port.cell = allocate(std::vector<uint64_t>(port.size));
+}
+
+uint32_t Statics::memory(ir::GlobalId id) {
+    if (const uint32_t* known = memories_.find(id.index)) return *known;
+    const ir::Global& global = program_.module.globals[id];
+    Memory& memory = program_.memories.emplace_back();
+    memory.global = &global;
+    memory.is_workgroup = global.space == AddressSpace::Workgroup;
+    memory.can_race = !global.is_immutable() && !global.has_only_atomic_writes;
+    if (memory.is_workgroup || global.space == AddressSpace::Constant) {
+        memory.cells.resize(program_.layout.cells(global.type));
+        if (global.initializer) program_.layout.write(global.initializer, memory.cells.data());
+        memory.bytes = reinterpret_cast<uint8_t*>(memory.cells.data());
+        memory.size = memory.cells.size() * kCellBytes;
+    } else {
+        bind(memory);
+    }
+    if (global.space != AddressSpace::Handle) {
+        memory.grain_bits =
+            static_cast<uint32_t>(std::countr_zero(program_.layout.finest_grain(global.type, global.layout)));
+    }
+    return memories_[id.index] = size32(program_.memories) - 1;
+}
+
+void Statics::bind(Memory& memory) {
+    const ir::Global& global = *memory.global;
+    const std::string name(program_.module.names.text(global.name));
+    const auto binding = std::ranges::find_if(resources_.bindings, [&](const device::Binding& candidate) {
+        const reflect::Resource& resource = candidate.resource;
+        if (resource.kind == reflect::ResourceKind::PushConstants) return global.space == AddressSpace::Push;
+        return global.space != AddressSpace::Push && resource.set == global.set && resource.binding == global.binding;
+    });
+    if (binding == resources_.bindings.end()) {
+        throw device::Error(device::Error::Kind::MissingArgument, format("`{}` was not given", name));
+    }
+    memory.binding = &*binding;
+    memory.bytes = binding->bytes.data();
+    memory.size = binding->bytes.size();
+    if (global.space != AddressSpace::Handle) return;
+
+    memory.image = binding->resource.image;
+    memory.can_race = memory.can_race && memory.image.is_storage;
+    if (!binding->resource.is_image()) return;
+    prepare_image(binding->image, memory.image, name);
+    memory.size = binding->image.texels.size() / format_info(binding->image.format).bytes;
+}
+
+uint32_t Statics::scalars(ir::TypeId type, ir::Layout layout) {
+    const uint64_t key = pair_key(type.index, static_cast<uint32_t>(layout));
+    if (const uint32_t* known = scalars_.find(key)) return *known;
+    const uint32_t first = size32(program_.scalars);
+    require_cells(uint64_t{first} + program_.layout.cells(type));
+    program_.layout.list_scalars(type, layout, 0, program_.scalars);
+    return scalars_[key] = first;
+}
+
+}  // namespace umber::interpreter

@@ -1,0 +1,34 @@
+// Gives a program what all its functions share: cells for constants, inputs and outputs, and memory for other globals.
+#pragma once
+
+#include "backends/interpreter/program.h"
+
+namespace umber::interpreter {
+
+class Statics {
+public:
+    /// Binds all that the entry point declares.
+    Statics(Program& program, device::Resources& resources);
+
+    Cell constant(ir::ConstantId id);
+    Cell number(uint64_t bits);
+    /// Of an input or output.
+    Cell port(ir::GlobalId id);
+    /// Of any other global: its index among the program's memories.
+    uint32_t memory(ir::GlobalId id);
+    /// Where in the program's list the scalars of a type start.
+    uint32_t scalars(ir::TypeId type, ir::Layout layout);
+
+private:
+    Cell allocate(List<uint64_t> values);
+    void bind(Memory& memory);
+
+    Program& program_;
+    device::Resources& resources_;
+    WordMap<Cell> constants_;
+    WordMap<Cell> numbers_;
+    WordMap<uint32_t> memories_;
+    WordMap<uint32_t> scalars_;
+};
+
+}  // namespace umber::interpreter

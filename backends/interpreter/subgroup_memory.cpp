@@ -1,0 +1,175 @@
+#include "backends/interpreter/codes.h"
+#include "backends/interpreter/subgroup.h"
+
+namespace umber::interpreter {
+
+using ir::Op;
+
+namespace {
+
+/// The usual sizes stand alone, so that they need no call.
+[[gnu::always_inline]] inline uint64_t load_scalar(const uint8_t* at, uint32_t bytes) {
+    return bytes == 4 ? load_bits(at, 4) : bytes == 8 ? load_bits(at, 8) : load_bits(at, bytes);
+}
+
+[[gnu::always_inline]] inline void store_scalar(uint8_t* at, uint32_t bytes, uint64_t bits) {
+    if (bytes == 4) return store_bits(at, 4, bits);
+    if (bytes == 8) return store_bits(at, 8, bits);
+    store_bits(at, bytes, bits);
+}
+
+/// Whether a value's scalar starts a payload that the tag before it does not select. `cell` holds the scalar.
+[[gnu::always_inline]] inline bool starts_idle_payload(const Scalar& scalar, const uint64_t* cell, size_t width) {
+    return scalar.payload_size != 0 && *(cell - scalar.tag_distance * width) != scalar.tag;
+}
+
+Op combination_of(Op atomic) {
+    switch (atomic) {
+        case Op::AtomicAdd: return Op::Add;
+        case Op::AtomicSub: return Op::Subtract;
+        case Op::AtomicMin: return Op::Min;
+        case Op::AtomicMax: return Op::Max;
+        case Op::AtomicAnd: return Op::And;
+        case Op::AtomicOr: return Op::Or;
+        case Op::AtomicXor: return Op::Xor;
+        default: throw InternalError(format("`{}` combines nothing", ir::info(atomic).text));
+    }
+}
+
+/// What an atomic op writes, if anything.
+std::optional<uint64_t> updated(const Step& step, uint64_t old, uint64_t first, uint64_t second) {
+    if (step.op == Op::AtomicLoad) return std::nullopt;
+    if (step.op == Op::AtomicStore || step.op == Op::AtomicSwap) return first;
+    if (step.op == Op::AtomicCompareExchange) return old == first ? std::optional(second) : std::nullopt;
+    uint64_t result = 0;
+    ir::compute_integer(combination_of(step.op), step.shape, old, first, first, result);
+    return result;
+}
+
+}  // namespace
+
+void Subgroup::element(const Step& step) {
+    uint64_t* out = lanes(step.out);
+    const uint64_t* bases = lanes(step.a);
+    const uint64_t* indices = lanes(step.b);
+    const uint64_t length = step.length;
+    const uint64_t stride = step.offset;
+    for (const uint32_t lane : LanesOf{active_}) {
+        out[lane] = bases[lane] + indices[lane] * stride;
+        if (indices[lane] < length) continue;
+        index_fault(lane, indices[lane], length);
+        out[lane] = bases[lane];
+    }
+}
+
+void Subgroup::access_private(const Step& step) {
+    const uint64_t* addresses = lanes(step.a);
+    const bool is_load = step.action == Action::LoadPrivate;
+    uint64_t* value = lanes(is_load ? step.out : step.b);
+    const size_t width = width_;
+    const size_t end = step.size * width;
+    for (const uint32_t lane : LanesOf{active_}) {
+        uint64_t* variable = lanes(static_cast<Cell>(addresses[lane] + step.offset));
+        uint64_t* to = is_load ? value : variable;
+        const uint64_t* from = is_load ? variable : value;
+        for (size_t at = lane; at < end; at += width) to[at] = from[at];
+    }
+}
+
+LaneMask Subgroup::lanes_in_bounds(const Step& step) {
+    const Memory& memory = program_.memories[step.target];
+    const uint64_t* addresses = lanes(step.a);
+    const uint64_t end = step.length > memory.size ? 0 : memory.size - step.length + 1;
+    LaneMask inside = active_;
+    for (const uint32_t lane : LanesOf{active_}) {
+        const uint64_t address = addresses[lane] + step.offset;
+        if (address < end) continue;
+        inside &= ~lane_bit(lane);
+        fault(codes::kFaultIndex, lane, [&] {
+            return format("{} is out of range for a buffer of {} bytes",
+                          machine_.reporter.describe(step.target, address), memory.size);
+        });
+    }
+    return inside;
+}
+
+Access Subgroup::begin_access(const Memory& memory, bool is_atomic) {
+    if (!memory.can_race) return {};
+    if (!memory.is_workgroup && !is_atomic) machine_.ordering.note_buffer_access();
+    return {machine_.ordering.now(), site(), is_atomic};
+}
+
+void Subgroup::load(const Step& step) {
+    const Memory& memory = program_.memories[step.target];
+    const Scalar* scalars = &program_.scalars[step.first];
+    const uint64_t* addresses = lanes(step.a);
+    const Access access = begin_access(memory, false);
+    const LaneMask inside = lanes_in_bounds(step);
+    const size_t width = width_;
+    for (const uint32_t lane : LanesOf{active_}) {
+        uint64_t* out = lanes(step.out) + lane;
+        const uint64_t address = addresses[lane] + step.offset;
+        const bool is_watched = memory.can_race && has_lane(live_, lane);
+        // The scalars before this are zeros.
+        uint32_t resume = has_lane(inside, lane) ? 0 : step.count;
+        for (uint32_t index = 0; index < step.count; ++index, out += width) {
+            const Scalar& scalar = scalars[index];
+            if (index >= resume && starts_idle_payload(scalar, out, width)) resume = index + scalar.payload_size;
+            if (index < resume) {
+                *out = 0;
+                continue;
+            }
+            const uint64_t bits = load_scalar(memory.bytes + address + scalar.offset, scalar.bytes);
+            *out = scalar.is_bool && bits != 0 ? 1 : bits;
+            if (!is_watched || (step.ignored >> index % 32 & 1) != 0) continue;
+            machine_.races.read(step.target, address + scalar.offset, access.by(first_invocation_ + lane));
+        }
+    }
+}
+
+void Subgroup::store(const Step& step) {
+    const Memory& memory = program_.memories[step.target];
+    const Scalar* scalars = &program_.scalars[step.first];
+    const uint64_t* addresses = lanes(step.a);
+    const Access access = begin_access(memory, false);
+    const LaneMask inside = lanes_in_bounds(step);
+    for (const uint32_t lane : LanesOf{inside & live_}) {
+        for (uint32_t index = 0; index < step.count; ++index) {
+            const Scalar& scalar = scalars[index];
+            const uint64_t* value = lanes(step.b) + size_t{index} * width_ + lane;
+            if (starts_idle_payload(scalar, value, width_)) {
+                index += scalar.payload_size - 1;
+                continue;
+            }
+            const uint64_t address = addresses[lane] + step.offset + scalar.offset;
+            store_scalar(memory.bytes + address, scalar.bytes, *value);
+            if (memory.can_race) machine_.races.write(step.target, address, access.by(first_invocation_ + lane));
+        }
+    }
+}
+
+void Subgroup::atomic(const Step& step) {
+    const Memory& memory = program_.memories[step.target];
+    const uint32_t bytes = program_.scalars[step.first].bytes;
+    const Access access = begin_access(memory, true);
+    const LaneMask inside = lanes_in_bounds(step);
+    const bool reads = step.op != Op::AtomicStore;
+    ++atomic_steps_;
+    for (const uint32_t lane : LanesOf{active_}) {
+        const uint64_t address = lanes(step.a)[lane] + step.offset;
+        const uint64_t old = lanes(step.out)[lane] =
+            has_lane(inside, lane) ? load_scalar(memory.bytes + address, bytes) : 0;
+        if (!has_lane(inside & live_, lane)) continue;
+        const std::optional<uint64_t> value = updated(step, old, lanes(step.b)[lane], lanes(step.c)[lane]);
+        if (value) store_scalar(memory.bytes + address, bytes, *value);
+
+        if (memory.can_race && reads) machine_.races.read(step.target, address, access.by(first_invocation_ + lane));
+        if (memory.can_race && value) machine_.races.write(step.target, address, access.by(first_invocation_ + lane));
+        if (memory.is_workgroup) continue;
+        const uint64_t name = address * program_.memories.size() + step.target;
+        if (reads) machine_.ordering.acquire(name);
+        if (value) machine_.ordering.release(name);
+    }
+}
+
+}  // namespace umber::interpreter
