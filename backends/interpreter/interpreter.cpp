@@ -1,6 +1,7 @@
 #include "backends/interpreter/interpreter.h"
 
 #include "backends/interpreter/dispatch.h"
+#include "backends/interpreter/draw.h"
 
 namespace umber::interpreter {
 
@@ -9,8 +10,9 @@ void Interpreter::dispatch(const device::Shader& shader, std::array<uint32_t, 3>
     interpreter::dispatch(shader, groups, resources, options_, report_);
 }
 
-device::Frame Interpreter::draw(const device::DrawJob&, device::Resources&) {
-    throw device::Error(device::Error::Kind::Unsupported, "the interpreter cannot draw");
+device::Frame Interpreter::draw(const device::DrawJob& job, device::Resources& resources) {
+    report_ = {};
+    return interpreter::draw(job, resources, options_, report_);
 }
 
 }  // namespace umber::interpreter

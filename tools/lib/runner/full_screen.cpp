@@ -89,7 +89,7 @@ private:
 
 }  // namespace
 
-Output full_screen_stage(const reflect::EntryPoint& fragment) {
+Output full_screen_stage(const reflect::EntryPoint& fragment, Target target) {
     ir::Module module;
     StageBuilder(module, fragment).build();
 
@@ -97,6 +97,10 @@ Output full_screen_stage(const reflect::EntryPoint& fragment) {
     const passes::PipelineOptions pipeline{.optimize = false, .verify = true};
     const spirv::EmitOptions options{.keep_names = true};
     if (passes::check(module, pipeline, diagnostics) && spirv::check_target(module, options, diagnostics)) {
+        if (target == Target::Interpreter) {
+            return {.entry_points = {reflect::describe(module, module.entry_points.front())},
+                    .module = std::make_shared<const ir::Module>(std::move(module))};
+        }
         passes::optimize(module, pipeline);
         reflect::EntryPoint entry = reflect::describe(module, module.entry_points.front());
         entry.symbol = entry.name;

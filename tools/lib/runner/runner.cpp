@@ -108,7 +108,8 @@ void run_draw(device::Device& device, DeviceKind kind, const CompileResult& prog
     const Selection vertex = select_entry(program, ir::Stage::Vertex, draw.vertex_entry);
     Output supplied;
     if (draw.full_screen || (draw.vertex_entry.empty() && vertex.candidates == 0)) {
-        supplied = runner::full_screen_stage(*job.fragment.entry);
+        supplied = runner::full_screen_stage(*job.fragment.entry,
+                                             kind == DeviceKind::Cpu ? Target::Interpreter : Target::Spirv);
         job.vertex = shader_of(supplied, supplied.entry_points.front());
     } else {
         job.vertex = shader_of(vertex, kind);
