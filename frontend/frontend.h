@@ -54,6 +54,9 @@ struct Request {
     std::vector<Definition> definitions;
     /// One entry point, perhaps with generic arguments. Empty for all of them.
     std::string entry;
+    /// Prepares for `passes::define_faults`: checks every index where it is written, keeps a bad one away from a
+    /// slice's neighbours, and lets a panic go on after the `if` or `match` around it.
+    bool defines_faults = false;
     /// Also lowers the functions that no entry point reaches, to find the errors that only lowering can.
     bool check_everything = false;
     /// Checks every body in the standard library as well.

@@ -14,5 +14,6 @@ inline constexpr DiagnosticCode kWrongStage{"E3104"};
 inline constexpr DiagnosticCode kMisplacedAtomic{"E3105"};
 inline constexpr DiagnosticCode kUnsupportedWidth{"E3106"};
 inline constexpr DiagnosticCode kBeyondGpuLimit{"E3107"};
+inline constexpr DiagnosticCode kReportBindingTaken{"E3120"};
 
 }  // namespace umber::passes

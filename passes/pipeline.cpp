@@ -2,12 +2,14 @@
 
 #include "ir/verify.h"
 #include "passes/check/check_entry_points.h"
+#include "passes/legalize/checks/define_faults.h"
 #include "passes/legalize/flatten_buffer_enums.h"
 #include "passes/legalize/lower_exits.h"
 #include "passes/legalize/remove_checks.h"
 #include "passes/legalize/resolve_views.h"
 #include "passes/optimize/bypass_copies.h"
 #include "passes/optimize/fold_known_conditions.h"
+#include "passes/optimize/fold_ranges.h"
 #include "passes/optimize/forward_memory.h"
 #include "passes/optimize/inline_calls.h"
 #include "passes/optimize/merge_guards.h"
@@ -38,6 +40,7 @@ struct Subject {
     Function& function;
     const Effects& effects;
     Speculate speculation;
+    bool has_checks;
     std::optional<ControlFlow> known_flow;
 
     const ControlFlow& flow() { return known_flow ? *known_flow : known_flow.emplace(function.body); }
@@ -58,6 +61,8 @@ constexpr FunctionPass kSimplifications[] = {
     {"bypass_copies", [](Subject& s) { return bypass_copies(s.module, s.function, s.flow()); }},
     {"forward_memory", [](Subject& s) { return forward_memory(s.module, s.function, s.flow(), s.effects); }},
     {"propagate_values", [](Subject& s) { return propagate_values(s.module, s.function, s.flow()); }},
+    // Before any pass merges a needless check into the branches around it.
+    {"fold_ranges", [](Subject& s) { return s.has_checks && fold_ranges(s.module, s.function, s.flow()); }},
     // The passes below go by the size of regions and the uses of values, which dead code would distort.
     {"remove_dead_code", [](Subject& s) { return remove_dead_code(s.module, s.function, s.flow(), s.effects); }},
     {"narrow_loads", [](Subject& s) { return narrow_loads(s.module, s.function); }},
@@ -91,7 +96,7 @@ void finish_pass(std::string_view pass, const Module& module, const PipelineOpti
 void simplify(Module& module, FunctionId function, Effects& effects, Speculate speculation,
               const PipelineOptions& options) {
     constexpr size_t kPassCount = std::size(kSimplifications);
-    Subject subject{module, module.functions[function], effects, speculation};
+    Subject subject{module, module.functions[function], effects, speculation, options.has_checks};
     size_t idle_passes = 0;
     for (size_t step = 0; idle_passes < kPassCount && step < kMaxRounds * kPassCount; ++step) {
         const FunctionPass& pass = kSimplifications[step % kPassCount];
@@ -116,6 +121,20 @@ bool check(Module& module, const PipelineOptions& options, Diagnostics& diagnost
     if (options.verify && are_entry_points_fine) throw_if_broken("resolve_views", verify(module, Form::Resolved));
     if (options.after_pass) options.after_pass("check_entry_points", module);
     return are_views_fine && are_entry_points_fine;
+}
+
+std::vector<ReportSite> add_checks(Module& module, const std::optional<ReportOptions>& reports,
+                                   const PipelineOptions& options) {
+    // The functions that write reports are added after these, and test their own indices.
+    const IdRange<FunctionId> functions = module.functions.ids();
+    std::vector<ReportSite> sites;
+    if (reports) {
+        sites = report_faults(module, *reports);
+        finish_pass("report_faults", module, options);
+    }
+    for (const FunctionId id : functions) define_faults(module, module.functions[id]);
+    finish_pass("define_faults", module, options);
+    return sites;
 }
 
 void optimize(Module& module, const PipelineOptions& options) {

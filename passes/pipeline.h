@@ -2,15 +2,20 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string_view>
+#include <vector>
 
 #include "ir/module.h"
 #include "ir/support/diagnostics.h"
+#include "passes/legalize/checks/report_faults.h"
 
 namespace umber::passes {
 
 struct PipelineOptions {
     bool optimize = true;
+    /// Whether `add_checks` has run, so that there are tests for a range analysis to remove.
+    bool has_checks = false;
     /// Inlines every call, whatever it costs. Benchmarks count instructions this way.
     bool inline_everything = false;
     /// Verifies the module after every pass, and throws `InternalError` if one broke it.
@@ -22,6 +27,11 @@ struct PipelineOptions {
 /// Resolves views and applies the rules that only a whole entry point can break. Every error and warning of the passes
 /// comes from here, so none depends on optimisation. Returns whether the module can go on.
 bool check(ir::Module& module, const PipelineOptions& options, Diagnostics& diagnostics);
+
+/// Gives every fault of a checked module an outcome. With `reports`, it is also written to the report buffer, and the
+/// result holds the sites.
+std::vector<ReportSite> add_checks(ir::Module& module, const std::optional<ReportOptions>& reports,
+                                   const PipelineOptions& options);
 
 /// Optimises a checked module, if the options ask for it. The result is what `--target ir` prints.
 void optimize(ir::Module& module, const PipelineOptions& options);

@@ -69,7 +69,7 @@ ir::Value FunctionLowerer::intrinsic(Ty function, Symbol name, List<ir::Value> a
     const Ty result = instantiator_.concrete(type_of(program_, function->def), function->args, site());
     if (name == sym::kSliceLen) return builder_.extract(arguments[0], kSliceLength);
     if (name == sym::kSubslice)
-        return view_of(subslice(deref(result, arguments[0]), arguments[1], arguments[2]), false);
+        return view_of(checked_subslice(deref(result, arguments[0]), arguments[1], arguments[2]), false);
     if (name == sym::kWorkgroupSize) {
         const Context& context = *instance_.context;
         if (context.is_graphics) fail(sema::kBadInterface, "`workgroup_size()` is only available in a compute shader");

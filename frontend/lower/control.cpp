@@ -47,12 +47,15 @@ void FunctionLowerer::let(const Expr& expr) {
     const Pattern& pattern = *expr.pattern;
     if (expr.operands[0] == nullptr) {
         return for_each_part(pattern, [&](const Pattern& part) {
-            if (part.local != nullptr) define(*part.local, {});
+            if (part.local == nullptr) return;
+            // A panic may skip the assignment.
+            define(*part.local, {});
+            if (defines_faults()) write(local_place(*part.local), zero_of(ir_type(concrete(part.local->type))));
         });
     }
     const Place matched = scrutinee(expr[0], List<Pattern*>(&expr.pattern, 1));
     if (expr.operands[1] == nullptr) return match_pattern(pattern, matched, {});
-    if (has_plain_test(pattern)) {
+    if (has_plain_test(pattern) && !defines_faults()) {
         builder_.begin_if(plain_test(pattern, matched));
         builder_.begin_else();
         value(expr[1]);
@@ -61,9 +64,17 @@ void FunctionLowerer::let(const Expr& expr) {
     }
     const ir::Label success = builder_.begin_block(), failure = builder_.begin_block();
     match_pattern(pattern, matched, failure);
-    builder_.break_to(success, bound_values(pattern));
+    const ir::Values bound = bound_values(pattern);
+    // After a panic in the `else`, the names are bound to zeros.
+    const bool catches_panics = defines_faults() && builder_.is_reachable();
+    if (catches_panics) {
+        landings_.push_back({success, {}});
+        for (const ir::Value held : bound) landings_.back().results.push_back(zero_of(builder_.type_of(held)));
+    }
+    builder_.break_to(success, bound);
     builder_.end();
     value(expr[1]);
+    if (catches_panics) landings_.pop_back();
     rebind(pattern, builder_.end());
 }
 

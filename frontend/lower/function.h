@@ -44,6 +44,11 @@ private:
         ir::Label label;
         ir::Values next;  ///< What `continue` carries.
     };
+    /// Where a panic goes on, and with what.
+    struct Landing {
+        ir::Label label;
+        ir::Values results;
+    };
     /// The alternative taken from each or-pattern that binds names.
     using Choice = SmallVector<const Pattern*, 4>;
 
@@ -116,6 +121,19 @@ private:
     ir::Value call_operator(Ty method, List<ir::Value> arguments);
     ir::Value intrinsic(Ty function, Symbol name, List<ir::Value> arguments);
 
+    // The outcome of faults: faults.cpp.
+    bool defines_faults() const { return program_.request.defines_faults; }
+    /// None for a type without a size.
+    ir::Value zero_of(ir::TypeId type);
+    /// `position`, or if `index` is bad for `sequence`, one that is bad for every array.
+    ir::Value checked_position(ir::Value position, ir::Value index, const Place& sequence);
+    /// Empty if the range does not fit.
+    Place checked_subslice(const Place& sequence, ir::Value start, ir::Value length);
+    /// Lowers an `if` or `match`, which gives zero if a panic ends it.
+    ir::Value catch_panics(const Expr& choice);
+    /// Follows an expression that has no way to end, but for a panic.
+    void diverge();
+
     // What `#[derive]` and tuples get: derive.cpp.
     ir::Value derived_method();
     ir::Value derived_default(Ty type);
@@ -165,6 +183,7 @@ private:
     List<Ty> args_;
     WordMap<Place> locals_;
     std::vector<Target> targets_;
+    std::vector<Landing> landings_;
     ir::Label entry_exit_;  ///< In an entry point with outputs, `return` breaks from this.
 };
 

@@ -26,7 +26,7 @@ FunctionLowerer::Place FunctionLowerer::place(const Expr& expr, bool will_change
     const ir::Value bounds = call(lang_function(program_, Lang::SliceRange, Tys{concrete(expr[1].type)}),
                                   ir::Values{range, length_of(base)});
     const ir::Value start = builder_.extract(bounds, 0);
-    return subslice(base, start, builder_.binary(ir::Op::Subtract, builder_.extract(bounds, 1), start));
+    return checked_subslice(base, start, builder_.binary(ir::Op::Subtract, builder_.extract(bounds, 1), start));
 }
 
 FunctionLowerer::Place FunctionLowerer::field(const Place& base, const Record& record, size_t index) {
@@ -53,7 +53,7 @@ FunctionLowerer::Place FunctionLowerer::lane(const Place& vector, ir::Value inde
         for (uint32_t i = 0; i < vector.type->args[1]->bits(); ++i)
             lanes.push_back(module_.u32(ir::shuffle_lane(vector.lanes, i)));
         const ir::Value map = module_.composite(module_.types.vector(ir::TypeTable::kU32, size32(lanes)), lanes);
-        index = builder_.emit(ir::Op::ExtractLane, ir::TypeTable::kU32, {map, index});
+        index = checked_position(builder_.emit(ir::Op::ExtractLane, ir::TypeTable::kU32, {map, index}), index, vector);
     }
     if (vector.is_pointer) return {scalar, builder_.element_pointer(vector.value, index), true, vector.is_local};
     return {scalar, builder_.emit(ir::Op::ExtractLane, ir_type(scalar), {vector.value, index})};
@@ -79,8 +79,8 @@ FunctionLowerer::Place FunctionLowerer::element(const Place& base, ir::Value ind
     const ir::TypeId part = ir_type(type);
     if (!part || !builder_.is_reachable()) return {type};
     if (base.type->is(TyKind::Slice)) {
-        return {type, builder_.element_pointer(base.value, builder_.binary(ir::Op::Add, base.offset, index)), true,
-                base.is_local};
+        const ir::Value position = checked_position(builder_.binary(ir::Op::Add, base.offset, index), index, base);
+        return {type, builder_.element_pointer(base.value, position), true, base.is_local};
     }
     // An array of no elements has nothing to point at.
     if (!base.value) return {type, module_.undefined(module_.types.pointer(part)), true};
@@ -97,7 +97,7 @@ FunctionLowerer::Place FunctionLowerer::index_place(const Expr& expr, bool will_
     if (!builder_.is_reachable()) return {concrete(expr.type)};
     builder_.set_span(expr.span);
     const ir::Value length = length_of(base);
-    if (base.type->is(TyKind::Slice) || !base.value)
+    if (base.type->is(TyKind::Slice) || !base.value || defines_faults())
         builder_.emit(ir::Op::CheckIndex, ir::TypeTable::kVoid, {index, length});
     const std::optional<uint64_t> position = module_.known_bits(index), count = module_.known_bits(length);
     // Only an index that is written as a constant counts, so that no error depends on what happens to fold.
@@ -169,6 +169,7 @@ ir::Value FunctionLowerer::view_of(const Place& place, bool is_mutable) {
 ir::Value FunctionLowerer::read(const Place& place) {
     if (!place.is_pointer || !place.value) return place.value;
     const ir::TypeId type = value_type(place.type);
+    if (module_.is_undefined(place.value) && defines_faults()) return zero_of(type);
     const ir::Value whole = builder_.load(place.value);
     return place.swizzled != nullptr ? builder_.emit(ir::Op::Shuffle, type, {whole, whole}, place.lanes) : whole;
 }

@@ -9,8 +9,10 @@ ir::Value FunctionLowerer::value(const Expr& expr) {
     if (!builder_.is_reachable()) return {};
     const Span outer = builder_.span();
     builder_.set_span(expr.span);
-    const ir::Value result = value_of_kind(expr);
-    if (expr.type->is(TyKind::Never) && builder_.is_reachable()) builder_.unreachable();
+    const bool is_choice = expr.is(ExprKind::If) || expr.is(ExprKind::Match);
+    const bool never_ends = expr.type->is(TyKind::Never);
+    const ir::Value result = is_choice && !never_ends && defines_faults() ? catch_panics(expr) : value_of_kind(expr);
+    if (never_ends && builder_.is_reachable()) diverge();
     builder_.set_span(outer);
     return builder_.is_reachable() ? result : ir::Value();
 }

@@ -141,7 +141,10 @@ const char* constant_problem(const Module& module, ConstantId id) {
     if (!is_value_type(type)) return "a constant's type must have a size";
     switch (constant.kind) {
         case ConstantKind::Undefined: return nullptr;
-        case ConstantKind::Zero: return type.kind == TypeKind::Array ? nullptr : "only an array has the zero form";
+        case ConstantKind::Zero:
+            return type.kind == TypeKind::Array || type.kind == TypeKind::Pointer
+                       ? nullptr
+                       : "only an array or a pointer has the zero form";
         case ConstantKind::Composite: return composite_problem(module, constant);
         default: break;
     }

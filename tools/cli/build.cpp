@@ -52,6 +52,7 @@ std::string as_file_name(std::string_view entry) {
 struct Destination {
     std::string file;
     std::string folder;
+    std::string report_table;
 
     void create_folder() const {
         std::error_code error;
@@ -75,6 +76,9 @@ void build_file(Session& session, const std::string& source, const Destination& 
         const std::string& entry = result.outputs.size() > 1 ? output.entry_points.front().name : session.options.entry;
         session.outputs.add(destination.path_for(source, entry, session.options.target), output.bytes());
     }
+    if (!destination.report_table.empty()) {
+        session.outputs.add(destination.report_table, to_json(*result.outputs.front().report_table));
+    }
     session.outputs.commit();
 }
 
@@ -92,6 +96,8 @@ void build(Session& session, const Invocation& invocation) {
                       {"-o", "FILE", "The output, or - for standard output; by default NAME.spv", &destination.file},
                       {"--out-dir", "DIR", "A folder that gets a file for each entry point", &destination.folder},
                       {"--target", "TARGET", "spirv, spirv-asm or ir; by default the extension of -o decides", &target},
+                      {"--report-table", "FILE", "With --checks debug, the sites that reports refer to, as JSON",
+                       &destination.report_table},
                       entry_flag(session),
                       {"--keep-names", "", "Do not rename a lone entry point to main", &session.options.keep_names}};
     if (!session.parse(invocation, flags)) return;
@@ -99,6 +105,9 @@ void build(Session& session, const Invocation& invocation) {
     if (!destination.file.empty() && !destination.folder.empty()) throw bad_usage("give `-o` or `--out-dir`, not both");
     if (!destination.file.empty() && sources.size() > 1) {
         throw bad_usage("`-o` names one output, but there are several inputs", "use `--out-dir`");
+    }
+    if (!destination.report_table.empty() && (session.options.checks != Checks::Debug || sources.size() > 1)) {
+        throw bad_usage("`--report-table` needs `--checks debug` and one input");
     }
     session.options.target = target.empty() ? target_for_file(destination.file) : target_named(target);
     session.options.output_per_entry = !destination.folder.empty();

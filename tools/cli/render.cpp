@@ -68,7 +68,7 @@ bool has_stage(const CompileResult& program, ir::Stage stage) {
 
 /// The entry points that `--entry` names, and the file's own for a stage that it leaves open.
 CompileResult compile_stages(Session& session, const RenderFlags& flags) {
-    CompileResult program;
+    CompileResult program{.error_format = session.options.error_format, .color = session.options.color};
     for (const std::string& entry : flags.entries) {
         session.options.entry = entry;
         CompileResult part = session.compile(flags.source);

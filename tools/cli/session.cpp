@@ -7,6 +7,7 @@
 #include <cstdlib>
 
 #include "ir/support/format.h"
+#include "tools/cli/job.h"
 #include "tools/lib/messages.h"
 
 namespace umber::cli {
@@ -17,6 +18,12 @@ bool terminal_has_color() {
     const char* terminal = std::getenv("TERM");
     return (no_color == nullptr || *no_color == '\0') && terminal != nullptr && std::string_view(terminal) != "dumb" &&
            ::isatty(STDERR_FILENO) != 0;
+}
+
+ir::report::Binding parse_binding(const std::string& text) {
+    const std::vector<uint32_t> numbers = parse_numbers(text, ',');
+    if (numbers.size() == 2) return {numbers[0], numbers[1]};
+    throw bad_usage(format("`--report-binding` does not take `{}`", text), "it takes a set and a binding, as in `3,0`");
 }
 
 /// The time of each pass, in the order in which they first ran.
@@ -62,11 +69,16 @@ bool Session::parse(const Invocation& invocation, Flags flags) {
     std::string error_format = "human";
     std::string color = "auto";
     std::string environment;
+    std::string checks = "off";
+    std::string report_binding;
     flags.insert(
         flags.end(),
         {{"-D", "NAME=VALUE", "Set an option, or fix a specialization constant", &options.definitions},
          {"-I", "DIR", "Add a folder of packages", &options.include_folders},
          {"-O,--opt-level", "0|1", "-O optimizes (the default); -O0 does only what legality needs", &level},
+         {"--checks", "MODE", "What a fault does on a GPU: off (the default), safe or debug", &checks},
+         {"--report-binding", "SET,BINDING", "Where --checks debug binds its report buffer; by default 0,255",
+          &report_binding},
          {"--inline-all", "", "Inline every call", &options.inline_everything},
          {"--target-env", "ENV", "vulkan1.0 to vulkan1.3; by default 1.1, or what the program needs", &environment},
          {"--validate", "", "Run SPIRV-Tools' validator on the result", &options.validate},
@@ -81,6 +93,8 @@ bool Session::parse(const Invocation& invocation, Flags flags) {
     choose("--color", color, {"auto", "always", "never"});
     options.color = color == "always" || (color == "auto" && terminal_has_color());
     options.optimize = choose("-O", level, {"0", "1"}) == 1;
+    options.checks = static_cast<Checks>(choose("--checks", checks, {"off", "safe", "debug"}));
+    if (!report_binding.empty()) options.report_binding = parse_binding(report_binding);
     if (!environment.empty()) {
         options.environment = static_cast<Environment>(
             choose("--target-env", environment, {"vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3"}));

@@ -52,6 +52,8 @@ CompileResult Compilation::run() {
     result_.error_format = options_.error_format;
     result_.color = options_.color;
     if (describes_entry_points()) result_.sources = std::make_shared<const SourceMap>(std::move(sources_));
+    if (report_table_) report_table_->sources = result_.sources;
+    for (Output& output : result_.outputs) output.report_table = report_table_;
     return std::move(result_);
 }
 
@@ -59,13 +61,13 @@ void Compilation::run_stages() {
     std::optional<std::string> bytes = read_root();
     if (!bytes) return;
     finish_pass("read");
-    std::optional<ir::Module> module =
-        source_.path.ends_with(".uir") ? parse_ir(std::move(*bytes)) : compile_source(std::move(*bytes));
+    std::optional<ir::Module> module = is_ir() ? parse_ir(std::move(*bytes)) : compile_source(std::move(*bytes));
     if (!module) return;
 
     // The checks run even after errors, so that one run reports everything.
     const bool is_sound = passes::check(*module, pipeline_, diagnostics_);
     if (is_sound && options_.target != Target::Ir) spirv::check_target(*module, emit_options_, diagnostics_);
+    if (checks() == Checks::Debug) passes::check_report_binding(*module, options_.report_binding, diagnostics_);
     if (has_failed()) return;
     if (module->entry_points.empty()) {
         if (options_.check_only) return;
@@ -82,6 +84,7 @@ void Compilation::run_stages() {
         return;
     }
 
+    if (checks() != Checks::Off) add_checks(*module);
     // A check goes to the end too, because only the emitter knows whether a module fits SPIR-V's limits.
     passes::optimize(*module, pipeline_);
     if (options_.target == Target::Ir) {
@@ -126,6 +129,7 @@ std::optional<ir::Module> Compilation::compile_source(std::string bytes) {
     frontend::Request request{.include_folders = options_.include_folders,
                               .definitions = definitions(),
                               .entry = options_.entry,
+                              .defines_faults = checks() != Checks::Off,
                               .check_everything = options_.check_only,
                               .check_standard_library = options_.check_standard_library};
     if (options_.read_file) {
@@ -192,6 +196,23 @@ std::vector<frontend::Definition> Compilation::definitions() {
         }
     }
     return definitions;
+}
+
+void Compilation::add_checks(ir::Module& module) {
+    pipeline_.has_checks = true;
+    std::optional<passes::ReportOptions> reports;
+    if (checks() == Checks::Debug) {
+        reports = {.sources = &sources_, .binding = options_.report_binding, .reports_accesses = is_ir()};
+        report_table_ = std::make_shared<ReportTable>(ReportTable{.binding = options_.report_binding});
+    }
+    for (const passes::ReportSite& site : passes::add_checks(module, reports, pipeline_)) {
+        report_table_->sites.push_back(locate({.kind = site.kind,
+                                               .message = std::string(module.names.text(site.message)),
+                                               .span = site.span,
+                                               .call = site.call,
+                                               .callee = std::string(module.names.text(site.callee))},
+                                              sources_));
+    }
 }
 
 void Compilation::write_ir(const ir::Module& module) {

@@ -29,6 +29,7 @@ private:
     bool select_entry_point(ir::Module& module);
     std::vector<frontend::Definition> definitions();
 
+    void add_checks(ir::Module& module);
     void write_ir(const ir::Module& module);
     void write_spirv(ir::Module& module);
     std::vector<reflect::EntryPoint> describe_entry_points(const ir::Module& module) const;
@@ -37,6 +38,9 @@ private:
     void report_unreadable(const std::string& path, int error);
     void note_file(const std::string& path);
     bool has_failed() const;
+    bool is_ir() const { return source_.path.ends_with(".uir"); }
+    /// The interpreter has its own checks.
+    Checks checks() const { return options_.target == Target::Interpreter ? Checks::Off : options_.checks; }
     bool describes_entry_points() const { return options_.reflect || options_.target == Target::Interpreter; }
     /// Reports the time since the last call.
     void finish_pass(std::string_view pass);
@@ -49,6 +53,7 @@ private:
     SourceMap sources_;
     Diagnostics diagnostics_;
     CompileResult result_;
+    std::shared_ptr<ReportTable> report_table_;
     std::chrono::steady_clock::time_point pass_start_;
 };
 

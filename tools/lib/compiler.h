@@ -10,6 +10,7 @@
 
 #include "backends/reflect/interface.h"
 #include "backends/spirv/features.h"
+#include "ir/report_buffer.h"
 #include "tools/lib/status.h"
 
 namespace umber {
@@ -25,6 +26,13 @@ enum class Target : uint8_t {
 };
 using Environment = spirv::TargetEnvironment;
 enum class ErrorFormat : uint8_t { Human, Short, Json };
+
+/// What a fault does on a GPU; see docs/checks.md.
+enum class Checks : uint8_t {
+    Off,    ///< Whatever the device does.
+    Safe,   ///< Each has a defined outcome.
+    Debug,  ///< As `Safe`, and each fault and printed line is written to the report buffer.
+};
 
 struct Source {
     /// Names the source in diagnostics, and is where its modules and `umber.toml` are looked for. A path that ends in
@@ -46,6 +54,10 @@ struct CompileOptions {
     bool keep_names = false;
     /// Describes each entry point's interface in full. `Runner` needs this.
     bool reflect = false;
+
+    Checks checks = Checks::Off;
+    /// Where `Checks::Debug` binds the report buffer.
+    ir::report::Binding report_binding;
 
     bool optimize = true;
     bool inline_everything = false;
@@ -102,6 +114,29 @@ struct Message {
     std::vector<Suggestion> suggestions;
 };
 
+/// One thing that a debug build can report.
+struct ReportSite {
+    ir::report::Kind kind = ir::report::Kind::Assert;
+    Place place;  ///< In the user's code, even if the fault is in the standard library.
+    /// The template that `ir::render_message` fills with a record's values.
+    std::string message;
+
+    /// For `Runner`: the operation, and if that is in the standard library, the user's call and what it calls.
+    Span span;
+    Span call;
+    std::string callee;
+};
+
+/// What a host needs to bind and read a debug build's report buffer.
+struct ReportTable {
+    ir::report::Binding binding;
+    std::vector<ReportSite> sites;             ///< A record's site is an index into these.
+    std::shared_ptr<const SourceMap> sources;  ///< For `Runner`: what the sites' spans point into.
+};
+
+/// As `umber build --report-table` writes it.
+std::string to_json(const ReportTable& table);
+
 struct Output {
     std::vector<uint32_t> words;  ///< For `Target::Spirv` and `Target::SpirvAssembly`.
     std::string text;             ///< For the other targets, and `Target::SpirvAssembly`.
@@ -109,6 +144,8 @@ struct Output {
     std::vector<spirv::Feature> features;  ///< What the device must offer.
     std::vector<reflect::EntryPoint> entry_points;
     std::shared_ptr<const ir::Module> module;  ///< For `Target::Interpreter`.
+    /// For `Checks::Debug`. The outputs of one compilation share it.
+    std::shared_ptr<const ReportTable> report_table;
 
     /// What a file of this output holds.
     std::string_view bytes() const {

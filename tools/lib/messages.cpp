@@ -31,6 +31,11 @@ Place place_of(Span span, const SourceMap& sources) {
     return {begin.file->path, begin.line, begin.column, end.line, end.column};
 }
 
+ReportSite locate(ReportSite site, const SourceMap& sources) {
+    site.place = place_of(reported_place(sources, {.primary = {site.span}, .chain = {{site.call}}}), sources);
+    return site;
+}
+
 void add_message(Diagnostic diagnostic, const SourceMap& sources, const CompileOptions& options,
                  CompileResult& result) {
     if (options.warnings_as_errors && diagnostic.severity == Severity::Warning) {

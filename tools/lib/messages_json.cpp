@@ -20,6 +20,23 @@ Json to_json(const Place& place) {
 
 }  // namespace
 
+std::string to_json(const ReportTable& table) {
+    constexpr const char* kKinds[] = {"index", "division", "texel", "assert", "print"};
+    Json sites = Json::array();
+    for (const ReportSite& site : table.sites) {
+        sites.push_back({{"kind", kKinds[static_cast<size_t>(site.kind)]},
+                         {"file", site.place.path},
+                         {"line", site.place.line},
+                         {"column", site.place.column},
+                         {"template", site.message}});
+    }
+    const Json object{{"version", ir::report::kVersion},
+                      {"set", table.binding.set},
+                      {"binding", table.binding.binding},
+                      {"sites", sites}};
+    return object.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 std::string render_json(const Message& message, const std::string& rendered) {
     Json labels = Json::array();
     for (const auto& [place, text] : message.secondary) labels.push_back({{"place", to_json(place)}, {"text", text}});

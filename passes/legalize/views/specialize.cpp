@@ -179,7 +179,7 @@ private:
         for (const InstId id : body_.carried(loop)) rewriter_.replace(id, *value++);
     }
 
-    /// An instruction that follows its pointers. One that leads nowhere is never executed.
+    /// An instruction that follows its pointers. Through one that leads nowhere, it reads zero and writes nothing.
     void access(InstId id) {
         const Inst& inst = body_[id];
         Values operands;
@@ -190,7 +190,7 @@ private:
                 operands.push_back(address(operand));
             } else {
                 if (inst.type != TypeTable::kVoid) {
-                    rewriter_.replace(id, module_.undefined(context_.stored.map(inst.type)));
+                    rewriter_.replace(id, module_.zero(context_.stored.map(inst.type)));
                 }
                 return;
             }

@@ -39,6 +39,10 @@ ConstantId StoredPointers::map(ConstantId id) {
     const TypeId type = map(constant.type);
     if (type == constant.type) return id;
     if (constant.kind == ConstantKind::Undefined) return module_.undefined(type);
+    // A zero pointer leads nowhere, and so do indices that are out of range for every array.
+    if (type == packed_type_ && module_.types[constant.type].kind == TypeKind::Pointer) {
+        return module_.splat(type, module_.u32(UINT32_MAX));
+    }
     if (constant.kind == ConstantKind::Zero) return module_.zero(type);
     if (const ConstantId* known = constants_.find(id.index)) return *known;
     SmallVector<ConstantId> parts(constant.parts);

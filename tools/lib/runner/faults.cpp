@@ -38,7 +38,7 @@ uint32_t start_of_line(const SourceMap& sources, Span span) {
 void add_report(interpreter::Report report, const CompileResult& program, RunResult& result) {
     const SourceMap no_sources;
     const SourceMap& sources = program.sources ? *program.sources : no_sources;
-    result.steps = report.steps;
+    result.steps += report.steps;
     for (auto& [text, invocation, span] : report.printed) {
         const Span place = reported_place(sources, {.primary = {span}});
         result.printed.push_back({std::move(text), std::move(invocation), place_of(place, sources)});
@@ -60,9 +60,9 @@ void add_report(interpreter::Report report, const CompileResult& program, RunRes
     }
     if (shown.messages.empty()) return;
     result.status = Status::ProgramError;
-    result.error = shown.messages.front().text;
-    result.faults = std::move(shown.messages);
-    result.rendered = std::move(shown.rendered);
+    result.faults.insert(result.faults.end(), shown.messages.begin(), shown.messages.end());
+    result.error = result.faults.front().text;
+    result.rendered += shown.rendered;
 }
 
 }  // namespace umber::runner

@@ -6,8 +6,8 @@
 
 namespace umber::runner {
 
-/// Fills in `result`'s faults and printed lines, and its status if there is a fault. A place that is faulty in several
-/// invocations, or by way of several calls, is reported once.
+/// Adds to `result`'s faults and printed lines, and sets its status if there is a fault. A place that is faulty in
+/// several invocations, or by way of several calls, is reported once.
 void add_report(interpreter::Report report, const CompileResult& program, RunResult& result);
 
 }  // namespace umber::runner

@@ -6,6 +6,7 @@
 #include "ir/scalar_bits.h"
 #include "tools/lib/runner/defaults.h"
 #include "tools/lib/runner/mistakes.h"
+#include "tools/lib/runner/report_buffer.h"
 #include "tools/lib/runner/values.h"
 
 namespace umber::runner {
@@ -163,7 +164,7 @@ void Parameters::fill_buffer(const Parameter& parameter) {
     Bytes& bytes = resources_.bindings[parameter.binding].bytes;
     if (!is_given_[parameter.binding]) {
         if (type.size > kMaxImpliedBytes) refuse("`{}` needs more than {} bytes", resource.name, kMaxImpliedBytes);
-        bytes.resize(std::max(bytes.size(), type.size));
+        bytes.resize(resource.name == ir::report::kBufferName ? kReportBufferBytes : std::max(bytes.size(), type.size));
         if (defaults_from_ == nullptr) return;
         for (const std::string& setting :
              default_settings(*parameter.entry, resource, defaults_from_->width, defaults_from_->height)) {

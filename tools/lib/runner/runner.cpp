@@ -8,6 +8,7 @@
 #include "tools/lib/runner/full_screen.h"
 #include "tools/lib/runner/mistakes.h"
 #include "tools/lib/runner/parameters.h"
+#include "tools/lib/runner/report_buffer.h"
 
 namespace umber {
 namespace {
@@ -89,15 +90,18 @@ void add_mesh(const Mesh& mesh, device::DrawJob& job) {
 
 void run_dispatch(device::Device& device, DeviceKind kind, const CompileResult& program, const Dispatch& job,
                   RunResult& result) {
-    const device::Shader shader = shader_of(select_entry(program, ir::Stage::Compute, job.entry), kind);
+    const Selection compute = select_entry(program, ir::Stage::Compute, job.entry);
+    const device::Shader shader = shader_of(compute, kind);
     runner::Parameters parameters({shader.entry}, job.arguments);
     device.dispatch(shader, job.groups, parameters.resources());
     parameters.collect(result);
+    runner::read_report_buffer(program, std::array{compute}, result);
 }
 
 void run_draw(device::Device& device, DeviceKind kind, const CompileResult& program, const Draw& draw,
               RunResult& result) {
-    device::DrawJob job{.fragment = shader_of(select_entry(program, ir::Stage::Fragment, draw.fragment_entry), kind),
+    const Selection fragment = select_entry(program, ir::Stage::Fragment, draw.fragment_entry);
+    device::DrawJob job{.fragment = shader_of(fragment, kind),
                         .width = draw.width,
                         .height = draw.height,
                         .vertex_count = 3,
@@ -122,6 +126,7 @@ void run_draw(device::Device& device, DeviceKind kind, const CompileResult& prog
     parameters.collect(result);
     result.targets = std::move(frame.targets);
     result.depth = std::move(frame.depth);
+    runner::read_report_buffer(program, std::array{vertex, fragment}, result);
 }
 
 }  // namespace

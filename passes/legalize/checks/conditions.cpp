@@ -1,0 +1,81 @@
+#include "passes/legalize/checks/conditions.h"
+
+#include "ir/scalar_bits.h"
+
+namespace umber::passes {
+
+using namespace ir;
+
+namespace {
+
+Value equals_bits(Builder& builder, Value value, uint64_t bits) {
+    Module& module = builder.module();
+    const TypeId type = builder.type_of(value);
+    return builder.binary(Op::Equal, value, module.splat(type, module.scalar(module.types.scalar_of(type), bits)));
+}
+
+/// A cube's coordinate counts the faces of all its layers, which its size does not.
+Value storage_image_size(Builder& builder, Value image, TypeId size_type) {
+    constexpr uint32_t kFaces = 6;
+    Module& module = builder.module();
+    const ImageShape shape = module.types[module.types[builder.type_of(image)].element].image;
+    if (shape.dimension != ImageDimension::Cube) return builder.emit(Op::ImageSize, size_type, {image});
+    const Value size =
+        builder.emit(Op::ImageSize, module.types.vector(TypeTable::kU32, shape.is_array ? 3 : 2), {image});
+    const Value layers = shape.is_array ? builder.extract(size, 2) : Value(module.u32(1));
+    return builder.emit(
+        Op::Construct, size_type,
+        {builder.extract(size, 0), builder.extract(size, 1), builder.binary(Op::Multiply, layers, module.u32(kFaces))});
+}
+
+}  // namespace
+
+bool is_integer_division(const Module& module, const Inst& inst) {
+    return (inst.op == Op::Divide || inst.op == Op::Remainder) &&
+           module.types[module.types.scalar_of(inst.type)].is_integer();
+}
+
+bool is_texel_access(Op op) { return op == Op::TextureLoad || op == Op::ImageLoad || op == Op::ImageStore; }
+
+Value is_zero_divisor(Builder& builder, Value divisor) { return equals_bits(builder, divisor, 0); }
+
+Value overflows_division(Builder& builder, Value dividend, Value divisor) {
+    Module& module = builder.module();
+    const TypeId type = builder.type_of(divisor);
+    const Type& scalar = module.types[module.types.scalar_of(type)];
+    const Value never = module.zero(module.types.vector(TypeTable::kBool, module.types.lanes(type)));
+    if (scalar.kind != TypeKind::Signed) return never;
+    const Value is_minus_one = equals_bits(builder, divisor, UINT64_MAX);
+    if (is_minus_one == never) return never;
+    return builder.binary(Op::And, is_minus_one, equals_bits(builder, dividend, sign_bit(scalar.bits)));
+}
+
+TexelBounds texel_bounds(Builder& builder, Op op, List<Value> operands) {
+    Module& module = builder.module();
+    const Value image = operands[0];
+    const TypeId size_type = module.types.vector(TypeTable::kU32, module.types.lanes(builder.type_of(operands[1])));
+    TexelBounds bounds{.level = module.u32(0), .has_level = module.boolean(true)};
+    if (op == Op::TextureLoad) {
+        if (operands[2] != bounds.level) {
+            const Value levels = builder.emit(Op::TextureLevels, TypeTable::kU32, {image});
+            bounds.has_level = builder.binary(Op::Less, operands[2], levels);
+            bounds.level = builder.select(bounds.has_level, operands[2], bounds.level);
+        }
+        bounds.size = builder.emit(Op::TextureSize, size_type, {image, bounds.level});
+    } else {
+        bounds.size = storage_image_size(builder, image, size_type);
+    }
+    // A negative coordinate becomes a large one.
+    const Value coordinate = builder.emit(Op::Bitcast, size_type, {operands[1]});
+    bounds.is_inside = builder.unary(Op::All, builder.binary(Op::Less, coordinate, bounds.size));
+    return bounds;
+}
+
+Value length_behind(Builder& builder, Value pointer) {
+    Module& module = builder.module();
+    const Type& sequence = module.types[module.types[builder.type_of(pointer)].element];
+    if (sequence.kind == TypeKind::UnsizedArray) return builder.emit(Op::ArrayLength, TypeTable::kU32, {pointer});
+    return sequence.spec_length ? sequence.spec_length : module.u32(sequence.count);
+}
+
+}  // namespace umber::passes
