@@ -1,5 +1,6 @@
 #include "tests/passes/named_passes.h"
 
+#include <cstdlib>
 #include <stdexcept>
 
 #include "ir/evaluate.h"
@@ -11,6 +12,7 @@
 #include "passes/legalize/resolve_views.h"
 #include "passes/optimize/bypass_copies.h"
 #include "passes/optimize/fold_known_conditions.h"
+#include "passes/optimize/fold_ranges.h"
 #include "passes/optimize/forward_memory.h"
 #include "passes/optimize/inline_calls.h"
 #include "passes/optimize/merge_guards.h"
@@ -90,6 +92,7 @@ const std::vector<NamedPass>& optimizations() {
         {"simplify_branches", each([](Subject s) { simplify_branches(s.module, s.function, s.flow); })},
         {"thread_jumps", each([](Subject s) { thread_jumps(s.module, s.function, s.flow); })},
         {"fold_known_conditions", each([](Subject s) { fold_known_conditions(s.module, s.function, s.flow); })},
+        {"fold_ranges", each([](Subject s) { fold_ranges(s.module, s.function, s.flow); })},
         {"merge_guards", each([](Subject s) { merge_guards(s.module, s.function, s.flow); })},
         {"thread_selects", each([](Subject s) { thread_selects(s.module, s.function, s.flow); })},
         {"merge_nested_ifs", each([](Subject s) { merge_nested_ifs(s.module, s.function, s.flow); })},
@@ -127,6 +130,11 @@ Module parse_module(const std::string& path, const std::string& text) {
     if (module) return std::move(*module);
     const Diagnostic& error = diagnostics.all().front();
     throw std::runtime_error(format("{}:{}: {}", path, sources.locate(error.primary.span).line, error.message));
+}
+
+uint32_t random_program_count() {
+    const char* count = std::getenv("UMBER_RANDOM_PROGRAMS");  // NOLINT(concurrency-mt-unsafe): nothing sets variables.
+    return count != nullptr ? static_cast<uint32_t>(std::stoul(count)) : 150;
 }
 
 uint64_t run_probe(Module& module) {

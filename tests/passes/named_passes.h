@@ -29,4 +29,7 @@ ir::Module parse_module(const std::string& path, const std::string& text);
 /// Evaluates the function named `probe`, which returns a scalar. Throws if it does not finish.
 uint64_t run_probe(ir::Module& module);
 
+/// How many seeds a test takes. UMBER_RANDOM_PROGRAMS asks for a longer run.
+uint32_t random_program_count();
+
 }  // namespace umber::passes::test

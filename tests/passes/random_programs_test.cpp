@@ -14,12 +14,6 @@ namespace {
 
 using namespace ir;
 
-/// UMBER_RANDOM_PROGRAMS asks for a longer run.
-uint32_t program_count() {
-    const char* count = std::getenv("UMBER_RANDOM_PROGRAMS");  // NOLINT(concurrency-mt-unsafe): nothing sets variables.
-    return count != nullptr ? static_cast<uint32_t>(std::stoul(count)) : 150;
-}
-
 uint64_t fingerprint(const Module& module) {
     uint64_t hash = 0;
     for (const Function& function : module.functions) {
@@ -30,7 +24,7 @@ uint64_t fingerprint(const Module& module) {
 }
 
 TEST(RandomPrograms, ThePipelineKeepsTheResult) {
-    for (uint32_t seed = 0; seed < program_count(); ++seed) {
+    for (uint32_t seed = 0; seed < random_program_count(); ++seed) {
         SCOPED_TRACE(seed);
         Module module = parse_module("random.uir", random_program(seed));
         const uint64_t expected = run_probe(module);
@@ -45,7 +39,7 @@ TEST(RandomPrograms, PassesInAnyOrderKeepTheResult) {
         if (pass.name != "optimize") passes.push_back(&pass);
     }
     std::map<std::string_view, uint32_t> changes;
-    for (uint32_t seed = 0; seed < program_count(); ++seed) {
+    for (uint32_t seed = 0; seed < random_program_count(); ++seed) {
         SCOPED_TRACE(seed);
         std::mt19937 random(seed);
         Module module = parse_module("random.uir", random_program(seed));
