@@ -9,6 +9,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 option(UMBER_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(UMBER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(UMBER_FUZZ "Build the libFuzzer targets, which needs clang" OFF)
 if(UMBER_BUILD_TESTS)
     enable_testing()
 endif()
@@ -27,7 +28,9 @@ target_compile_options(umber_options INTERFACE
     # Designated initializers leave out the fields that keep their defaults.
     -Wno-missing-field-initializers
     # Constant folding must round each operation as the source says.
-    -ffp-contract=off)
+    -ffp-contract=off
+    # GCC leaves this out of -Wconversion, and clang does not.
+    $<$<CXX_COMPILER_ID:Clang>:-Wno-sign-conversion>)
 
 if(UMBER_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
@@ -37,6 +40,11 @@ if(UMBER_SANITIZE)
 else()
     # For programs that carry their C++ runtime. AddressSanitizer could not replace its `new` and `delete`.
     set(UMBER_STATIC_RUNTIME -static-libstdc++ -static-libgcc LINKER:--as-needed)
+endif()
+
+if(UMBER_FUZZ)
+    target_compile_options(umber_options INTERFACE -fsanitize=fuzzer-no-link)
+    target_link_options(umber_options INTERFACE -fsanitize=fuzzer-no-link)
 endif()
 
 # A static library of every source file in and below the current folder.

@@ -5,6 +5,7 @@
 #   test        what the tests and the benchmark need as well
 #   newer       a current validator, layers and lavapipe from conda-forge, where micromamba exists
 #   lint        the formatters and linters
+#   fuzz        clang and libFuzzer
 #   acceptance  what the acceptance cases need
 set -euo pipefail
 # shellcheck source=tools/environment.sh
@@ -17,6 +18,7 @@ build_packages=(
 )
 test_packages=(libgtest-dev libgmock-dev glslang-dev glslc vulkan-validationlayers)
 lint_packages=(clang-format clang-tidy shellcheck python3 flake8 mypy)
+fuzz_packages=(clang libclang-rt-dev llvm python3)
 acceptance_packages=(python3 glslang-tools spirv-cross)
 newer_packages=('spirv-tools>=2025' 'mesa-lavapipe>=25' vulkan-validation-layers)
 
@@ -64,6 +66,7 @@ for group in "${@:-build}"; do
         build) packages+=("${build_packages[@]}") ;;
         test) packages+=("${test_packages[@]}") ;;
         lint) packages+=("${lint_packages[@]}") ;;
+        fuzz) packages+=("${fuzz_packages[@]}") ;;
         newer) wants_newer=true ;;
         acceptance)
             packages+=("${acceptance_packages[@]}")
@@ -71,7 +74,7 @@ for group in "${@:-build}"; do
             command -v rustc >/dev/null || packages+=(rustc-web)
             ;;
         *)
-            echo "usage: $0 [build] [test] [newer] [lint] [acceptance]" >&2
+            echo "usage: $0 [build] [test] [newer] [lint] [fuzz] [acceptance]" >&2
             exit 2
             ;;
     esac

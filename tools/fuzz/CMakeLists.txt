@@ -1,0 +1,5 @@
+add_subdirectory(targets)
+if(UMBER_BUILD_TESTS)
+    add_subdirectory(generator)
+    add_subdirectory(differential)
+endif()

@@ -1,0 +1,1 @@
+umber_library(umber_generator umber_ir)
