@@ -145,6 +145,11 @@ private:
 
     /// Moves an explicit binding or location of `declaration` on, past those that it used.
     Port declare(Declaration& declaration) {
+        if (++ports_ > sema::kMaxPorts) {
+            program_.current_span = declaration.span;
+            throw sema::LimitExceeded{
+                format("an entry point has more than {} inputs, outputs and resources", sema::kMaxPorts)};
+        }
         const Ty type = declaration.type;
         const LoweredType& lowered = instantiator_.lower(type, at(declaration.span));
         const bool is_single_resource = type->is(TyKind::View) || (type->is(TyKind::Adt) && is_resource(*type->def));
@@ -360,6 +365,7 @@ private:
     Interface interface_;
     std::vector<Varying> varyings_;
     bool is_valid_ = true;
+    uint32_t ports_ = 0;
 };
 
 }  // namespace

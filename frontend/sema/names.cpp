@@ -138,10 +138,28 @@ bool starts_an_import(const Def* scope, ast::Ident name) {
     });
 }
 
+/// Whether a glob import that has its own error might have brought any name into `scope`.
+bool has_broken_glob(Program& program, Def* scope) {
+    for (Def* at = scope;; at = at->parent) {
+        for (Import* import : at->imports) {
+            if (!import->syntax->is_glob || import->is_resolving) continue;
+            check_import(program, *import);
+            if (import_target(program, *import, Namespace::Type)->is(DefKind::Error)) return true;
+        }
+        if (at->is(DefKind::Module)) return false;
+    }
+}
+
+void explain_if_dropped(const Program& program, Symbol name, Diagnostic& error) {
+    if (const Span* condition = program.dropped_items.find(name.index))
+        error.label(*condition, "this `#[cfg]` drops an item of that name");
+}
+
 void report_missing_member(Program& program, Def* owner, ast::Ident name, Namespace space) {
     const std::string_view text = program.text(name.name);
     Diagnostic& error = program.error(kUnresolvedPath, name.span, "cannot find `{}` in {} `{}`", text,
                                       describe_kind(*owner), path_of(program, owner));
+    explain_if_dropped(program, name.name, error);
     NearestName nearest(text);
     consider_names_in(program, owner, space, nearest);
     nearest.advise(error, name.span);
@@ -349,6 +367,8 @@ void report_unknown_name(Program& program, Def* scope, ast::Ident name, Namespac
                       name.name == sym::kSelfType ? "an impl, a trait or a type" : "a method that takes `self`");
         return;
     }
+    // An import is always reported, so that two broken globs do not excuse each other.
+    if (!starts_an_import(scope, name) && has_broken_glob(program, scope)) return;
     if (space == Namespace::Type) {
         if (const Def* value = lookup(program, scope, name, Namespace::Value)) {
             if (value->is(DefKind::Error)) return;
@@ -361,6 +381,7 @@ void report_unknown_name(Program& program, Def* scope, ast::Ident name, Namespac
         : space == Namespace::Macro ? program.error(kUnknownName, name.span, "cannot find macro `{}!`", text)
                                     : program.error(kUnknownName, name.span, "cannot find `{}` in this scope", text);
     error.label("not found");
+    explain_if_dropped(program, name.name, error);
     // Searching is slow, and nobody reads the advice on the thousandth error.
     constexpr uint32_t kMostAdvised = 100;
     if (program.diagnostics.error_count() > kMostAdvised || advise_import(program, scope, name.name, space, error))
@@ -381,6 +402,7 @@ void report_unknown_name(Program& program, Def* scope, ast::Ident name, Namespac
     consider_names_in(program, program.primitives, space, nearest);
     consider_names_in(program, program.prelude, space, nearest);
     if (space == Namespace::Value) consider_names_in(program, program.prelude, Namespace::Type, nearest);
+    if (space == Namespace::Macro) consider_builtin_macros(nearest);
     nearest.advise(error, name.span);
 }
 

@@ -38,6 +38,7 @@ bool cannot_match(Ty pattern, Ty type) {
 
 void Solver::elaborate(Predicate predicate, std::vector<Predicate>& into) {
     if (std::find(into.begin(), into.end(), predicate) != into.end()) return;
+    if (into.size() == kMaxBounds) throw LimitExceeded{format("an item's bounds imply more than {}", kMaxBounds)};
     into.push_back(predicate);
     const Ty trait = predicate.subject;
     if (!trait->is(TyKind::Trait)) return;

@@ -41,6 +41,10 @@ Generics make_generics(Program& program, Def* def) {
     Tys identity(inherited);
     SmallVector<Def*> params;
     const auto add = [&](DefKind kind, ast::Ident name) {
+        if (params.size() == kMaxGenericParams) {
+            program.current_span = name.span;
+            throw LimitExceeded{format("an item has more than {} generic parameters", kMaxGenericParams)};
+        }
         for (const Def* earlier : params) {
             if (!name.name || earlier->name != name.name) continue;
             program.error(kDefinedTwice, name.span, "the name `{}` is defined twice", program.text(name.name));

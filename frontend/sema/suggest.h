@@ -24,4 +24,7 @@ private:
     size_t distance_ = SIZE_MAX;
 };
 
+/// Offers the macros that have no definition because the checker knows them, such as `assert!`.
+void consider_builtin_macros(NearestName& nearest);
+
 }  // namespace umber::sema

@@ -5,6 +5,7 @@
 #include "frontend/sema/collect.h"
 #include "frontend/sema/describe.h"
 #include "frontend/sema/names.h"
+#include "frontend/sema/suggest.h"
 
 namespace umber::sema {
 namespace {
@@ -41,6 +42,10 @@ const BuiltinMacro* builtin_named(std::string_view name) {
 }
 
 }  // namespace
+
+void consider_builtin_macros(NearestName& nearest) {
+    for (const BuiltinMacro& macro : kBuiltinMacros) nearest.consider(macro.name);
+}
 
 bool BodyChecker::is_builtin_macro(const ast::MacroCall& call) {
     const List<ast::PathSegment> path = call.path.segments;
