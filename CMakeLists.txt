@@ -54,7 +54,7 @@ function(umber_library name)
     target_link_libraries(${name} PUBLIC umber_options ${ARGN})
 endfunction()
 
-foreach(folder ir stdlib frontend passes backends tools)
+foreach(folder ir frontend stdlib passes backends tools)
     add_subdirectory(${folder})
 endforeach()
 

@@ -5,20 +5,10 @@
 #include "frontend/sema/check_items.h"
 #include "frontend/sema/collect.h"
 #include "frontend/sema/describe.h"
-#include "stdlib/embedded.h"
+#include "frontend/standard_library.h"
 
 namespace umber::frontend {
 namespace {
-
-/// Whether a library file belongs to one of the root's `#[lazy]` modules.
-bool is_lazy(std::string_view path, const ast::File& root, const Interner& symbols) {
-    const std::string_view below_root = path.substr(path.find('/') + 1);
-    const Symbol module = symbols.find(below_root.substr(0, below_root.find_first_of("/.")));
-    for (const ast::Item* item : root.items) {
-        if (item->name.name == module && sema::find_attribute(item->attributes, sym::kLazy) != nullptr) return true;
-    }
-    return false;
-}
 
 void report_unused_definitions(sema::Program& program) {
     std::vector<std::string> options;
@@ -54,35 +44,10 @@ void compile_program(sema::Program& program, lower::Instantiator& instantiator) 
 
 }  // namespace
 
-StandardLibrary::StandardLibrary() : contents_(std::make_unique<Contents>()) {
-    sym::intern_known(contents_->symbols);
-    Diagnostics diagnostics;
-    syntax::Context context{contents_->sources, contents_->symbols, contents_->arena, diagnostics};
-    const ast::File* root = nullptr;
-    for (const stdlib::EmbeddedFile& file : stdlib::embedded_files()) {
-        const SourceFile* source = contents_->sources.add_library_file(std::string(file.path), file.text);
-        contents_->files.push_back(
-            {source, file.path == "std/mod.umb" ? root = &parse_file(context, *source) : nullptr});
-    }
-    for (auto& [source, syntax] : contents_->files) {
-        if (syntax == nullptr && !is_lazy(source->path, *root, contents_->symbols))
-            syntax = &parse_file(context, *source);
-    }
-    if (diagnostics.has_errors()) {
-        const Diagnostic& first = diagnostics.all().front();
-        const Location where = contents_->sources.locate(first.primary.span);
-        throw InternalError(format("{}:{}: {}", where.file->path, where.line, first.message));
-    }
-}
-
-StandardLibrary::~StandardLibrary() = default;
-
-const SourceMap& StandardLibrary::sources() const { return contents_->sources; }
-
 ir::Module compile(const StandardLibrary& library, const Request& request, SourceMap& sources,
                    Diagnostics& diagnostics) {
     ir::Module module;
-    sema::Program program(library, request, sources, diagnostics);
+    sema::Program program(&library.definitions, request, sources, diagnostics);
     lower::Instantiator instantiator(program, module);
     program.evaluator = &instantiator;
     try {

@@ -13,21 +13,14 @@
 
 namespace umber::frontend {
 
-/// The parsed declarations of the standard library. It never changes, so any number of compilations can share it.
-class StandardLibrary {
-public:
-    StandardLibrary();
-    ~StandardLibrary();
+/// It never changes, so any number of compilations can share it.
+struct StandardLibrary;
 
-    /// A compilation's source map starts as a copy of this.
-    const SourceMap& sources() const;
+/// The source map that a compilation starts with.
+SourceMap sources_extending(const StandardLibrary& library);
 
-    struct Contents;
-    const Contents& contents() const { return *contents_; }
-
-private:
-    std::unique_ptr<Contents> contents_;
-};
+/// Gives a file's bytes in any supported encoding, or nothing if it cannot be read.
+using ReadFile = std::function<std::optional<std::string>(const std::string& path)>;
 
 struct Package {
     struct Dependency {
@@ -47,8 +40,7 @@ struct Definition {
 struct Request {
     /// The first is the program. The others are read when a path first names them.
     std::vector<Package> packages;
-    /// Gives a file's bytes in any supported encoding, or nothing if it cannot be read.
-    std::function<std::optional<std::string>(const std::string& path)> read_file;
+    ReadFile read_file;
     /// Folders in which `name.umb` or `name/mod.umb` is the package `name`.
     std::vector<std::string> include_folders;
     std::vector<Definition> definitions;
@@ -59,8 +51,6 @@ struct Request {
     bool defines_faults = false;
     /// Also lowers the functions that no entry point reaches, to find the errors that only lowering can.
     bool check_everything = false;
-    /// Checks every body in the standard library as well.
-    bool check_standard_library = false;
 };
 
 /// Reports every mistake that it can find. After errors the module still holds whatever was sound, so that the passes

@@ -1,10 +1,13 @@
+enable_language(ASM)
+
+add_executable(umber_snapshot snapshot/main.cpp snapshot/recorded_heap.cpp)
+target_link_libraries(umber_snapshot PRIVATE umber_frontend)
+
 file(GLOB_RECURSE library_files CONFIGURE_DEPENDS *.umb)
 add_custom_command(
-    OUTPUT embedded.cpp
-    COMMAND ${CMAKE_COMMAND} "-DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}" -DOUTPUT=embedded.cpp
-            -P "${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake"
-    DEPENDS ${library_files} embed.cmake
-    COMMENT "Embedding the standard library"
+    OUTPUT snapshot.s
+    COMMAND umber_snapshot "${CMAKE_CURRENT_SOURCE_DIR}" snapshot.s
+    DEPENDS umber_snapshot ${library_files}
+    COMMENT "Checking the standard library"
     VERBATIM)
-add_library(umber_stdlib STATIC embedded.cpp)
-target_link_libraries(umber_stdlib PUBLIC umber_options)
+add_library(umber_stdlib STATIC snapshot.s)

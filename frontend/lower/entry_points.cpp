@@ -27,7 +27,7 @@ struct Entry {
 /// The program's own definitions, by index, since lowering adds more.
 template <class Visit>
 void for_each_own_def(sema::Program& program, Visit visit) {
-    for (size_t i = program.root()->id - 1; i < program.defs.size(); ++i) {
+    for (size_t i = 0; i < program.defs.size(); ++i) {
         Def& def = program.defs[i];
         if (def.item != nullptr && !def.is_library && def.is_within(program.root())) visit(&def);
     }

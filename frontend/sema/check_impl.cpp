@@ -13,10 +13,10 @@ namespace {
 
 Namespace namespace_of(const Def& member) { return member.is(DefKind::Alias) ? Namespace::Type : Namespace::Value; }
 
-bool has_default(Program& program, Def* member) {
+bool has_default(Def* member) {
     if (member->is(DefKind::Const)) return member->value_syntax != nullptr;
     if (member->is(DefKind::Alias)) return member->item->as<ast::AliasItem>().type != nullptr;
-    return !member->is(DefKind::Function) || function_syntax(program, member).body != nullptr;
+    return !member->is(DefKind::Function) || function_syntax(member).body != nullptr;
 }
 
 void check_constrained(Program& program, Def* impl, Ty header) {
@@ -67,9 +67,9 @@ void check_member_types(Program& program, Def* member, Def* declared, Ty trait) 
 
     const auto params = enabled_params(program, member);
     const List<Ty> declared_params = params_of(program, declared);
-    if (has_self(program, member) != has_self(program, declared)) {
-        return mismatch(member->span, format("`{}` {} `self` in the trait", name,
-                                             has_self(program, declared) ? "takes" : "does not take"));
+    if (has_self(member) != has_self(declared)) {
+        return mismatch(member->span,
+                        format("`{}` {} `self` in the trait", name, has_self(declared) ? "takes" : "does not take"));
     }
     if (params.size() != declared_params.size()) {
         return mismatch(member->span,
@@ -77,7 +77,7 @@ void check_member_types(Program& program, Def* member, Def* declared, Ty trait) 
     }
     for (size_t i = 0; i < params.size(); ++i)
         compare(params_of(program, member)[i], declared_params[i], params[i]->span);
-    const ast::Type* result = function_syntax(program, member).result;
+    const ast::Type* result = function_syntax(member).result;
     compare(type_of(program, member), type_of(program, declared), result != nullptr ? result->span : member->span);
 
     // Callers know only the trait's bounds, so the impl cannot ask for more.
@@ -109,8 +109,7 @@ void check_members(Program& program, Def* impl, Ty trait) {
     }
     std::vector<std::string> missing;
     for (Def* declared : trait->def->members) {
-        if (!has_default(program, declared) &&
-            find_member(program, impl, declared->name, namespace_of(*declared)) == nullptr) {
+        if (!has_default(declared) && find_member(program, impl, declared->name, namespace_of(*declared)) == nullptr) {
             missing.emplace_back(program.text(declared->name));
         }
     }

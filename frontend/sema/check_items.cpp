@@ -32,7 +32,7 @@ public:
         if (def->span && !def->is_library) program_.current_span = def->span;
         if (def->is_library || def->parent != nullptr) members_of(program_, def);
         check_attributes(program_, def->attributes, site_of(*def));
-        if (generics_syntax(program_, def) != nullptr) predicates_of(program_, def);
+        if (generics_syntax(def) != nullptr) predicates_of(program_, def);
         switch (def->kind) {
             case DefKind::Module:
                 for (size_t i = 0; i < def->imports.size(); ++i) {
@@ -88,7 +88,7 @@ private:
     }
 
     void check_function(Def* def) {
-        const auto& item = function_syntax(program_, def);
+        const auto& item = function_syntax(def);
         Solver solver(program_, def);
         const auto params = enabled_params(program_, def);
         for (size_t i = 0; i < params.size(); ++i) {
@@ -227,14 +227,13 @@ private:
 
 void check_items(Program& program) {
     ItemChecker checker(program);
-    const auto is_wanted = [&](const Def& def) { return !def.is_library || program.request.check_standard_library; };
     // Imports go first, so that a broken one is reported itself rather than at each use.
     while (program.checked_defs < program.defs.size()) {
         const size_t first = program.checked_defs, last = program.checked_defs = program.defs.size();
         for (const bool modules : {true, false}) {
             for (size_t i = first; i < last; ++i) {
                 Def& def = program.defs[i];
-                if (is_wanted(def) && def.is(DefKind::Module) == modules) checker.check(&def);
+                if (def.is(DefKind::Module) == modules) checker.check(&def);
             }
         }
     }

@@ -21,10 +21,10 @@ void check_recursion(Program& program) {
         Def* function;
         size_t next_reference = 0;
     };
-    std::vector<Progress> progress(program.defs.size() + 1);
+    std::vector<Progress> progress(program.last_def_id() + 1);
     std::vector<Visit> path;
     for (Def& root : program.defs) {
-        if (root.is_library || !root.is(DefKind::Function) || progress[root.id] != Progress::NotStarted) continue;
+        if (!root.is(DefKind::Function) || progress[root.id] != Progress::NotStarted) continue;
         progress[root.id] = Progress::Started;
         for (path.push_back({&root}); !path.empty();) {
             Def* caller = path.back().function;
@@ -55,10 +55,10 @@ Diagnostic& report_recursion(Program& program, Span call, std::string_view calle
 }
 
 void report_unused_items(Program& program) {
-    std::vector<bool> is_used(program.defs.size() + 1);
+    std::vector<bool> is_used(program.last_def_id() + 1);
     std::vector<const Def*> waiting;
     for (const Def& def : program.defs) {
-        if (def.is_library || def.body.value == nullptr) continue;
+        if (def.body.value == nullptr) continue;
         if (is_used_from_outside(def) || program.text(def.name).starts_with('_') ||
             lint_level(program, &def, Lint::DeadCode) == LintLevel::Allow) {
             is_used[def.id] = true;
@@ -69,12 +69,11 @@ void report_unused_items(Program& program) {
         const Def* def = waiting.back();
         waiting.pop_back();
         for (const auto& [referred, span] : references_of(*def)) {
-            if (!is_used[referred->id]) waiting.push_back(referred);
+            if (!is_used[referred->id] && !referred->is_library) waiting.push_back(referred);
             is_used[referred->id] = true;
         }
     }
     for (const Def& def : program.defs) {
-        if (def.is_library) continue;
         if (def.is(DefKind::Function) && def.body.value != nullptr && !is_used[def.id]) {
             report_lint(program, Lint::DeadCode, lint_level(program, &def, Lint::DeadCode), def.span,
                         format("unused function `{}`", program.text(def.name)));

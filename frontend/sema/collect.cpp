@@ -150,11 +150,7 @@ void collect_impl(Program& program, Def* scope, const ast::ImplItem& item) {
     impl->span = program.sources.join({item.span.begin, item.span.begin + 1}, item.self_type->span);
     if (item.trait == nullptr) return collect_or_defer(program, impl, item.items);
     impl->collection = Progress::NotStarted;
-    if (impl->is_library) {
-        program.library_impls[item.trait->segments.back().ident.name.index].push_back(impl);
-    } else {
-        program.user_impls.push_back(impl);
-    }
+    program.trait_impls.push_back(impl);
 }
 
 void collect_item(Program& program, Def* scope, const ast::Item& item) {
@@ -185,13 +181,7 @@ void collect_item(Program& program, Def* scope, const ast::Item& item) {
         case Alias: add_type(DefKind::Alias); return;
         case Trait: return collect_or_defer(program, add_type(DefKind::Trait), item.as<ast::TraitItem>().items);
         case Impl: return collect_impl(program, scope, item.as<ast::ImplItem>());
-        case Module: {
-            Def* module = add_type(DefKind::Module);
-            module->collection = Progress::NotStarted;
-            if (!module->is_library || find_attribute(item.attributes, sym::kLazy) == nullptr)
-                collect_module(program, module);
-            return;
-        }
+        case Module: return collect_module(program, add_type(DefKind::Module));
         case Use: return collect_imports(program, scope, item.as<ast::UseItem>());
         case Export: add(DefKind::Export); return;
         case MacroRules: return declare_macro(program, scope, add(DefKind::Macro));
@@ -221,6 +211,7 @@ void collect_variants(Program& program, Def* type) {
 void collect_primitives(Program& program) {
     TyTable& types = program.types;
     program.primitives = program.add_def(DefKind::Module, {}, nullptr);
+    program.primitives->is_library = true;
     const auto add = [&](Symbol name, Ty type) {
         Def* def = program.add_def(DefKind::Primitive, {name, {}}, program.primitives);
         def->type = {type, Progress::Done};
@@ -251,13 +242,19 @@ Def* add_package(Program& program, Symbol name, const std::string& root_path) {
 
 }  // namespace
 
-void collect_program(Program& program) {
+void collect_standard_library(Program& program) {
+    sym::intern_known(program.symbols);
+    program.error_def = program.add_def(DefKind::Error, {}, nullptr);
+    program.error_def->is_library = true;
     collect_primitives(program);
     program.standard = add_package(program, sym::kStd, "std/mod.umb");
     program.standard->is_library = true;
+    program.packages = {program.standard};
     members_of(program, program.standard);
     program.prelude = find_member(program, program.standard, sym::kPrelude, Namespace::Type);
+}
 
+void collect_program(Program& program) {
     for (const frontend::Package& package : program.request.packages) {
         program.packages.push_back(add_package(program, {}, package.root_path));
         program.packages.back()->index = size32(program.packages) - 1;

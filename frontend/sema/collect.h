@@ -5,13 +5,16 @@
 
 namespace umber::sema {
 
-/// Collects the standard library and the program's own package.
+/// For a `Program` that has no library because it is to become one.
+void collect_standard_library(Program& program);
+
+/// Collects the program's own package.
 void collect_program(Program& program);
 
 /// Collects items that stand in a block.
 void collect_items(Program& program, Def* scope, List<const ast::Item*> items);
 
-/// The members of a module, enum, trait or impl. A lazy module or a package is read when this is first asked.
+/// The members of a module, enum, trait or impl. A package is read when this is first asked.
 const std::vector<Def*>& members_of(Program& program, Def* scope);
 
 /// The dependency or include folder's package that `name` means within `package`, or null.

@@ -54,6 +54,11 @@ struct Import {
     Def* targets[3] = {};         ///< By namespace. A glob's module is its type.
     bool is_resolving = false;
     bool is_used = false;
+    bool is_final = false;  ///< In the finished standard library, which is read-only.
+
+    void mark_used() {
+        if (!is_final) is_used = true;
+    }
 };
 
 struct FieldDef {
@@ -83,7 +88,7 @@ struct Def {
     Lang lang = Lang::None;
     bool is_library = false;
     bool is_math = false;
-    Progress collection = Progress::Done;  ///< Of `members`. Lazy modules, packages and enums start later.
+    Progress collection = Progress::Done;  ///< Of `members`. Packages, enums and impls of traits start later.
     uint32_t id = 0;
     uint32_t index = 0;  ///< The position of a generic parameter, a variant or a package.
     Symbol name;

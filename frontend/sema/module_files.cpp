@@ -5,17 +5,9 @@
 namespace umber::sema {
 namespace {
 
-const ast::File* library_file(Program& program, const std::string& path) {
-    for (const auto& [source, syntax] : program.library.files) {
-        if (source->path != path) continue;
-        program.package_of_file[source->first_offset] = program.standard;
-        return syntax != nullptr ? syntax : &syntax::parse_file(program.syntax, *source);
-    }
-    return nullptr;
-}
-
-const ast::File* user_file(Program& program, Def* module, const std::string& path, std::string bytes) {
-    const SourceFile* source = syntax::load_source(program.syntax, path, std::move(bytes));
+const ast::File* parse_module_file(Program& program, Def* module, const std::string& path, std::string bytes) {
+    const SourceFile* source = module->is_library ? program.sources.add_library_file(path, std::move(bytes))
+                                                  : syntax::load_source(program.syntax, path, std::move(bytes));
     if (source == nullptr) return nullptr;
     program.package_of_file[source->first_offset] = package_of(module);
     return &syntax::parse_file(program.syntax, *source);
@@ -32,8 +24,8 @@ const Def* ancestor_from(const Program& program, const Def* module, const std::s
 
 const ast::File* read_package_root(Program& program, Def* package) {
     const std::string path = program.module_sources[package->id].file;
-    if (package->is_library) return library_file(program, path);
-    if (auto bytes = program.request.read_file(path)) return user_file(program, package, path, std::move(*bytes));
+    if (auto bytes = program.request.read_file(path))
+        return parse_module_file(program, package, path, std::move(*bytes));
     program.error(kMissingModule, {}, "cannot read `{}`", path);
     return nullptr;
 }
@@ -41,10 +33,6 @@ const ast::File* read_package_root(Program& program, Def* package) {
 /// `stem` is the path of the module's file without `.umb`.
 const ast::File* read_module_file(Program& program, Def* module, const std::string& stem) {
     const std::string flat = stem + ".umb", nested = stem + "/mod.umb";
-    if (module->is_library) {
-        const ast::File* file = library_file(program, flat);
-        return file != nullptr ? file : library_file(program, nested);
-    }
     const std::string_view name = program.text(module->name);
     auto flat_bytes = program.request.read_file(flat), nested_bytes = program.request.read_file(nested);
     const std::string& path = flat_bytes ? flat : nested;
@@ -59,7 +47,7 @@ const ast::File* read_module_file(Program& program, Def* module, const std::stri
             .help("to reach items of an enclosing module, write `use crate::...` or `use super::...`");
     } else {
         program.module_sources[module->id].file = path;
-        return user_file(program, module, path, flat_bytes ? std::move(*flat_bytes) : std::move(*nested_bytes));
+        return parse_module_file(program, module, path, flat_bytes ? std::move(*flat_bytes) : std::move(*nested_bytes));
     }
     return nullptr;
 }

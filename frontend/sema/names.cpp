@@ -28,7 +28,7 @@ Found find_in(Program& program, Def* scope, ast::Ident name, Namespace space, Vi
     if (Import* const* first = program.imports.find(pair_key(scope->id, name.name.index))) {
         for (Import* import = *first; import != nullptr; import = import->same_name) {
             if (Def* def = import_target(program, *import, space)) {
-                import->is_used = true;
+                import->mark_used();
                 return {def, import->visible_in};
             }
         }
@@ -51,7 +51,7 @@ Found find_through_globs(Program& program, Def* scope, ast::Ident name, Namespac
         if (source == nullptr || source->is(DefKind::Error)) continue;
         const Found found = find_in(program, source, name, space, visited);
         if (found.def == nullptr || !is_visible(found.visible_in, scope)) continue;
-        import.is_used = true;
+        import.mark_used();
         if (first.def == nullptr) {
             const bool is_narrower = found.visible_in != nullptr && is_visible(import.visible_in, found.visible_in);
             first = {found.def, is_narrower ? found.visible_in : import.visible_in};
@@ -118,8 +118,9 @@ std::string path_of(const Program& program, const Def* def) {
 }
 
 /// Advises importing an item of that name from another module, if there is one.
-bool advise_import(Program& program, Def* scope, Symbol name, Namespace space, Diagnostic& diagnostic) {
-    for (const Def& def : program.defs) {
+bool advise_import(Program& program, const Definitions& among, Def* scope, Symbol name, Namespace space,
+                   Diagnostic& diagnostic) {
+    for (const Def& def : among.defs) {
         if (def.name != name || !(def.is_member_of(DefKind::Module) || def.is(DefKind::Variant))) continue;
         if (program.names.find(name_key(def.parent, name, space)) == nullptr || !is_visible(def.visible_in, scope))
             continue;
@@ -129,7 +130,7 @@ bool advise_import(Program& program, Def* scope, Symbol name, Namespace space, D
                                program.text(name)));
         return true;
     }
-    return false;
+    return among.library != nullptr && advise_import(program, *among.library, scope, name, space, diagnostic);
 }
 
 bool starts_an_import(const Def* scope, ast::Ident name) {
@@ -214,12 +215,10 @@ struct PathWalk {
 
 Def* import_target(Program& program, Import& import, Namespace space) {
     Def*& target = import.targets[static_cast<size_t>(space)];
-    if (target != nullptr || import.is_resolving) return target;
+    if (target != nullptr || import.is_resolving || import.is_final) return target;
     const DependencyGuard guard(program, import.syntax->span);
     import.is_resolving = true;
-    ++program.import_depth;
     const Resolution resolution = PathWalk{program, import.scope, true, false}.walk(import.syntax->path, space);
-    --program.import_depth;
     import.is_resolving = false;
     if (resolution.segments == import.syntax->path.size()) target = resolution.def;
     if (import.syntax->is_glob && target != nullptr && !target->is(DefKind::Module) && !target->is(DefKind::Enum) &&
@@ -279,15 +278,18 @@ Def* find_member(Program& program, Def* scope, Symbol name, Namespace space) {
 }
 
 Def* find_in_prelude(Program& program, Symbol name, Namespace space) {
-    const uint64_t key = name_key(program.primitives, name, space);
-    if (Def* const* primitive = program.names.find(key)) return *primitive;
-    // Whatever the library did not intern, it does not define.
-    if (program.prelude == nullptr || name.index >= program.library.symbols.size()) return nullptr;
-    if (Def* const* known = program.prelude_names.find(key)) return *known;
-    Def* def = find_in(program, program.prelude, {name, {}}, space).def;
-    // A search made on behalf of an import may have passed over that import.
-    if (def != nullptr || program.import_depth == 0) program.prelude_names[key] = def;
-    return def;
+    if (Def* const* known = program.names.find(name_key(program.primitives, name, space))) return *known;
+    if (program.library != nullptr) return find_member(program, program.prelude, name, space);
+    return program.prelude != nullptr ? find_in(program, program.prelude, {name, {}}, space).def : nullptr;
+}
+
+void enter_prelude(Program& program) {
+    for (const Symbol name : IdRange<Symbol>(0, program.symbols.size())) {
+        for (const Namespace space : kNamespaces) {
+            if (Def* def = find_in(program, program.prelude, {name, {}}, space).def)
+                program.names[name_key(program.prelude, name, space)] = def;
+        }
+    }
 }
 
 Def* lookup(Program& program, Def* scope, ast::Ident name, Namespace space) {
@@ -354,7 +356,9 @@ bool is_trait_in_scope(Program& program, Def* scope, Def* trait) {
         }
         for (Import* import : at->imports) {
             const bool is_renamed = !import->syntax->is_glob && import->syntax->name.name != trait->name;
-            if (is_renamed && import_target(program, *import, Namespace::Type) == trait) return import->is_used = true;
+            if (!is_renamed || import_target(program, *import, Namespace::Type) != trait) continue;
+            import->mark_used();
+            return true;
         }
         if (at->is(DefKind::Module)) return find_in_prelude(program, trait->name, Namespace::Type) == trait;
     }
@@ -382,10 +386,7 @@ void report_unknown_name(Program& program, Def* scope, ast::Ident name, Namespac
                                     : program.error(kUnknownName, name.span, "cannot find `{}` in this scope", text);
     error.label("not found");
     explain_if_dropped(program, name.name, error);
-    // Searching is slow, and nobody reads the advice on the thousandth error.
-    constexpr uint32_t kMostAdvised = 100;
-    if (program.diagnostics.error_count() > kMostAdvised || advise_import(program, scope, name.name, space, error))
-        return;
+    if (!program.is_worth_advising() || advise_import(program, program, scope, name.name, space, error)) return;
     if (starts_an_import(scope, name)) {
         error.note(format("a file is loaded by `mod {};`, and a package by `[dependencies]` in `umber.toml` or by `-I`",
                           text));

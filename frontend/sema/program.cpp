@@ -2,23 +2,42 @@
 
 namespace umber::sema {
 
-Program::Program(const frontend::StandardLibrary& standard_library, const frontend::Request& the_request,
-                 SourceMap& source_map, Diagnostics& sink)
-    : library(standard_library.contents()),
+Definitions::Definitions(const Definitions* base)
+    : library(base),
+      symbols(base != nullptr ? Interner(&base->symbols) : Interner()),
+      types(base != nullptr ? &base->types : nullptr) {
+    if (base == nullptr) return;
+    error_def = base->error_def;
+    primitives = base->primitives;
+    standard = base->standard;
+    prelude = base->prelude;
+    lang_items = base->lang_items;
+    names.extend(base->names);
+    imports.extend(base->imports);
+    package_of_file.extend(base->package_of_file);
+    field_indices.extend(base->field_indices);
+    math_functions.extend(base->math_functions);
+    members.extend(base->members);
+    impls.extend(base->impls);
+    sorted_candidates.extend(base->sorted_candidates);
+    candidates_by_type.extend(base->candidates_by_type);
+    macro_of_call.extend(base->macro_of_call);
+}
+
+Program::Program(const Definitions* base, const frontend::Request& the_request, SourceMap& source_map,
+                 Diagnostics& sink)
+    : Definitions(base),
       request(the_request),
       sources(source_map),
       diagnostics(sink),
-      symbols(&library.symbols),
       syntax{sources, symbols, arena, diagnostics},
       macros(syntax),
-      used_definitions(request.definitions.size()) {
-    error_def = add_def(DefKind::Error, {}, nullptr);
-}
+      used_definitions(request.definitions.size()) {}
 
 Def* Program::add_def(DefKind kind, ast::Ident name, Def* parent) {
     Def& def = defs.emplace_back();
     def.kind = kind;
-    def.id = size32(defs);
+    def.id = last_def_id();
     def.name = name.name;
     def.span = name.span;
     def.parent = parent;

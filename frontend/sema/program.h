@@ -1,5 +1,6 @@
 // One compilation's definitions and the tables over them. The questions that can be asked of it are in `names.h`,
-// `signatures.h` and `check_body.h`; each is answered on demand, so unused parts of the standard library cost nothing.
+// `signatures.h` and `check_body.h`; each is answered on demand, except that the standard library has its answers
+// ready.
 #pragma once
 
 #include <array>
@@ -9,25 +10,10 @@
 #include "frontend/frontend.h"
 #include "frontend/sema/codes.h"
 #include "frontend/sema/def.h"
+#include "frontend/sema/layered_map.h"
 #include "frontend/sema/limits.h"
 #include "frontend/syntax/macros.h"
 #include "frontend/syntax/symbols.h"
-
-namespace umber::frontend {
-
-struct StandardLibrary::Contents {
-    SourceMap sources;
-    Interner symbols;
-    Arena arena;
-
-    struct File {
-        const SourceFile* source;
-        const ast::File* syntax;  ///< Null for a lazy module, which each compilation parses if it needs it.
-    };
-    std::vector<File> files;
-};
-
-}  // namespace umber::frontend
 
 namespace umber::sema {
 
@@ -54,46 +40,54 @@ struct ModuleSource {
     std::string folder;  ///< Where its `mod name;` are looked for; empty or ending in a slash.
 };
 
-struct Program {
-    Program(const frontend::StandardLibrary& library, const frontend::Request& request, SourceMap& sources,
-            Diagnostics& diagnostics);
+/// What a program inherits from the standard library, and adds to.
+struct Definitions {
+    /// `base` is null for the standard library itself.
+    explicit Definitions(const Definitions* base);
 
-    const frontend::StandardLibrary::Contents& library;
-    const frontend::Request& request;
-    SourceMap& sources;
-    Diagnostics& diagnostics;
+    const Definitions* library;
     Interner symbols;
     Arena arena;
-    syntax::Context syntax;
-    syntax::MacroExpander macros;
     TyTable types;
-    ConstantEvaluator* evaluator = nullptr;
 
-    std::deque<Def> defs;
+    std::deque<Def> defs;  ///< Without the library's, which come first in the order of ids.
     Def* error_def = nullptr;
     Def* primitives = nullptr;
     Def* standard = nullptr;
     Def* prelude = nullptr;
-    std::vector<Def*> packages;  ///< Those of the request, the program first.
     std::array<Def*, static_cast<size_t>(Lang::None)> lang_items{};
 
-    WordMap<Def*> names;                          ///< By `name_key`.
-    WordMap<Import*> imports;                     ///< By scope and name.
-    WordMap<Def*> prelude_names;                  ///< Lookups already made, by `name_key`.
-    WordMap<Def*> included_packages;              ///< By name.
-    WordMap<Def*> package_of_file;                ///< By the file's first offset.
-    WordMap<ModuleSource> module_sources;         ///< By module.
-    WordMap<Def*> macro_of_call;                  ///< By the offset of the call.
-    WordMap<uint32_t> field_indices;              ///< By struct or variant, and name.
-    WordMap<Def*> math_functions;                 ///< The first overload of each name.
-    WordMap<SmallVector<Def*, 2>> members;        ///< The items of traits and of inherent impls, by name.
-    WordMap<SmallVector<Def*, 2>> library_impls;  ///< By the trait's name, which saves resolving it.
-    WordMap<SmallVector<Def*, 2>> impls;          ///< By trait.
-    std::vector<Def*> user_impls;                 ///< Of traits. The first `indexed_impls` are in `impls`.
+    LayeredMap<Def*> names;                               ///< By `name_key`.
+    LayeredMap<Import*> imports;                          ///< By scope and name.
+    LayeredMap<Def*> package_of_file;                     ///< By the file's first offset.
+    LayeredMap<uint32_t> field_indices;                   ///< By struct or variant, and name.
+    LayeredMap<Def*> math_functions;                      ///< The first overload of each name.
+    LayeredMap<SmallVector<Def*, 2>> members;             ///< The items of traits and of inherent impls, by name.
+    LayeredMap<SmallVector<Def*, 2>> impls;               ///< By trait.
+    LayeredMap<uint32_t> sorted_candidates;               ///< How many of each list `narrow_by_type` has sorted.
+    LayeredMap<SmallVector<Def*, 2>> candidates_by_type;  ///< By the list and the struct or enum, or 0 for the others.
+    LayeredMap<Def*> macro_of_call;                       ///< By the offset of the call.
+
+    /// Ids count from 1.
+    uint32_t last_def_id() const { return size32(defs) + (library != nullptr ? size32(library->defs) : 0); }
+};
+
+struct Program : Definitions {
+    Program(const Definitions* base, const frontend::Request& request, SourceMap& sources, Diagnostics& diagnostics);
+
+    const frontend::Request& request;
+    SourceMap& sources;
+    Diagnostics& diagnostics;
+    syntax::Context syntax;
+    syntax::MacroExpander macros;
+    ConstantEvaluator* evaluator = nullptr;
+
+    std::vector<Def*> packages;            ///< Those of the request, the program first.
+    WordMap<Def*> included_packages;       ///< By name.
+    WordMap<ModuleSource> module_sources;  ///< By module.
+    std::vector<Def*> trait_impls;         ///< The first `indexed_impls` are in `impls`.
     size_t indexed_impls = 0;
-    WordMap<uint32_t> sorted_candidates;               ///< How many of each list `narrow_by_type` has sorted.
-    WordMap<SmallVector<Def*, 2>> candidates_by_type;  ///< By the list and the struct or enum, or 0 for the others.
-    WordMap<Span> dropped_items;                       ///< By name, the `#[cfg]` that dropped one.
+    WordMap<Span> dropped_items;  ///< By name, the `#[cfg]` that dropped one.
     std::deque<DeferredItem> deferred_items;
     WordMap<Def*> constant_expressions;  ///< So that the same text in one item is the same constant.
     std::vector<bool> used_definitions;  ///< For each of the request's.
@@ -104,7 +98,6 @@ struct Program {
     BodyChecker* active_checker = nullptr;
     Span current_span;  ///< Where `LimitExceeded` is reported.
     uint32_t dependency_depth = 0;
-    uint32_t import_depth = 0;  ///< How many imports are being resolved.
 
     Def* root() const { return packages[0]; }
     Def* lang(Lang item) const { return lang_items[static_cast<size_t>(item)]; }

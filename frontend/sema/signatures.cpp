@@ -35,7 +35,7 @@ void find_impl_traits(const ast::Type& type, SmallVector<const ast::ImplType*>& 
 
 Generics make_generics(Program& program, Def* def) {
     const List<Ty> inherited = inherits_generics(*def) ? generics_of(program, def->parent).identity : List<Ty>();
-    const ast::Generics* syntax = generics_syntax(program, def);
+    const ast::Generics* syntax = generics_syntax(def);
     if (syntax == nullptr) return {{}, inherited};
 
     Tys identity(inherited);
@@ -90,7 +90,7 @@ void make_predicates(Program& program, Def* def) {
         if (param->param_syntax != nullptr) add(generics.identity[param->index], param->param_syntax->bounds);
         if (param->impl_syntax != nullptr) add(generics.identity[param->index], param->impl_syntax->bounds);
     }
-    if (const ast::Generics* syntax = generics_syntax(program, def)) {
+    if (const ast::Generics* syntax = generics_syntax(def)) {
         for (const ast::WherePredicate& clause : syntax->predicates) add(resolver.resolve(*clause.type), clause.bounds);
     }
 }
@@ -109,7 +109,7 @@ Ty make_type(Program& program, Def* def) {
             return target != nullptr ? resolver.resolve(*target) : types.error;
         }
         case DefKind::Function: {
-            const ast::Type* result = function_syntax(program, def).result;
+            const ast::Type* result = function_syntax(def).result;
             resolver.allow_impl_trait(TypeResolver::ImplTrait::Result);
             return result != nullptr ? resolver.resolve(*result) : types.unit;
         }
@@ -145,42 +145,45 @@ List<FieldDef> make_fields(Program& program, Def* def) {
 }
 
 /// A list of impls or their members, less those of structs and enums other than `self`. The list may only grow.
-SmallVector<Def*, 2> narrow_by_type(Program& program, const WordMap<SmallVector<Def*, 2>>& lists, uint32_t key,
+SmallVector<Def*, 2> narrow_by_type(Program& program, const LayeredMap<SmallVector<Def*, 2>>& lists, uint32_t key,
                                     Ty self) {
-    constexpr size_t kFewestToSort = 32;
+    constexpr size_t kFewestToSort = 8;
     const SmallVector<Def*, 2>* all = lists.find(key);
     if (all == nullptr) return {};
     if (all->size() < kFewestToSort || self->kind >= TyKind::Projection || self->is(TyKind::View)) return *all;
     const uint32_t list = key << 1 | (&lists == &program.impls ? 1U : 0U);
     // Resolving a type may move the list.
-    while (program.sorted_candidates[list] < lists.find(key)->size()) {
+    const auto sorted = [&] {
+        const uint32_t* count = program.sorted_candidates.find(list);
+        return count != nullptr ? *count : 0;
+    };
+    while (sorted() < lists.find(key)->size()) {
         Def* candidate = (*lists.find(key))[program.sorted_candidates[list]++];
         Def* owner = candidate->is(DefKind::Impl) ? candidate : candidate->parent;
         const bool has_type = owner->is(DefKind::Impl) && owner->type.progress != Progress::Started;
         const Ty type = has_type ? type_of(program, owner) : program.types.error;
         program.candidates_by_type[pair_key(list, type->is(TyKind::Adt) ? type->def->id : 0)].push_back(candidate);
     }
-    SmallVector<Def*, 2> narrowed = program.candidates_by_type[pair_key(list, 0)];
-    if (self->is(TyKind::Adt)) narrowed.append(program.candidates_by_type[pair_key(list, self->def->id)]);
+    SmallVector<Def*, 2> narrowed;
+    const auto add = [&](uint32_t type) {
+        if (const auto* candidates = program.candidates_by_type.find(pair_key(list, type)))
+            narrowed.append(*candidates);
+    };
+    add(0);
+    if (self->is(TyKind::Adt)) add(self->def->id);
     return narrowed;
 }
 
 }  // namespace
 
-const ast::FunctionItem& function_syntax(Program& program, Def* function) {
-    if (const auto& item = function->item->as<ast::FunctionItem>(); item.deferred)
-        function->item = &syntax::parse_deferred(program.syntax, item);
-    return function->item->as<ast::FunctionItem>();
-}
-
-const ast::Generics* generics_syntax(Program& program, Def* def) {
+const ast::Generics* generics_syntax(const Def* def) {
     switch (def->kind) {
         case DefKind::Struct: return &def->item->as<ast::StructItem>().generics;
         case DefKind::Enum: return &def->item->as<ast::EnumItem>().generics;
         case DefKind::Alias: return &def->item->as<ast::AliasItem>().generics;
         case DefKind::Trait: return &def->item->as<ast::TraitItem>().generics;
         case DefKind::Impl: return &def->item->as<ast::ImplItem>().generics;
-        case DefKind::Function: return &function_syntax(program, def).generics;
+        case DefKind::Function: return &function_syntax(def).generics;
         default: return nullptr;
     }
 }
@@ -233,7 +236,7 @@ Ty type_of(Program& program, Def* def) {
 
 SmallVector<const ast::Param*> enabled_params(Program& program, Def* function) {
     SmallVector<const ast::Param*> params;
-    for (const ast::Param& param : function_syntax(program, function).params) {
+    for (const ast::Param& param : function_syntax(function).params) {
         if (is_enabled(program, module_of(function), param.attributes)) params.push_back(&param);
     }
     return params;
@@ -297,20 +300,24 @@ SmallVector<Def*> variants_of(Program& program, Def* type) {
 }
 
 SmallVector<Def*, 2> impls_of(Program& program, Def* trait, Ty self) {
-    while (program.indexed_impls < program.user_impls.size()) {
-        Def* impl = program.user_impls[program.indexed_impls++];
+    while (program.indexed_impls < program.trait_impls.size()) {
+        Def* impl = program.trait_impls[program.indexed_impls++];
         Def* named = resolve_path(program, impl, *impl->item->as<ast::ImplItem>().trait, Namespace::Type).def;
         program.impls[named->id].push_back(impl);
-    }
-    if (trait->is_library && !program.library_impls[trait->name.index].empty()) {
-        const SmallVector<Def*, 2> waiting = std::exchange(program.library_impls[trait->name.index], {});
-        program.impls[trait->id].append(waiting);
     }
     return narrow_by_type(program, program.impls, trait->id, self);
 }
 
 SmallVector<Def*, 2> members_named(Program& program, Symbol name, Ty self) {
     return narrow_by_type(program, program.members, name.index, self);
+}
+
+void sort_candidates(Program& program) {
+    for (size_t i = 0; i < program.defs.size(); ++i) {
+        Def& def = program.defs[i];
+        if (def.is(DefKind::Trait)) impls_of(program, &def, program.types.unit);
+        if (def.name) members_named(program, def.name, program.types.unit);
+    }
 }
 
 Ty lang_function(Program& program, Lang trait, List<Ty> args) {

@@ -6,10 +6,9 @@
 
 namespace umber::sema {
 
-/// A function's syntax. That of a library function is parsed when this is first asked.
-const ast::FunctionItem& function_syntax(Program& program, Def* function);
+inline const ast::FunctionItem& function_syntax(const Def* function) { return function->item->as<ast::FunctionItem>(); }
 /// The generic parameters and `where` clauses that a definition writes, or null if it can have none.
-const ast::Generics* generics_syntax(Program& program, Def* def);
+const ast::Generics* generics_syntax(const Def* def);
 
 /// Whether the generic parameters of a definition's parent are in scope within it.
 bool inherits_generics(const Def& def);
@@ -34,9 +33,7 @@ int64_t discriminant_of(Program& program, Def* variant);
 
 /// The parameters of a function that `#[cfg]` keeps.
 SmallVector<const ast::Param*> enabled_params(Program& program, Def* function);
-inline bool has_self(Program& program, Def* def) {
-    return def->is(DefKind::Function) && function_syntax(program, def).has_self;
-}
+inline bool has_self(const Def* def) { return def->is(DefKind::Function) && function_syntax(def).has_self; }
 
 /// A type's constructors: an enum's variants, or the struct itself.
 SmallVector<Def*> variants_of(Program& program, Def* type);
@@ -44,6 +41,8 @@ SmallVector<Def*> variants_of(Program& program, Def* type);
 SmallVector<Def*, 2> impls_of(Program& program, Def* trait, Ty self);
 /// The items of traits and of inherent impls that have this name, less some that cannot be `self`'s.
 SmallVector<Def*, 2> members_named(Program& program, Symbol name, Ty self);
+/// Builds all the indexes that those two would build on demand.
+void sort_candidates(Program& program);
 /// The method of a lang trait, as a function with the trait's arguments.
 Ty lang_function(Program& program, Lang trait, List<Ty> args);
 /// `<args[0] as Trait<args[1..]>>::name`

@@ -36,18 +36,28 @@ Ty TyTable::make(TyKind kind, Def* def, int64_t value, List<Ty> args) {
     return intern(kind, def, value, args);
 }
 
+Ty TyTable::find(uint64_t hash, const TyNode& wanted) const {
+    const uint32_t known = index_.find(hash, [&](uint32_t at) {
+        const TyNode& node = *nodes_[at];
+        if (node.kind != wanted.kind || node.def != wanted.def || node.value != wanted.value) return false;
+        return std::ranges::equal(node.args, wanted.args);
+    });
+    return known != HashIndex::kAbsent ? nodes_[known] : nullptr;
+}
+
 Ty TyTable::intern(TyKind kind, Def* def, int64_t value, List<Ty> args) {
     uint64_t hash = hash_mix(pair_key(static_cast<uint32_t>(kind), def != nullptr ? def->id : 0), 0);
     hash = hash_mix(hash, static_cast<uint64_t>(value));
-    for (const Ty arg : args) hash = hash_mix(hash, arg->id);
-    const uint32_t known = index_.find(hash, [&](uint32_t at) {
-        const TyNode& node = *nodes_[at];
-        return node.kind == kind && node.def == def && node.value == value &&
-               std::equal(args.begin(), args.end(), node.args.begin(), node.args.end());
-    });
-    if (known != HashIndex::kAbsent) return nodes_[known];
+    bool may_be_inherited = base_ != nullptr && (def == nullptr || def->is_library);
+    for (const Ty arg : args) {
+        hash = hash_mix(hash, arg->id);
+        may_be_inherited &= arg->id < first_id_;
+    }
+    TyNode node{kind, own_flags(kind), 1, 1, first_id_ + size32(nodes_), def, value, args};
+    if (const Ty known = may_be_inherited ? base_->find(hash, node) : nullptr) return known;
+    if (const Ty known = find(hash, node)) return known;
 
-    TyNode node{kind, own_flags(kind), 1, 1, size32(nodes_), def, value, arena_.copy(args)};
+    node.args = arena_.copy(args);
     for (const Ty arg : args) {
         node.flags |= arg->flags;
         node.depth = std::max(node.depth, static_cast<uint16_t>(arg->depth + 1));
@@ -55,7 +65,7 @@ Ty TyTable::intern(TyKind kind, Def* def, int64_t value, List<Ty> args) {
         if (node.nodes > kMaxTypeNodes) throw LimitExceeded{format("a type has more than {} parts", kMaxTypeNodes)};
     }
     if (node.depth > kMaxTypeDepth) throw LimitExceeded{format("a type is nested more than {} deep", kMaxTypeDepth)};
-    index_.insert(hash, node.id);
+    index_.insert(hash, size32(nodes_));
     nodes_.push_back(arena_.make(node));
     return nodes_.back();
 }

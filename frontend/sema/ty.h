@@ -84,8 +84,13 @@ class TyTable {
     Arena arena_;
     std::vector<Ty> nodes_;
     HashIndex index_;
+    const TyTable* base_;
+    uint32_t first_id_;
 
 public:
+    /// Extends `base`, if there is one, which must not change any more.
+    explicit TyTable(const TyTable* base) : base_(base), first_id_(base != nullptr ? size32(base->nodes_) : 0) {}
+
     const Ty error = make(TyKind::Error), never = make(TyKind::Never), boolean = make(TyKind::Bool);
     const Ty unit = make(TyKind::Tuple), i32 = number(TyKind::Signed, 32), u32 = number(TyKind::Unsigned, 32);
     const Ty f32 = number(TyKind::Float, 32);
@@ -122,6 +127,7 @@ public:
 private:
     struct Polynomial;
 
+    Ty find(uint64_t hash, const TyNode& wanted) const;
     Ty intern(TyKind kind, Def* def, int64_t value, List<Ty> args);
     Ty from_polynomial(const Polynomial& polynomial);
     Ty normal_sum(List<Ty> terms);

@@ -321,7 +321,7 @@ Ty TypeResolver::find_associated_of_param(Ty param, Symbol name) {
         found = TypeResolver(program_, owner).find_associated_by(param, def->param_syntax->bounds, name);
     }
     for (Def* at = scope_; at != owner->parent && found == nullptr; at = at->parent) {
-        const ast::Generics* syntax = generics_syntax(program_, at);
+        const ast::Generics* syntax = generics_syntax(at);
         for (const ast::WherePredicate& clause : syntax != nullptr ? syntax->predicates : List<ast::WherePredicate>()) {
             if (found != nullptr || !names_param(*clause.type, *def)) continue;
             found = TypeResolver(program_, at).find_associated_by(param, clause.bounds, name);

@@ -487,7 +487,6 @@ struct FunctionItem : Variant<Item, ItemKind::Function> {
     bool has_self = false;
     const Type* result = nullptr;  ///< Null if left out.
     const Expr* body = nullptr;    ///< Null after `;`.
-    Span deferred;                 ///< If set, only the name has been read, and `parse_deferred` gives the rest.
 };
 struct ConstItem : Variant<Item, ItemKind::Const> {
     const Type* type = nullptr;

@@ -42,14 +42,10 @@ constexpr Directive kDirectives[] = {
 
 class Lexer {
 public:
-    Lexer(Context& context, const SourceFile& file, Span range, Functions functions)
-        : context_(context),
-          file_(file),
-          at_(file.text.data() + (range.begin - file.first_offset)),
-          end_(at_ + (range.end - range.begin)),
-          defers_functions_(functions == Functions::Defer) {
-        const size_t bytes_per_token = defers_functions_ ? 16 : 3;
-        tokens_.reserve(std::min<size_t>((range.end - range.begin) / bytes_per_token, kMaxFileTokens) + 1);
+    Lexer(Context& context, const SourceFile& file)
+        : context_(context), file_(file), at_(file.text.data()), end_(at_ + file.text.size()) {
+        constexpr size_t kBytesPerToken = 3;
+        tokens_.reserve(std::min<size_t>(file.text.size() / kBytesPerToken, kMaxFileTokens) + 1);
     }
 
     LexedText run() {
@@ -132,9 +128,6 @@ private:
         const std::string_view text(at_, last);
         const TokenKind kind = classify_word(text);
         push(kind, last, kind == Ident ? context_.symbols.intern(text) : Symbol());
-        if (defers_functions_ && kind == Ident && kind_before(2) == Fn && macro_depth_ == kNowhere) {
-            if (const char* after = skip_function(at_, end_)) push(DeferredFunction, after);
-        }
     }
 
     /// The general case of a name or lifetime: any script, and perhaps with invisible characters pasted into it.
@@ -362,7 +355,6 @@ private:
     uint32_t macro_depth_ = kNowhere;  ///< Where the outermost macro call or definition opened.
     bool is_unbalanced_ = false;
     bool is_cut_short_ = false;  ///< A reported mistake swallowed the rest of the text.
-    bool defers_functions_;      ///< Those in macros are always read.
 
     bool has_reported_depth_ = false;
     bool has_reported_conditional_ = false;
@@ -374,8 +366,6 @@ private:
 
 }  // namespace
 
-LexedText lex(Context& context, const SourceFile& file, Span range, Functions functions) {
-    return Lexer(context, file, range, functions).run();
-}
+LexedText lex(Context& context, const SourceFile& file) { return Lexer(context, file).run(); }
 
 }  // namespace umber::syntax

@@ -11,9 +11,7 @@ struct LexedText {
     std::vector<Span> comments;
 };
 
-enum class Functions : uint8_t { Read, Defer };
-
-/// The tokens of `range`, which lies in `file`. Whatever the text, their delimiters balance.
-LexedText lex(Context& context, const SourceFile& file, Span range, Functions functions);
+/// Whatever the text, the delimiters of its tokens balance.
+LexedText lex(Context& context, const SourceFile& file);
 
 }  // namespace umber::syntax

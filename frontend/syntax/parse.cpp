@@ -23,7 +23,7 @@ auto parse_all(Context& context, List<Token> tokens, Span whole, std::string_vie
 }  // namespace
 
 const ast::File& parse_file(Context& context, const SourceFile& file) {
-    const LexedText lexed = lex(context, file, file.span(), file.is_library ? Functions::Defer : Functions::Read);
+    const LexedText lexed = lex(context, file);
     Parser parser(context, lexed.tokens, end_of(lexed.tokens, file.span()), &file);
     auto* tree = context.arena.make<ast::File>();
     tree->items = parser.items(ItemPlace::Module, &tree->attributes);
@@ -32,22 +32,7 @@ const ast::File& parse_file(Context& context, const SourceFile& file) {
     return *tree;
 }
 
-const ast::FunctionItem& parse_deferred(Context& context, const ast::FunctionItem& function) {
-    const SourceFile& file = *context.sources.file_of(function.deferred);
-    const LexedText lexed = lex(context, file, function.deferred, Functions::Read);
-    Parser parser(context, lexed.tokens, end_of(lexed.tokens, function.deferred), &file);
-    const List<const ast::Item*> items = parser.items(ItemPlace::Unknown, nullptr);
-    parser.finish();
-    if (items.size() != 1 || items[0]->kind != ast::ItemKind::Function)
-        throw InternalError("a function of the standard library does not parse");
-    auto* whole = context.arena.make(items[0]->as<ast::FunctionItem>());
-    static_cast<ast::Item&>(*whole) = function;
-    return *whole;
-}
-
-List<Token> tokenize(Context& context, const SourceFile& file) {
-    return context.arena.copy(lex(context, file, file.span(), Functions::Read).tokens);
-}
+List<Token> tokenize(Context& context, const SourceFile& file) { return context.arena.copy(lex(context, file).tokens); }
 
 const ast::Expr& parse_expr(Context& context, List<Token> tokens, Span whole) {
     return *parse_all(context, tokens, whole, "the expression", [](Parser& parser) {

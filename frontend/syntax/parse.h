@@ -21,9 +21,7 @@ struct Context {
 /// Null after reporting that it is too large or is not text.
 const SourceFile* load_source(Context& context, std::string path, std::string bytes);
 
-/// A library file's functions are skipped from their names on, which keeps start-up short.
 const ast::File& parse_file(Context& context, const SourceFile& file);
-const ast::FunctionItem& parse_deferred(Context& context, const ast::FunctionItem& function);
 
 /// The tokens of a short text, such as the argument of a flag.
 List<Token> tokenize(Context& context, const SourceFile& file);

@@ -6,13 +6,9 @@ namespace umber::syntax {
 using enum TokenKind;
 
 ast::Item* Parser::function() {
-    const Span keyword = bump();
+    bump();
     auto* node = make<ast::FunctionItem>();
     node->name = ident("the function's name");
-    if (at(DeferredFunction)) {
-        node->deferred = {keyword.begin, bump().end};
-        return node;
-    }
     node->generics.params = generic_params();
     if (!at(OpenParen)) {
         expected("`(`");

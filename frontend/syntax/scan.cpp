@@ -152,23 +152,6 @@ const char* skip_group(const char* at, const char* end) {
     }
 }
 
-const char* skip_function(const char* at, const char* end) {
-    // Braces within angle brackets hold a constant argument, not the body.
-    for (int angle_depth = 0; at != nullptr && at < end;) {
-        if (*at == ';') return at + 1;
-        if (*at == '{' && angle_depth == 0) return skip_group(at, end);
-        if (*at == '(' || *at == '[' || *at == '{') {
-            at = skip_group(at, end);
-        } else if (*at == '/') {
-            at = skip_atom(at, end);
-        } else {
-            angle_depth += *at == '<' ? 1 : *at == '>' && at[-1] != '-' ? -1 : 0;
-            ++at;
-        }
-    }
-    return nullptr;
-}
-
 Scanned scan_number(const char* at, bool follows_dot) {
     const char* const first = at;
     TokenKind kind = Integer;

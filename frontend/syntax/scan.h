@@ -18,8 +18,6 @@ const char* skip_raw_string(const char* at, const char* end);
 const char* skip_char(const char* at, const char* end);
 /// From an opening delimiter of any kind.
 const char* skip_group(const char* at, const char* end);
-/// From just after a function's name, past its body or its `;`.
-const char* skip_function(const char* at, const char* end);
 
 bool starts_raw_string(const char* at);
 inline bool starts_comment(const char* at) { return at[0] == '/' && (at[1] == '/' || at[1] == '*'); }

@@ -56,64 +56,69 @@ private:
 
 }  // namespace
 
-/// The index is built on first use, as most compilations never ask for a line. Threads share library files.
+/// The index is built on first use, as most compilations never ask for a line. The library is read-only by then, so its
+/// files have theirs from the start.
 struct SourceMap::IndexedFile : SourceFile {
     static const LineIndex& lines_of(const SourceFile& file) {
         const auto& indexed = static_cast<const IndexedFile&>(file);
-        std::call_once(indexed.built, [&] { indexed.lines.build(file.text); });
+        if (!file.is_library) std::call_once(indexed.built, [&] { indexed.lines.build(file.text); });
         return indexed.lines;
     }
 
+    std::string storage;
     mutable std::once_flag built;
     mutable LineIndex lines;
 };
 
+SourceMap::SourceMap(const SourceMap* base)
+    : next_file_offset_(base->next_file_offset_),
+      next_expansion_offset_(base->next_expansion_offset_),
+      base_(base),
+      inherited_expansions_(size32(base->expansions_)) {}
+
 const SourceFile* SourceMap::add_file(std::string path, std::string text) {
+    return add(std::move(path), std::move(text), false);
+}
+
+const SourceFile* SourceMap::add_library_file(std::string path, std::string text) {
+    return add(std::move(path), std::move(text), true);
+}
+
+const SourceFile* SourceMap::add(std::string path, std::string text, bool is_library) {
+    if (next_file_offset_ + text.size() >= kFirstExpansionOffset) return nullptr;
     auto file = std::make_shared<IndexedFile>();
     file->path = std::move(path);
     file->storage = std::move(text);
     file->text = file->storage;
-    return add(std::move(file));
-}
-
-const SourceFile* SourceMap::add_library_file(std::string path, std::string_view text) {
-    auto file = std::make_shared<IndexedFile>();
-    file->path = std::move(path);
-    file->text = text;
-    file->is_library = true;
-    return add(std::move(file));
-}
-
-const SourceFile* SourceMap::add(std::shared_ptr<IndexedFile> file) {
+    file->first_offset = next_file_offset_;
+    file->is_library = is_library;
+    if (is_library) file->lines.build(file->text);
     // The gap of one lets a span point just past the end of a file.
-    file->first_offset = files_.empty() ? 1 : files_.back()->span().end + 1;
-    if (file->first_offset + file->text.size() >= kFirstExpansionOffset) return nullptr;
+    next_file_offset_ = file->span().end + 1;
     return files_.emplace_back(std::move(file)).get();
 }
 
 ExpansionId SourceMap::add_expansion(std::string macro_name, Span call_site, Span body) {
-    uint64_t first = kFirstExpansionOffset;
-    if (!expansions_.empty()) {
-        const Expansion& last = expansions_[ExpansionId(expansions_.size() - 1)];
-        first = uint64_t{last.first_offset} + (last.body.end - last.body.begin) + 1;
-    }
-    if (first + (body.end - body.begin) >= UINT32_MAX) return {};
-    return expansions_.push({std::move(macro_name), call_site, body, static_cast<uint32_t>(first)});
+    const uint64_t end = uint64_t{next_expansion_offset_} + (body.end - body.begin);
+    if (end >= UINT32_MAX) return {};
+    expansions_.push_back({std::move(macro_name), call_site, body, next_expansion_offset_});
+    next_expansion_offset_ = static_cast<uint32_t>(end + 1);
+    return ExpansionId(inherited_expansions_ + size32(expansions_) - 1);
 }
 
 ExpansionId SourceMap::find_expansion(uint32_t offset) const {
     // The parser asks about the newest all the time.
-    const ExpansionId newest(expansions_.size() - 1);
-    if (newest && offset >= expansions_[newest].first_offset) return newest;
-    const auto after = std::ranges::upper_bound(expansions_, offset, {}, &Expansion::first_offset);
-    if (after == expansions_.begin()) return {};
-    return ExpansionId(static_cast<uint32_t>(after - expansions_.begin() - 1));
+    const auto after = expansions_.empty() || offset >= expansions_.back().first_offset
+                           ? expansions_.end()
+                           : std::ranges::upper_bound(expansions_, offset, {}, &Expansion::first_offset);
+    if (after == expansions_.begin()) return base_ != nullptr ? base_->find_expansion(offset) : ExpansionId();
+    return ExpansionId(inherited_expansions_ + static_cast<uint32_t>(after - expansions_.begin() - 1));
 }
 
 Span SourceMap::in_macro_body(Span span) const {
     const ExpansionId id = expansion_of(span);
     if (!id) return span;
-    const Expansion& expansion = expansions_[id];
+    const Expansion& expansion = (*this)[id];
     const uint32_t shift = expansion.first_offset - expansion.body.begin;
     return {span.begin - shift, span.end - shift};
 }
@@ -128,7 +133,7 @@ Span SourceMap::join(Span first, Span last) const {
     // A call site is older than its expansion, so lifting the newer span brings the two together.
     while (expansion_of(first) != expansion_of(last)) {
         Span& newer = first.begin > last.begin ? first : last;
-        newer = expansions_[expansion_of(newer)].call_site;
+        newer = (*this)[expansion_of(newer)].call_site;
         if (!newer) return first ? first : last;
     }
     if (!expansion_of(first) && file_of(first) != file_of(last)) return first;
@@ -137,6 +142,7 @@ Span SourceMap::join(Span first, Span last) const {
 
 const SourceFile* SourceMap::file_of(Span span) const {
     const uint32_t offset = spelling(span).begin;
+    if (base_ != nullptr && offset < base_->next_file_offset_) return base_->file_of({offset, offset});
     const auto after =
         std::ranges::upper_bound(files_, offset, {}, [](const auto& file) { return file->first_offset; });
     if (after == files_.begin()) return nullptr;

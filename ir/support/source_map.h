@@ -19,7 +19,6 @@ struct SourceFile {
     std::string_view text;    ///< UTF-8. A NUL follows the last byte.
     uint32_t first_offset;    ///< The offset of `text[0]`.
     bool is_library = false;  ///< Part of the standard library: diagnostics point at the user's code instead.
-    std::string storage;      ///< Holds `text`, unless that is embedded in the program.
 
     Span span() const { return {first_offset, first_offset + size32(text)}; }
 };
@@ -39,20 +38,25 @@ struct Location {
     uint32_t column = 0;               ///< From 1, in characters.
 };
 
-/// Copies are cheap and share their files: each compilation starts from a copy of the standard library's map.
+/// Copies are cheap and share their files.
 class SourceMap {
 public:
     /// Offsets from here up belong to expansions.
     static constexpr uint32_t kFirstExpansionOffset = uint32_t{1} << 30;
 
+    SourceMap() = default;
+    /// Extends `base`, the standard library's map, which must not change any more.
+    explicit SourceMap(const SourceMap* base);
+
     /// Null when the map is full.
     const SourceFile* add_file(std::string path, std::string text);
-    /// `text` must outlive the map.
-    const SourceFile* add_library_file(std::string path, std::string_view text);
+    const SourceFile* add_library_file(std::string path, std::string text);
     /// None when the map is full.
     ExpansionId add_expansion(std::string macro_name, Span call_site, Span body);
 
-    const Expansion& operator[](ExpansionId id) const { return expansions_[id]; }
+    const Expansion& operator[](ExpansionId id) const {
+        return id.index < inherited_expansions_ ? (*base_)[id] : expansions_[id.index - inherited_expansions_];
+    }
     /// The expansion that produced the token at `span`; none for text that stands in a file.
     ExpansionId expansion_of(Span span) const {
         return span.begin < kFirstExpansionOffset ? ExpansionId() : find_expansion(span.begin);
@@ -75,11 +79,15 @@ public:
 private:
     struct IndexedFile;
 
-    const SourceFile* add(std::shared_ptr<IndexedFile> file);
+    const SourceFile* add(std::string path, std::string text, bool is_library);
     ExpansionId find_expansion(uint32_t offset) const;
 
     std::vector<std::shared_ptr<const SourceFile>> files_;
-    IdVector<ExpansionId, Expansion> expansions_;
+    std::vector<Expansion> expansions_;
+    uint32_t next_file_offset_ = 1;
+    uint32_t next_expansion_offset_ = kFirstExpansionOffset;
+    const SourceMap* base_ = nullptr;
+    uint32_t inherited_expansions_ = 0;
 };
 
 }  // namespace umber

@@ -80,12 +80,6 @@ TEST(Codes, OursAreDeclaredOnce) {
     }
 }
 
-TEST(StandardLibrary, HasNoErrorsOrWarnings) {
-    const CompileResult result = harness::compiler().compile(
-        {"empty.umb", ""}, {.verify = true, .check_only = true, .check_standard_library = true});
-    EXPECT_TRUE(result.ok() && result.messages.empty()) << result.rendered;
-}
-
 TEST(Harness, FailsWrongCases) {
     const std::string mistake = "pub fn f() -> u32 { true } ";
     EXPECT_EQ(judge_case("case.umb", mistake + "//~ error[E0308]: u32 ... bool"), "");

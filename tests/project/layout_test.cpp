@@ -20,9 +20,9 @@ bool may_include(std::string_view file, std::string_view header) {
     static const std::vector<Rule> kRules{
         {"ir/support/", {"ir/support/"}},
         {"ir/", {"ir/"}},
-        {"stdlib/", {"stdlib/"}},
+        {"stdlib/", {"ir/", "frontend/", "stdlib/"}},
         {"frontend/syntax/", {"ir/", "frontend/syntax/"}},
-        {"frontend/", {"ir/", "frontend/", "stdlib/"}},
+        {"frontend/", {"ir/", "frontend/"}},
         {"passes/analysis/", {"ir/", "passes/analysis/"}},
         {"passes/", {"ir/", "passes/"}},
         {"backends/", {"ir/", "backends/", "passes/analysis/"}},

@@ -1,4 +1,5 @@
 #include "tools/lib/compilation.h"
+#include "stdlib/stdlib.h"
 
 #include <algorithm>
 #include <cerrno>
@@ -17,13 +18,12 @@
 
 namespace umber {
 
-Compilation::Compilation(const frontend::StandardLibrary& library, const Source& source, const CompileOptions& options)
-    : library_(library),
-      source_(source),
+Compilation::Compilation(const Source& source, const CompileOptions& options)
+    : source_(source),
       options_(options),
       pipeline_{.optimize = options.optimize, .inline_everything = options.inline_everything, .verify = options.verify},
       emit_options_{.environment = options.environment, .keep_names = options.keep_names},
-      sources_(library.sources()) {
+      sources_(frontend::sources_extending(stdlib::umber_standard_library)) {
     if (options.on_pass) {
         pipeline_.after_pass = [this](std::string_view pass, const ir::Module&) { finish_pass(pass); };
         pass_start_ = std::chrono::steady_clock::now();
@@ -130,8 +130,7 @@ std::optional<ir::Module> Compilation::compile_source(std::string bytes) {
                               .definitions = definitions(),
                               .entry = options_.entry,
                               .defines_faults = checks() != Checks::Off,
-                              .check_everything = options_.check_only,
-                              .check_standard_library = options_.check_standard_library};
+                              .check_everything = options_.check_only};
     if (options_.read_file) {
         request.packages = {{.root_path = source_.path}};
     } else {
@@ -141,7 +140,7 @@ std::optional<ir::Module> Compilation::compile_source(std::string bytes) {
     finish_pass("packages");
 
     request.read_file = [&](const std::string& path) { return path == source_.path ? bytes : read_import(path); };
-    ir::Module module = frontend::compile(library_, request, sources_, diagnostics_);
+    ir::Module module = frontend::compile(stdlib::umber_standard_library, request, sources_, diagnostics_);
     finish_pass("front end");
     if (options_.verify && !diagnostics_.has_errors()) {
         if (const std::optional<ir::Violation> violation = ir::verify(module, ir::Form::AnyPointers)) {

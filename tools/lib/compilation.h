@@ -15,7 +15,7 @@ public:
     /// Source files are refused past this size before they are read.
     static constexpr uint64_t kMaxFileBytes = uint64_t{64} << 20;
 
-    Compilation(const frontend::StandardLibrary& library, const Source& source, const CompileOptions& options);
+    Compilation(const Source& source, const CompileOptions& options);
 
     /// Throws only if there is not even the memory to say so.
     CompileResult run();
@@ -45,7 +45,6 @@ private:
     /// Reports the time since the last call.
     void finish_pass(std::string_view pass);
 
-    const frontend::StandardLibrary& library_;
     const Source& source_;
     const CompileOptions& options_;
     passes::PipelineOptions pipeline_;

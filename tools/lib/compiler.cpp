@@ -26,7 +26,6 @@ CompileResult breakdown(Status status, const CompileOptions& options) noexcept {
 }  // namespace
 
 struct Compiler::State {
-    frontend::StandardLibrary library;
     LargeStacks stacks;
 };
 
@@ -46,7 +45,7 @@ CompileResult Compiler::compile(const Source& source, const CompileOptions& opti
     if (!state_) return breakdown(failure_, options);
     try {
         CompileResult result;
-        state_->stacks.run([&] { result = Compilation(state_->library, source, options).run(); });
+        state_->stacks.run([&] { result = Compilation(source, options).run(); });
         return result;
     } catch (const std::bad_alloc&) {
         return breakdown(Status::OutOfMemory, options);

@@ -74,7 +74,6 @@ struct CompileOptions {
 
     /// Reports what a build would, and the mistakes in code that no entry point reaches, but gives no output.
     bool check_only = false;
-    bool check_standard_library = false;
     bool warnings_as_errors = false;
     /// For `CompileResult::rendered`.
     ErrorFormat error_format = ErrorFormat::Human;
@@ -173,8 +172,7 @@ struct CompileResult {
     bool ok() const { return status == Status::Success; }
 };
 
-/// Holds the parsed standard library, so keep one for many compilations. Any number of threads may share it, and each
-/// compilation brings its own large stack.
+/// Any number of threads may share one. Each compilation runs on a large stack of its own, which is kept for the next.
 class Compiler {
 public:
     Compiler() noexcept;

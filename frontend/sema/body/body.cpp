@@ -24,7 +24,7 @@ BodyChecker::BodyChecker(Program& program, Def* owner)
 BodyChecker::~BodyChecker() { program_.active_checker = outer_checker_; }
 
 Body* BodyChecker::check_function() {
-    const ast::Expr& body = *function_syntax(program_, owner_).body;
+    const ast::Expr& body = *function_syntax(owner_).body;
     frame_->result = hide_opaque_types(solver_.normalize(type_of(program_, owner_), owner_->span));
 
     const List<Ty> types = params_of(program_, owner_);
@@ -41,8 +41,7 @@ Body* BodyChecker::check_function() {
         unused_level_ = outer;
     }
     for (Local* local : bindings.locals) declare(local);
-    if (function_syntax(program_, owner_).result != nullptr)
-        frame_->result_span = function_syntax(program_, owner_).result->span;
+    if (function_syntax(owner_).result != nullptr) frame_->result_span = function_syntax(owner_).result->span;
     return finish(check_declared({&body, frame_->result_span}, frame_->result), params);
 }
 
@@ -100,16 +99,13 @@ Body* BodyChecker::finish(Expr* root, List<Pattern*> params) {
     for (Pattern* pattern : patterns_) {
         if (pattern->kind == PatternKind::Constant || pattern->kind == PatternKind::Range) find_interval(*pattern);
     }
-    // A test checks the whole standard library; nobody else need pay for that.
-    if (!owner_->is_library || program_.request.check_standard_library) {
-        if (is_sound()) report_unused_locals();
-        for (const auto& [pattern, place] : irrefutable_) check_irrefutable(solver_, *pattern, place);
-        for (Expr* expr : exprs_) {
-            if (expr->is(ExprKind::Match)) check_exhaustive(solver_, *expr);
-            if (expr->is(ExprKind::Call) || expr->is(ExprKind::CallValue)) check_overlap(program_, *expr);
-        }
-        check_initialization(program_, body, locals_);
+    if (is_sound()) report_unused_locals();
+    for (const auto& [pattern, place] : irrefutable_) check_irrefutable(solver_, *pattern, place);
+    for (Expr* expr : exprs_) {
+        if (expr->is(ExprKind::Match)) check_exhaustive(solver_, *expr);
+        if (expr->is(ExprKind::Call) || expr->is(ExprKind::CallValue)) check_overlap(program_, *expr);
     }
+    check_initialization(program_, body, locals_);
     body.has_errors = !is_sound();
     return &body;
 }
@@ -248,7 +244,7 @@ bool BodyChecker::has_local(Symbol name) const {
 }
 
 const Body* body_of(Program& program, Def* def) {
-    if ((def->is(DefKind::Const) ? def->value_syntax : function_syntax(program, def).body) == nullptr) return nullptr;
+    if ((def->is(DefKind::Const) ? def->value_syntax : function_syntax(def).body) == nullptr) return nullptr;
     return compute_once<Body*>(program, def, def->body, nullptr, [&] {
         BodyChecker checker(program, def);
         return def->is(DefKind::Const) ? checker.check_constant() : checker.check_function();

@@ -102,7 +102,7 @@ BodyChecker::Member BodyChecker::find_method_at(Ty step, ast::Ident name, bool a
         const Ty receiver = attempt == Autoref::None ? step : types_.view(step, attempt == Autoref::MutableView);
         const auto fits = [&](Def* candidate, const Tys& args) {
             if (candidate->is(DefKind::Error)) return candidate->is_member_of(DefKind::Impl);
-            if (!has_self(program_, candidate) || params_of(program_, candidate).empty()) return false;
+            if (!has_self(candidate) || params_of(program_, candidate).empty()) return false;
             return solver_.unify(solver_.instantiate(params_of(program_, candidate)[0], args, name.span), receiver);
         };
         for (const bool of_traits : {false, true}) {
@@ -221,8 +221,8 @@ void BodyChecker::report_unknown_member(Ty type, ast::Ident name, bool is_method
     for (const Def* variant : is_enum ? variants_of(program_, type->def) : SmallVector<Def*>())
         nearest.consider(program_.text(variant->name));
     std::vector<Def*> candidates;
-    for (const auto& [symbol, members] : program_.members)
-        candidates.insert(candidates.end(), members.begin(), members.end());
+    program_.members.for_each_value(
+        [&](List<Def*> members) { candidates.insert(candidates.end(), members.begin(), members.end()); });
     for (Def* candidate : candidates) {
         Def* owner = candidate->parent;
         const bool applies =
@@ -232,9 +232,8 @@ void BodyChecker::report_unknown_member(Ty type, ast::Ident name, bool is_method
                       (subject->is_sequence() && type_of(program_, owner)->is_sequence());
         if (applies && is_visible(candidate->visible_in, scope_)) nearest.consider(program_.text(candidate->name));
     }
-    for (const auto& [symbol, math] : program_.math_functions) {
-        if (is_numeric(solver_, subject)) nearest.consider(program_.text(math->name));
-    }
+    if (is_numeric(solver_, subject))
+        program_.math_functions.for_each_value([&](const Def* math) { nearest.consider(program_.text(math->name)); });
     nearest.advise(error, name.span);
 }
 

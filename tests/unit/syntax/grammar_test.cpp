@@ -173,21 +173,6 @@ TEST(Grammar, SpansAndCommentsAreExact) {
               "-x.0.1 /* c */ + (2);|-x.0.1 /* c */ + (2)|-x.0.1|x.0.1|x.0|x|(2)|2|/// a|/* c */|// d|");
 }
 
-TEST(Grammar, LibraryFunctionsAreDeferred) {
-    Session session;
-    EXPECT_EQ(
-        session.library_file(R"umb(
-        fn a<const N: u32>(x: [u8; { N }]) -> A<B<{ N }>> where A<{ N }>: C, { /* } */ "}\"}"; r#""}"#; 'a: { b'}' } // }
-        }
-        trait T { fn b(); const C: u8 = { 1 }; }
-        macro_rules! m { () => { fn c() { 2 } } }
-        m! {}
-        impl S { fn d() { fn e() { 3 } } })umb"),
-        R"((fn a<const N:u32 where A<const {N}>:C>(x:[u8; {N}]) -> A<B<const {N}>> deferred {"}"}"; ""}"; 'a{125u8}}) )"
-        "(trait T (fn b() deferred) (const C:u8 {1}))  (fn c() {2}) (impl S (fn d() deferred {(fn e() {3})}))");
-    EXPECT_EQ(session.report(), "");
-}
-
 std::string with_macro(const std::string& rules, const std::string& use) {
     return "macro_rules! m { " + rules + " }\n" + use;
 }

@@ -253,12 +253,10 @@ private:
         }
     }
 
-    string function(const FunctionItem& written) {
-        const bool is_deferred = static_cast<bool>(written.deferred);
-        const FunctionItem& it = is_deferred ? parse_deferred(session_.context, written) : written;
+    string function(const FunctionItem& it) {
         return group({it.has_self ? "method" : "fn",
                       join({text(it.name), text(it.generics), "(", text(it.params), ")"}),
-                      after("-> ", text(it.result)), when(is_deferred, "deferred"), text(it.body)});
+                      after("-> ", text(it.result)), text(it.body)});
     }
 
     string contents(const Item& node) { return text(node.visibility) + declaration(node, text(node.name)); }
@@ -327,11 +325,6 @@ string Session::file(string bytes) {
     if (!expects_deep_trees) return text + printer.text(tree->items);
     run_on_large_stack([&] { text += printer.text(tree->items); });
     return text;
-}
-
-string Session::library_file(std::string_view text) {
-    tree = &parse_file(context, *sources.add_library_file("std/test.umb", text));
-    return Printer(*this).text(tree->items);
 }
 
 string Session::body(const string& text) {

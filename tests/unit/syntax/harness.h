@@ -15,7 +15,6 @@ public:
 
     /// The tree of a file; empty if it does not load.
     std::string file(std::string bytes);
-    std::string library_file(std::string_view text);
     /// The statements of a function with this body.
     std::string body(const std::string& text);
 
