@@ -8,6 +8,8 @@ namespace {
 
 bool is_conjunction(const Expr& expr) { return expr.is(ExprKind::Binary) && expr.op == ast::BinaryOp::And; }
 
+}  // namespace
+
 bool binds_names(const Expr& condition) {
     const Expr* at = &condition;
     for (; is_conjunction(*at); at = at->operands[0]) {
@@ -15,8 +17,6 @@ bool binds_names(const Expr& condition) {
     }
     return at->is(ExprKind::Matches);
 }
-
-}  // namespace
 
 void FunctionLowerer::yield(ir::Label construct, ir::Value result) {
     if (builder_.is_reachable()) builder_.break_to(construct, List<ir::Value>(&result, result ? 1 : 0));
@@ -78,6 +78,15 @@ void FunctionLowerer::let(const Expr& expr) {
     rebind(pattern, builder_.end());
 }
 
+/// The branch takes the condition's span, since the condition's value may have been computed somewhere else.
+ir::Label FunctionLowerer::begin_if(const Expr& condition) {
+    const Span whole = builder_.span();
+    builder_.set_span(condition.span);
+    const ir::Label label = builder_.begin_if(value(condition));
+    builder_.set_span(whole);
+    return label;
+}
+
 void FunctionLowerer::break_unless(ir::Value condition, ir::Label failure) {
     builder_.begin_if(condition);
     builder_.begin_else();
@@ -86,6 +95,8 @@ void FunctionLowerer::break_unless(ir::Value condition, ir::Label failure) {
 }
 
 void FunctionLowerer::guard(const Expr& condition, ir::Label failure) {
+    const Span whole = builder_.span();
+    builder_.set_span(condition.span);
     if (is_conjunction(condition)) {
         guard(condition[0], failure);
         guard(condition[1], failure);
@@ -94,12 +105,13 @@ void FunctionLowerer::guard(const Expr& condition, ir::Label failure) {
     } else {
         break_unless(value(condition), failure);
     }
+    builder_.set_span(whole);
 }
 
 ir::Value FunctionLowerer::branches(List<Expr*> operands) {
     if (operands.size() < 2) return operands.empty() ? ir::Value() : value(*operands[0]);
     if (operands.size() <= 2 * kMostNestedBranches && !binds_names(*operands[0])) {
-        const ir::Label choice = builder_.begin_if(value(*operands[0]));
+        const ir::Label choice = begin_if(*operands[0]);
         yield(choice, value(*operands[1]));
         builder_.begin_else();
         yield(choice, branches(operands.subspan(2)));
@@ -110,7 +122,7 @@ ir::Value FunctionLowerer::branches(List<Expr*> operands) {
         if (binds_names(*operands[0])) {
             guard(*operands[0], builder_.begin_block());
         } else {
-            builder_.begin_if(value(*operands[0]));
+            begin_if(*operands[0]);
         }
         yield(done, value(*operands[1]));
         builder_.end();

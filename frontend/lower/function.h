@@ -134,6 +134,10 @@ private:
     /// Follows an expression that has no way to end, but for a panic.
     void diverge();
 
+    // cooperation.cpp
+    ir::Value subgroup_operation(ir::Op op, ir::TypeId type, List<ir::Value> arguments);
+    ir::Value uniform_load(ir::Value pointer);
+
     // What `#[derive]` and tuples get: derive.cpp.
     ir::Value derived_method();
     ir::Value derived_default(Ty type);
@@ -143,6 +147,7 @@ private:
     ir::Value block(const Expr& expr);
     void let(const Expr& expr);
     ir::Value branches(List<Expr*> operands);
+    ir::Label begin_if(const Expr& condition);
     /// Carries on if the condition holds, and otherwise breaks from `failure`.
     void guard(const Expr& condition, ir::Label failure);
     void break_unless(ir::Value condition, ir::Label failure);
@@ -164,8 +169,8 @@ private:
     void test(const Pattern& pattern, const Place& place, const Choice& choice, ir::Label failure);
     void bind(const Pattern& pattern, const Place& place, const Choice& choice = {});
     std::vector<Choice> choices_of(const Pattern& pattern);
-    /// Tests and binds. Without a `failure`, the pattern is known to match.
-    void match_pattern(const Pattern& pattern, const Place& place, ir::Label failure);
+    /// Tests and binds. Without a `failure`, the pattern is known to match. A `condition` must bind no names.
+    void match_pattern(const Pattern& pattern, const Place& place, ir::Label failure, const Expr* condition = nullptr);
     ir::Values bound_values(const Pattern& pattern);
     void rebind(const Pattern& pattern, List<ir::Value> values);
     ir::Value match(const Expr& expr);
@@ -191,5 +196,7 @@ private:
 inline constexpr size_t kMostNestedBranches = 8;
 
 ir::Op op_of(ast::BinaryOp op);
+/// Whether a condition has a `let` in it.
+bool binds_names(const Expr& condition);
 
 }  // namespace umber::lower

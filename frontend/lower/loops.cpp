@@ -5,6 +5,10 @@
 namespace umber::lower {
 
 ir::Label FunctionLowerer::begin_loop(const Expr& loop, List<ir::Value> initial, ir::Values& carried) {
+    // What is said of the loop's test points at its head, up to the brace.
+    const Span body = loop.operands.back()->span;
+    if (loop.span.begin < body.begin && body.begin < loop.span.end)
+        builder_.set_span({loop.span.begin, body.begin + 1});
     const uint16_t flags = instance_.is_precise ? ir::kPrecise : 0;
     builder_.set_flags(loop.is_unrolled ? flags | ir::kUnroll : flags);
     const ir::Label label = builder_.begin_loop(initial, carried);

@@ -19,6 +19,7 @@ ir::Value FunctionLowerer::match(const Expr& expr) {
     arms = arms.first(patterns.size());
     const Place matched = scrutinee(expr[0], patterns);
     if (!builder_.is_reachable() || arms.empty()) return {};
+    builder_.set_span(expr[0].span);
     if (const auto result = is_plain && arms.size() > 2 ? match_by_switch(arms, matched) : std::nullopt) return *result;
     return is_plain && arms.size() <= kMostNestedBranches ? match_by_branches(arms, matched)
                                                           : match_in_sequence(arms, matched);
@@ -105,10 +106,11 @@ ir::Value FunctionLowerer::match_in_sequence(List<Expr*> arms, const Place& plac
             const ir::TypeId type = part.local != nullptr ? ir_type(concrete(part.local->type)) : ir::TypeId();
             binds_view |= type && module_.types[type].has_pointer;
         });
-        // Alternatives cannot merge their views, nor hand on what a guard binds, so each then gets its own body.
+        // Alternatives share one body, so that its subgroup operations see them all. But they cannot merge their views,
+        // nor hand on what a guard binds.
         const std::vector<Choice> choices = choices_of(pattern);
-        if (choices.size() > 1 && !binds_view && condition == nullptr) {
-            match_pattern(pattern, place, is_certain ? ir::Label() : builder_.begin_block());
+        if (choices.size() > 1 && !binds_view && (condition == nullptr || !binds_names(*condition))) {
+            match_pattern(pattern, place, is_certain ? ir::Label() : builder_.begin_block(), condition);
             yield(done, value((*arm)[1]));
             if (!is_certain) builder_.end();
             continue;

@@ -63,7 +63,7 @@ ir::Value FunctionLowerer::divisor(BinaryOp op, const Expr& expr) {
 
 ir::Value FunctionLowerer::logical(const Expr& expr) {
     const bool is_and = expr.op == BinaryOp::And;
-    const ir::Label either = builder_.begin_if(value(expr[0]));
+    const ir::Label either = begin_if(expr[0]);
     yield(either, is_and ? value(expr[1]) : ir::Value(module_.boolean(true)));
     builder_.begin_else();
     yield(either, is_and ? ir::Value(module_.boolean(false)) : value(expr[1]));

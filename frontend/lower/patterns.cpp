@@ -193,7 +193,8 @@ void FunctionLowerer::rebind(const Pattern& pattern, List<ir::Value> values) {
         define(*local, ir_type(concrete(local->type)) ? values[next++] : ir::Value());
 }
 
-void FunctionLowerer::match_pattern(const Pattern& pattern, const Place& place, ir::Label failure) {
+void FunctionLowerer::match_pattern(const Pattern& pattern, const Place& place, ir::Label failure,
+                                    const Expr* condition) {
     if (pattern.parts.empty() && !failure) return bind(pattern, place);
     const std::vector<Choice> choices = choices_of(pattern);
     const ir::Label matched = choices.size() > 1 ? builder_.begin_block() : ir::Label();
@@ -202,6 +203,7 @@ void FunctionLowerer::match_pattern(const Pattern& pattern, const Place& place, 
         const ir::Label next = is_last ? failure : builder_.begin_block();
         if (next) test(pattern, place, choice, next);
         bind(pattern, place, choice);
+        if (condition != nullptr) guard(*condition, next);
         if (choices.size() > 1) builder_.break_to(matched, bound_values(pattern));
         if (!is_last) builder_.end();
     }
