@@ -45,6 +45,10 @@ public:
           listed_by_(module.globals.size()) {}
 
     Binary write(List<ir::EntryPoint> entries, bool keep_names) {
+        const auto has_stage = [&](ir::Stage stage) {
+            return std::ranges::find(entries, stage, &ir::EntryPoint::stage) != entries.end();
+        };
+        has_vertex_and_fragment_ = has_stage(ir::Stage::Vertex) && has_stage(ir::Stage::Fragment);
         std::vector<FunctionUses> written;
         for (const ir::EntryPoint& entry : entries) {
             const bool is_main = entries.size() == 1 && !keep_names;
@@ -72,7 +76,7 @@ private:
     /// Each gets a function of its own, even if another shares the body, since execution modes belong to the function.
     FunctionUses write_entry_point(const ir::EntryPoint& entry, std::string_view name) {
         const Word id = sections_.new_id();
-        FunctionUses uses = write_functions(entry.function, id, name);
+        FunctionUses uses = write_functions(entry.function, entry.stage, id, name);
         declaring_ = entry.span;
         for (const ir::GlobalId global : entry.interface) {
             if (matters_unused(module_.globals[global])) add_global(uses, global, id);
@@ -86,6 +90,8 @@ private:
                 sections_.has_spirv_1_4() || space == AddressSpace::Input || space == AddressSpace::Output;
             if (is_listed) operands.push_back(globals_.variable(global));
         }
+        operands.append(uses.subgroup_inputs);
+        require_subgroups_in(entry.stage, uses);
         sections_.entry_points.write(spv::OpEntryPoint, {kExecutionModels[static_cast<size_t>(entry.stage)], id},
                                      operands);
         if (entry.stage == ir::Stage::Compute) write_workgroup_size(entry, id);
@@ -93,6 +99,17 @@ private:
         write_float_modes(uses, id);
         declaring_ = {};
         return uses;
+    }
+
+    void require_subgroups_in(ir::Stage stage, const FunctionUses& uses) {
+        if (!uses.has_subgroup_op || stage == ir::Stage::Compute) return;
+        if (stage == ir::Stage::Vertex) {
+            sections_.require(Feature::VertexSubgroups);
+            if (uses.has_quad_op) sections_.require(Feature::VertexQuads);
+            return;
+        }
+        sections_.require(Feature::FragmentSubgroups);
+        for (const Word input : uses.subgroup_inputs) globals_.note_subgroup_input_in_fragment(input);
     }
 
     /// The next stage may read any output, and an input taken per sample makes the shader run for each sample.
@@ -106,24 +123,28 @@ private:
     }
 
     /// Writes an entry point's function and those that it is the first to reach. Gives what they use between them.
-    FunctionUses write_functions(ir::FunctionId function, Word entry, std::string_view name) {
+    FunctionUses write_functions(ir::FunctionId function, ir::Stage stage, Word entry, std::string_view name) {
         FunctionUses all;
         const auto add = [&](const FunctionUses& uses) {
             all.precise_widths |= uses.precise_widths;
             all.has_barrier |= uses.has_barrier;
+            all.has_subgroup_op |= uses.has_subgroup_op;
+            all.has_quad_op |= uses.has_quad_op;
+            for (const Word input : uses.subgroup_inputs) all.add_subgroup_input(input);
             for (const ir::GlobalId global : uses.globals) add_global(all, global, entry);
             for (const ir::FunctionId callee : uses.callees) {
                 if (std::exchange(callees_[callee].reached_by, entry) != entry) all.callees.push_back(callee);
             }
         };
-        add(functions_.write(function, entry, name));
+        add(functions_.write(function, entry, name, stage));
         // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
         for (size_t next = 0; next < all.callees.size(); ++next) {
             const ir::FunctionId callee = all.callees[next];
             std::optional<FunctionUses>& uses = callees_[callee].uses;
             if (!uses) {
                 const std::string_view callee_name = module_.names.text(module_.functions[callee].name);
-                uses = functions_.write(callee, functions_.callee_id(callee), callee_name);
+                uses = functions_.write(callee, functions_.callee_id(callee), callee_name,
+                                        has_vertex_and_fragment_ ? std::nullopt : std::optional(stage));
             }
             add(*uses);
         }
@@ -180,6 +201,7 @@ private:
     IdVector<ir::FunctionId, Callee> callees_;
     IdVector<ir::GlobalId, Word> listed_by_;  ///< The last entry point to list each.
     bool has_size_builtin_ = false;
+    bool has_vertex_and_fragment_ = false;
     Span declaring_;
 };
 

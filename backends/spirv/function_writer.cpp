@@ -39,10 +39,12 @@ Span FunctionWriter::span() const {
     return at_ && body_->spans[at_] ? body_->spans[at_] : function_->span;
 }
 
-FunctionUses FunctionWriter::write(ir::FunctionId function, Word id, std::string_view name) {
+FunctionUses FunctionWriter::write(ir::FunctionId function, Word id, std::string_view name,
+                                   std::optional<ir::Stage> stage) {
     function_ = &module_.functions[function];
     body_ = &function_->body;
     function_id_ = id;
+    stage_ = stage;
     const uint32_t size = body_->insts.size();
     plan_.analyze(*body_);
     uses_ = {};
@@ -142,7 +144,9 @@ Word FunctionWriter::write_instruction(const ir::Inst& inst) {
         case Op::CheckIndex:
         case Op::Aliased:
         case Op::Unsize: throw InternalError(format("`{}` was left for the SPIR-V emitter", ir::info(inst.op).text));
-        default: return ir::has(inst.op, ir::kAtomic) ? atomic(inst) : arithmetic(inst);
+        default:
+            if (ir::info(inst.op).shape == ir::OpShape::Subgroup) return subgroup(inst);
+            return ir::has(inst.op, ir::kAtomic) ? atomic(inst) : arithmetic(inst);
     }
 }
 

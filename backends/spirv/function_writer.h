@@ -16,6 +16,11 @@ struct FunctionUses {
     SmallVector<ir::GlobalId> globals;
     uint32_t precise_widths = 0;  ///< The widths of its precise float operations (16, 32 or 64), or-ed together.
     bool has_barrier = false;     ///< One that orders buffers and images.
+    bool has_subgroup_op = false;
+    bool has_quad_op = false;
+    SmallVector<Word> subgroup_inputs;  ///< Their variables.
+
+    void add_subgroup_input(Word variable);
 };
 
 class FunctionWriter {
@@ -24,7 +29,8 @@ public:
 
     /// The id by which calls know a function. Whoever finds it among some `callees` must write it under this id.
     Word callee_id(ir::FunctionId function);
-    FunctionUses write(ir::FunctionId function, Word id, std::string_view name);
+    /// `stage` is that of the first entry point to reach it, or none if vertex and fragment shaders may both do so.
+    FunctionUses write(ir::FunctionId function, Word id, std::string_view name, std::optional<ir::Stage> stage);
     /// Of what was written last, to say where a limit was exceeded.
     Span span() const;
 
@@ -159,6 +165,10 @@ private:
     Word sample(const ir::Inst& inst);
     Word access_image(const ir::Inst& inst);
 
+    // subgroups.cpp
+    Word subgroup(const ir::Inst& inst);
+    Word subgroup_input(ir::Op op);
+
     const ir::Module& module_;
     Sections& sections_;
     Declarations& declarations_;
@@ -175,6 +185,7 @@ private:
     const ir::Function* function_ = nullptr;
     const ir::Body* body_ = nullptr;
     Word function_id_ = 0;
+    std::optional<ir::Stage> stage_;
     FunctionPlan plan_;
     FunctionUses uses_;
     ir::InstId at_;

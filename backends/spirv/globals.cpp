@@ -60,6 +60,23 @@ Word Globals::variable(ir::GlobalId global_id) {
     return id;
 }
 
+Word Globals::subgroup_input(ir::Op op, bool is_for_vertex) {
+    constexpr spv::BuiltIn kInputs[] = {spv::BuiltInSubgroupSize, spv::BuiltInSubgroupLocalInvocationId,
+                                        spv::BuiltInSubgroupId, spv::BuiltInNumSubgroups};
+    const uint32_t index = static_cast<uint32_t>(op) - static_cast<uint32_t>(ir::Op::SubgroupSize);
+    Word& id = subgroup_inputs_[pair_key(index, is_for_vertex ? 1 : 0)];
+    if (id != 0) return id;
+    const Word pointer = declarations_.pointer_type(spv::StorageClassInput, declarations_.type(kU32));
+    id = sections_.declare(spv::OpVariable, pointer, {spv::StorageClassInput});
+    sections_.name(id, ir::info(op).text);
+    sections_.decorate(id, spv::DecorationBuiltIn, {kInputs[index]});
+    return id;
+}
+
+void Globals::note_subgroup_input_in_fragment(Word variable) {
+    if (!std::exchange(is_flat_[variable], true)) sections_.decorate(variable, spv::DecorationFlat);
+}
+
 Word Globals::contents_type(const ir::Global& global) {
     if (global.layout != ir::Layout::None) {
         const bool is_buffer_block =

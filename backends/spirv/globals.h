@@ -12,6 +12,9 @@ public:
     /// Declares the variable the first time.
     Word variable(ir::GlobalId global);
     spv::StorageClass storage_class(ir::AddressSpace space) const;
+    /// The builtin input that `SubgroupSize` or one of the three ops after it reads. Vertex shaders have their own.
+    Word subgroup_input(ir::Op op, bool is_for_vertex);
+    void note_subgroup_input_in_fragment(Word variable);
 
     void note_image_read(ir::GlobalId image) { states_[image].is_read = true; }
     void note_image_write(ir::GlobalId image) { states_[image].is_written = true; }
@@ -41,6 +44,8 @@ private:
     Declarations& declarations_;
     IdVector<ir::GlobalId, State> states_;
     std::vector<ir::GlobalId> declared_;
+    WordMap<Word> subgroup_inputs_;
+    WordMap<bool> is_flat_;  ///< By the variable of such an input.
 };
 
 }  // namespace umber::spirv

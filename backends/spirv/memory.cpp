@@ -143,12 +143,12 @@ Word FunctionWriter::atomic(const ir::Inst& inst) {
 void FunctionWriter::barrier(Op op) {
     spv::MemorySemanticsMask semantics =
         spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsWorkgroupMemoryMask;
-    if (op == Op::Barrier) {
+    if (op != Op::WorkgroupBarrier) {
         semantics = semantics | spv::MemorySemanticsUniformMemoryMask | spv::MemorySemanticsImageMemoryMask;
         uses_.has_barrier = true;
     }
-    const Word workgroup = declarations_.u32(spv::ScopeWorkgroup);
-    code_.write(spv::OpControlBarrier, {workgroup, workgroup, declarations_.u32(semantics)});
+    const Word scope = declarations_.u32(op == Op::SubgroupBarrier ? spv::ScopeSubgroup : spv::ScopeWorkgroup);
+    code_.write(spv::OpControlBarrier, {scope, scope, declarations_.u32(semantics)});
 }
 
 }  // namespace umber::spirv

@@ -76,9 +76,11 @@ ir::Value FunctionLowerer::intrinsic(Ty function, Symbol name, List<ir::Value> a
         return builder_.emit(ir::Op::Construct, ir_type(result),
                              {context.workgroup_size[0], context.workgroup_size[1], context.workgroup_size[2]});
     }
+    if (program_.text(name) == "uniform_load") return uniform_load(arguments[0]);
     const std::optional<ir::Op> op = ir::op_named(program_.text(name));
     if (!op) throw InternalError(format("the standard library names an unknown intrinsic, `{}`", program_.text(name)));
     const ir::TypeId type = ir_type(result);
+    if (info(*op).shape == ir::OpShape::Subgroup) return subgroup_operation(*op, type, arguments);
     return builder_.emit(*op, type ? type : ir::TypeTable::kVoid, arguments);
 }
 

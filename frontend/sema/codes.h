@@ -76,6 +76,7 @@ inline constexpr DiagnosticCode kUnknownEntryPoint{"E2011"};
 inline constexpr DiagnosticCode kUnknownOption{"E2012"};
 inline constexpr DiagnosticCode kCertainFault{"E2013"};
 inline constexpr DiagnosticCode kDeniedLint{"E2014"};
+inline constexpr DiagnosticCode kBadSubgroupOperand{"E2020"};
 
 inline constexpr DiagnosticCode kUnusedVariable{"W0001"};
 inline constexpr DiagnosticCode kUnusedImport{"W0002"};

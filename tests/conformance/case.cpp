@@ -144,6 +144,8 @@ void apply(const Directive& directive, Run& run) {
         run.bindings.push_back({words[0], parse_count(words[1]), parse_count(words[2])});
     } else if (keyword == "spirv" && words.size() > 1 && (words[0] == "has" || words[0] == "lacks")) {
         run.patterns.push_back({Assignment(directive.rest, ' ').body, words[0] == "has"});
+    } else if (keyword == "optional" && words.size() == 1) {
+        run.optional_feature = words[0];
     } else if (keyword == "instructions" && words.size() == 3 && words[1] == "<=") {
         run.size_limits.push_back({words[0], words[2]});
     } else {

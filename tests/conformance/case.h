@@ -44,6 +44,7 @@ struct Run {
     std::vector<Binding> bindings;
     std::vector<Pattern> patterns;
     std::vector<SizeLimit> size_limits;
+    std::string optional_feature;  ///< A device that lacks it does not make the case a skipped one.
 };
 
 /// Throws `harness::Failure` if the lines are wrong, or describe a run that expects nothing.

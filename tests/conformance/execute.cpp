@@ -282,7 +282,9 @@ Verdict execute_case(const std::string& path, const std::string& text, const Ses
                     format("{}:{}: by route {}, {}", path, run.line, name_of(route), failure.what()));
                 return;
             } catch (const Unsupported& lack) {
-                verdict.unsupported = lack.what();
+                const std::string reason = lack.what();
+                if (reason.find(format("`{}`", run.optional_feature)) == std::string::npos)
+                    verdict.unsupported = reason;
             }
         }
     };
