@@ -2,6 +2,7 @@
 
 #include "ir/verify.h"
 #include "passes/check/check_entry_points.h"
+#include "passes/check/check_uniformity.h"
 #include "passes/legalize/checks/define_faults.h"
 #include "passes/legalize/flatten_buffer_enums.h"
 #include "passes/legalize/lower_exits.h"
@@ -120,7 +121,11 @@ bool check(Module& module, const PipelineOptions& options, Diagnostics& diagnost
     // The verifier would take some of the user's mistakes, such as a write to a uniform, for the compiler's.
     if (options.verify && are_entry_points_fine) throw_if_broken("resolve_views", verify(module, Form::Resolved));
     if (options.after_pass) options.after_pass("check_entry_points", module);
-    return are_views_fine && are_entry_points_fine;
+    if (!are_views_fine || !are_entry_points_fine) return false;
+    // Before optimisation, so that the verdict follows from the source as it is written.
+    const bool is_uniform_enough = check_uniformity(module, diagnostics);
+    if (options.after_pass) options.after_pass("check_uniformity", module);
+    return is_uniform_enough;
 }
 
 std::vector<ReportSite> add_checks(Module& module, const std::optional<ReportOptions>& reports,

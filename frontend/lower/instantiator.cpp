@@ -145,10 +145,14 @@ Instance& Instantiator::add_instance(Ty reference, const Site& site) {
 
     const bool is_precise = (site.instance != nullptr && site.instance->is_precise && !def->is(DefKind::Const)) ||
                             sema::find_attribute(def->attributes, sym::kPrecise) != nullptr;
+    // The library's conditions, as in `for_each`, stand for those of its caller.
+    const bool inherits_lints = def->is_library && site.instance != nullptr;
     const ir::FunctionId function = module_.functions.push({
         .name = def->name ? name(def->name) : module_.names.intern(def->is(DefKind::Closure) ? "closure" : "constant"),
         .span = def->span,
         .inlining = inlining_of(*def),
+        .lints =
+            inherits_lints ? module_.functions[site.instance->function].lints : sema::divergence_lints(program_, *def),
     });
     return instances_.emplace_back(Instance{reference, site.context, is_precise, function, site.instance, site.span});
 }

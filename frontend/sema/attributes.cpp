@@ -1,5 +1,7 @@
 #include "frontend/sema/attributes.h"
 
+#include <algorithm>
+
 #include "frontend/sema/constants.h"
 #include "frontend/sema/describe.h"
 #include "frontend/sema/suggest.h"
@@ -97,6 +99,22 @@ constexpr LintInfo kLints[] = {{"unused_variables", kUnusedVariable},
                                {"dead_code", kUnusedFunction},
                                {"unreachable_code", kUnreachableCode}};
 
+/// The level that the attributes set for any of `names`.
+std::optional<LintLevel> level_of(const Program& program, ast::Attributes attributes,
+                                  std::initializer_list<std::string_view> names) {
+    std::optional<LintLevel> level;
+    for (const ast::Attribute& attribute : attributes) {
+        const std::string_view name = program.text(attribute.name.name);
+        for (const ast::Expr* argument : attribute.arguments) {
+            if (std::ranges::find(names, program.text(as_word(*argument))) == names.end()) continue;
+            if (name == "allow" || name == "expect") level = LintLevel::Allow;
+            if (name == "warn") level = LintLevel::Warn;
+            if (name == "deny" || name == "forbid") level = LintLevel::Deny;
+        }
+    }
+    return level;
+}
+
 }  // namespace
 
 Symbol as_word(const ast::Expr& expr) {
@@ -173,18 +191,17 @@ void check_attributes(Program& program, ast::Attributes attributes, AttributeSit
 }
 
 std::optional<LintLevel> lint_level(const Program& program, ast::Attributes attributes, Lint lint) {
-    std::optional<LintLevel> level;
-    for (const ast::Attribute& attribute : attributes) {
-        const std::string_view name = program.text(attribute.name.name);
-        for (const ast::Expr* argument : attribute.arguments) {
-            const std::string_view word = program.text(as_word(*argument));
-            if (word != kLints[static_cast<size_t>(lint)].name && word != "unused" && word != "warnings") continue;
-            if (name == "allow" || name == "expect") level = LintLevel::Allow;
-            if (name == "warn") level = LintLevel::Warn;
-            if (name == "deny" || name == "forbid") level = LintLevel::Deny;
-        }
+    return level_of(program, attributes, {kLints[static_cast<size_t>(lint)].name, "unused", "warnings"});
+}
+
+ir::DivergenceLints divergence_lints(const Program& program, const Def& function) {
+    std::optional<LintLevel> barrier, derivative;
+    if (!function.is_within(program.root())) derivative = LintLevel::Allow;
+    for (const Def* scope = &function; scope != nullptr; scope = scope->parent) {
+        if (!barrier) barrier = level_of(program, scope->attributes, {"divergent_barrier"});
+        if (!derivative) derivative = level_of(program, scope->attributes, {"divergent_derivative", "warnings"});
     }
-    return level;
+    return {barrier == LintLevel::Allow, derivative == LintLevel::Allow, derivative == LintLevel::Deny};
 }
 
 LintLevel lint_level(const Program& program, const Def* scope, Lint lint) {

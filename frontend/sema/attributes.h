@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/sema/program.h"
+#include "ir/function.h"
 
 namespace umber::sema {
 
@@ -52,6 +53,9 @@ enum class LintLevel : uint8_t { Allow, Warn, Deny };
 std::optional<LintLevel> lint_level(const Program& program, ast::Attributes attributes, Lint lint);
 /// The level that the nearest enclosing definition sets.
 LintLevel lint_level(const Program& program, const Def* scope, Lint lint);
+
+/// What the attributes of a function, and of the definitions around it, say of the lints that the passes report.
+ir::DivergenceLints divergence_lints(const Program& program, const Def& function);
 
 /// Gives null if the lint is allowed, or the code is not the program's own.
 Diagnostic* report_lint(Program& program, Lint lint, LintLevel level, Span span, std::string message);

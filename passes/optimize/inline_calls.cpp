@@ -113,7 +113,9 @@ private:
     void finish(FunctionId id) {
         Function& function = module_.functions[id];
         if (std::ranges::any_of(function.body.insts, [](const Inst& inst) { return inst.op == Op::Call; })) {
+            lints_ = function.lints;
             function.body = expand(function.body);
+            function.lints = lints_;
         }
         simplify_(id);
         measure(id);
@@ -158,6 +160,9 @@ private:
     void enter_callee(FunctionId callee, const Values& arguments) {
         Frame& frame = frames_.emplace_back(builder_, module_.functions[callee].body, builder_.flags());
         frame.arguments = arguments;
+        // The callee's conditions become the caller's, and the printed result must pass the checks again.
+        lints_.allows_barrier |= module_.functions[callee].lints.allows_barrier;
+        lints_.allows_derivative |= module_.functions[callee].lints.allows_derivative;
         frame.may_inline = summaries_[callee].is_deferred;
         if (summaries_[callee].returns_early) {
             frame.exit = builder_.begin_block();
@@ -212,6 +217,7 @@ private:
     Builder builder_;
     std::deque<Frame> frames_;
     uint32_t depth_ = 0;
+    DivergenceLints lints_;  ///< Of the function that is being expanded.
 };
 
 }  // namespace
