@@ -1,5 +1,7 @@
 // Dispatch on the kind of node, and the nodes that build values.
 #include "frontend/lower/function.h"
+#include "frontend/sema/describe.h"
+#include "frontend/sema/numeric.h"
 #include "frontend/sema/signatures.h"
 #include "ir/message.h"
 
@@ -26,7 +28,17 @@ ir::Values FunctionLowerer::values(List<Expr*> exprs) {
 ir::Value FunctionLowerer::value_of_kind(const Expr& expr) {
     using enum ExprKind;
     switch (expr.kind) {
-        case Integer: return module_.scalar(ir_type(concrete(expr.type)), expr.value);
+        case Integer: {
+            const Ty type = concrete(expr.type);
+            // A generic number can be negated even if it turns out to be unsigned.
+            const bool wraps = expr.is_negated && type->is(TyKind::Unsigned);
+            if (type != expr.type && type->is_integer() && !instance_.reference->def->is_library &&
+                !sema::holds_integer(type, wraps ? 0 - expr.value : expr.value, expr.is_negated && !wraps)) {
+                fail(sema::kLiteralOutOfRange,
+                     format("`{}` does not fit in `{}`", program_.sources.text(expr.span), describe(program_, type)));
+            }
+            return module_.scalar(ir_type(type), expr.value);
+        }
         case Float: {
             const Ty type = concrete(expr.type);
             return module_.floating(ir_type(type),
@@ -48,7 +60,15 @@ ir::Value FunctionLowerer::value_of_kind(const Expr& expr) {
         case Retype: return value(expr[0]);
         case Unsize: return view_of(as_slice(deref(concrete(expr[0].type), value(expr[0]))), false);
         case Splat: return builder_.splat(ir_type(concrete(expr.type)), value(expr[0]));
-        case Cast: return cast(concrete(expr[0].type), concrete(expr.type), value(expr[0]));
+        case Cast: {
+            const Ty to = concrete(expr.type);
+            // One discriminant may be defined by another, before the enum as a whole is known.
+            if (expr[0].is(Construct) && to->is_integer() && expr[0].reference->def->is(DefKind::Variant)) {
+                return module_.scalar(ir_type(to),
+                                      static_cast<uint64_t>(discriminant_of(program_, expr[0].reference->def)));
+            }
+            return cast(concrete(expr[0].type), to, value(expr[0]));
+        }
         case Tuple: return make_record(lowered(concrete(expr.type)).records[0], values(expr.operands));
         case Array: {
             const ir::Values elements = values(expr.operands);

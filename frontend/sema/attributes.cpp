@@ -28,7 +28,7 @@ constexpr AttributeRule kRules[] = {
     {"warn", kAnywhere, 0, kAny, {}, true},
     {"deny", kAnywhere, 0, kAny, {}, true},
     {"forbid", kAnywhere, 0, kAny, {}, true},
-    {"derive", kOnType, 0, kAny, "Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord", true},
+    {"derive", kOnType, 0, kAny, "Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash", true},
     {"default", kOnVariant},
     {"vertex", kOnFunction},
     {"fragment", kOnFunction},
@@ -54,8 +54,10 @@ constexpr AttributeRule kRules[] = {
     {"macro_export", kOnMacro},
     // These matter only to rustc and its tools, and are accepted so that a host can share the file.
     {"repr", kOnType, 1, kAny, {}, true},
+    {"cfg_attr", kAnywhere, 1, kAny, {}, true},
     {"doc", kAnywhere, 0, kAny, {}, true},
     {"must_use", kAnywhere, 0, 1},
+    {"deprecated", kAnywhere, 0, kAny},
     {"non_exhaustive", kOnType | kOnVariant},
     {"cold", kOnFunction},
     {"track_caller", kOnFunction},
@@ -66,6 +68,21 @@ constexpr AttributeRule kRules[] = {
 
 bool is_one_of(std::string_view word, std::string_view words) {
     return !word.empty() && format(" {},", words).find(format(" {},", word)) != std::string::npos;
+}
+
+/// The trait that an argument of `#[derive]` names, alone or by its path in the library.
+Symbol derived_name(const ast::Expr& argument) {
+    const auto* named = argument.try_as<ast::PathExpr>();
+    if (named == nullptr || named->path.segments.size() != 3) return as_word(argument);
+    const Symbol package = named->path.segments[0].ident.name;
+    return package == sym::kStd || package == sym::kCore ? named->path.segments[2].ident.name : Symbol();
+}
+
+/// `test` and `feature = "name"` can hold only when a host compiles the file as Rust.
+bool is_host_condition(const Program& program, const ast::Expr& condition) {
+    const auto* pair = condition.try_as<ast::AssignExpr>();
+    if (pair == nullptr) return as_word(condition) == sym::kTest;
+    return program.text(as_word(*pair->target)) == "feature" && pair->value->kind == ast::ExprKind::String;
 }
 
 void check_arguments(Program& program, const ast::Attribute& attribute, const AttributeRule& rule) {
@@ -79,9 +96,14 @@ void check_arguments(Program& program, const ast::Attribute& attribute, const At
                       counted(is_few ? rule.fewest_arguments : rule.most_arguments, "argument"));
         return;
     }
+    if (rule.name == "cfg_attr" && !is_host_condition(program, *attribute.arguments[0])) {
+        program.error(kBadAttribute, attribute.span, "`#[cfg_attr]` can only test `test` or a `feature`")
+            .help("write the item twice, under `#[cfg(CONDITION)]` and `#[cfg(!CONDITION)]`");
+    }
     if (rule.words.empty()) return;
     for (const ast::Expr* argument : attribute.arguments) {
-        if (argument->kind == ast::ExprKind::Error || is_one_of(program.text(as_word(*argument)), rule.words)) continue;
+        const Symbol word = attribute.name.name == sym::kDerive ? derived_name(*argument) : as_word(*argument);
+        if (argument->kind == ast::ExprKind::Error || is_one_of(program.text(word), rule.words)) continue;
         program
             .error(kBadAttribute, argument->span, "`#[{}]` does not take `{}`", rule.name,
                    program.sources.text(argument->span))
@@ -142,11 +164,22 @@ const ast::Attribute* stage_attribute(const Def& function) {
 }
 
 bool derives(const Program& program, const Def& type, Lang trait) {
-    return has_word(type.attributes, sym::kDerive, program.lang(trait)->name);
+    for (const ast::Attribute& attribute : type.attributes) {
+        if (attribute.name.name != sym::kDerive) continue;
+        for (const ast::Expr* argument : attribute.arguments) {
+            if (derived_name(*argument) == program.lang(trait)->name) return true;
+        }
+    }
+    return false;
 }
 
 bool evaluate_cfg(Program& program, Def* scope, const ast::Expr& condition) {
-    if (as_word(condition) == sym::kTest) return false;
+    if (is_host_condition(program, condition)) return false;
+    if (const auto* pair = condition.try_as<ast::AssignExpr>(); pair && pair->value->kind == ast::ExprKind::String) {
+        program.error(kBadAttribute, condition.span, "`#[cfg]` tests options, and none is a string")
+            .help("code for a Rust host alone goes under `#[cfg(feature = \"host\")]`, which is false in a shader");
+        return false;
+    }
     // Rust spells the logical operators `not(..)`, `all(..)` and `any(..)` here.
     if (const auto* call = condition.try_as<ast::CallExpr>()) {
         const Symbol word = as_word(*call->callee);

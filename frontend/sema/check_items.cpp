@@ -4,6 +4,7 @@
 #include "frontend/sema/collect.h"
 #include "frontend/sema/describe.h"
 #include "frontend/sema/names.h"
+#include "frontend/sema/numeric.h"
 #include "frontend/sema/signatures.h"
 #include "frontend/sema/solver.h"
 
@@ -153,6 +154,10 @@ private:
         if (const Def* first = std::exchange(taken[static_cast<uint32_t>(value)], variant)) {
             program_.error(kDuplicateDiscriminant, variant->span, "the discriminant {} is used twice", value)
                 .label(first->span, "first used here");
+        } else if (const Ty type = discriminant_type(program_, variant->parent);
+                   value > 0 && !holds_integer(type, static_cast<uint64_t>(value), false)) {
+            program_.error(kLiteralOutOfRange, variant->span, "the discriminant {} does not fit in `{}`", value,
+                           describe(program_, type));
         }
     }
 

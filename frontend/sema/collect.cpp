@@ -3,6 +3,7 @@
 #include "frontend/sema/attributes.h"
 #include "frontend/sema/module_files.h"
 #include "frontend/sema/names.h"
+#include "frontend/syntax/parse.h"
 
 namespace umber::sema {
 namespace {
@@ -37,6 +38,21 @@ void declare_macro(Program& program, Def* scope, Def* macro) {
         macro->visible_in = nullptr;
         program.names[name_key(package_of(scope), macro->name, Namespace::Macro)] = macro;
     }
+}
+
+bool is_compile_error(Program& program, Def* scope, const ast::Path& path) {
+    const ast::Ident first = path.segments[0].ident;
+    if (program.text(path.segments.back().ident.name) != "compile_error") return false;
+    if (path.segments.size() > 1) return first.name == sym::kStd || first.name == sym::kCore;
+    return lookup(program, scope, first, Namespace::Macro) == nullptr;
+}
+
+std::nullopt_t report_compile_error(Program& program, const ast::MacroCall& call) {
+    const auto arguments = syntax::parse_arguments(program.syntax, call.tokens, call.span);
+    const auto* message = arguments.size() == 1 ? arguments[0]->try_as<ast::StringExpr>() : nullptr;
+    program.error(kConstantFault, call.span, "{}",
+                  message != nullptr ? message->value : "`compile_error!` takes one string literal");
+    return std::nullopt;
 }
 
 Lang lang_named(std::string_view name) {
@@ -297,6 +313,7 @@ Def* find_package(Program& program, const Def* package, Symbol name) {
 }
 
 std::optional<List<syntax::Token>> expand_macro(Program& program, Def* scope, const ast::MacroCall& call) {
+    if (is_compile_error(program, scope, call.path)) return report_compile_error(program, call);
     Def* macro = resolve_path(program, scope, call.path, Namespace::Macro).def;
     if (!macro->is(DefKind::Macro)) return std::nullopt;
     // A macro may be defined again; a call means the last definition before it.

@@ -85,6 +85,8 @@ void advise_operands(Solver& solver, Diagnostic& error, Ty trait, BinaryOp op) {
         }
     } else if (op == BinaryOp::Less && (has_shape(left) || has_shape(right))) {
         error.help("`a.cmp_lt(b)` and its like compare each component; `any` and `all` reduce the result");
+    } else if (op == BinaryOp::BitXor && solver.scalar_class(left->scalar()) == ScalarClass::Float) {
+        error.help("`^` is exclusive or; a power is `x.powi(2)` or `pow(x, y)`");
     } else if (!is_shift(op) && !solver.probe([&] { return solver.unify(left->scalar(), right->scalar()); })) {
         const Ty literal = right->scalar()->is(TyKind::Variable) ? right->scalar() : left->scalar();
         const bool is_integer_literal =
@@ -109,6 +111,13 @@ Ty strip_view(const Solver& solver, Ty type) {
 }
 
 bool is_numeric(Solver& solver, Ty type) { return component_class(solver, solver.shallow(type)) != ScalarClass::None; }
+
+uint64_t largest_of(Ty integer) { return UINT64_MAX >> (64 - integer->bits() + (integer->is(TyKind::Signed) ? 1 : 0)); }
+
+bool holds_integer(Ty integer, uint64_t bits, bool is_negative) {
+    if (!is_negative) return bits <= largest_of(integer);
+    return integer->is(TyKind::Signed) && 0 - bits <= largest_of(integer) + 1;
+}
 
 Lang trait_of_operator(BinaryOp op, bool is_assignment) {
     if (is_comparison(op)) return op <= BinaryOp::NotEqual ? Lang::PartialEq : Lang::PartialOrd;
@@ -182,6 +191,8 @@ void advise_conversion(Solver& solver, Diagnostic& error, Ty found, Ty wanted, S
         } else {
             error.help(format("add the missing components: `{}({}, ...)`", name, text));
         }
+    } else if (found->scalar()->is(TyKind::Bool) && !wanted->scalar()->is(TyKind::Bool) && has_shape(wanted)) {
+        error.help("to choose between two values, use `select(mask, if_true, if_false)`; `as` gives 0 or 1");
     } else if (has_shape(wanted) && !has_shape(found)) {
         if (wanted->is(TyKind::Vector)) error.suggest("put it in every component", span, format("{}({})", name, text));
     } else if (found->is(TyKind::Variable) && solver.scalar_class(wanted) == ScalarClass::Float &&

@@ -8,6 +8,9 @@ namespace umber::sema {
 /// The target of a view, and any other type as it is.
 Ty strip_view(const Solver& solver, Ty type);
 bool is_numeric(Solver& solver, Ty type);
+uint64_t largest_of(Ty integer);
+/// Whether the type holds a number, given in two's complement with its sign.
+bool holds_integer(Ty integer, uint64_t bits, bool is_negative);
 
 inline bool is_comparison(ast::BinaryOp op) { return op >= ast::BinaryOp::Equal && op <= ast::BinaryOp::GreaterEqual; }
 inline bool is_shift(ast::BinaryOp op) { return op == ast::BinaryOp::ShiftLeft || op == ast::BinaryOp::ShiftRight; }

@@ -39,6 +39,10 @@ void advise(Program& program, Solver& solver, Ty trait, Diagnostic& error) {
             format("put `#[derive({})]` on `{}`", program.text(trait->def->name), program.text(self->def->name)));
     } else if (strip_view(solver, self)->is(TyKind::Float) && (lang == Lang::Ord || lang == Lang::Eq)) {
         error.help("floats have NaN, and so no total order: compare with `partial_cmp` or `total_cmp`");
+    } else if (is_constant_block(strip_view(solver, self))) {
+        error.help("read the whole value with `*`, or view it with `&*`");
+    } else if (lang == Lang::Int && solver.scalar_class(self) == ScalarClass::Float) {
+        error.help("to step through floats, count with an integer and convert it with `as`");
     } else if (self->is(TyKind::Vector) && lang >= Lang::Scalar && lang <= Lang::Float) {
         error.help("a function over scalars and vectors takes `vec<T, N>`");
     }

@@ -227,7 +227,16 @@ std::optional<Selection> Solver::select_callable(Ty trait) {
         return std::nullopt;
     }
     const Snapshot before = snapshot();
-    if (unify(normalize(types_.substitute(params, self->args)), trait->args[1])) {
+    params = normalize(types_.substitute(params, self->args));
+    const Ty given = shallow(trait->args[1]);
+    for (size_t i = 0; given->is(TyKind::Tuple) && i < std::min(params->args.size(), given->args.size()); ++i) {
+        // As in a call, a scalar is a vector of one lane where the number of lanes is still open.
+        const Ty param = shallow(params->args[i]);
+        if (param->is(TyKind::Vector) && is_unknown(param->args[1]) &&
+            scalar_class(given->args[i]) != ScalarClass::None)
+            unify(param->args[1], types_.value(1));
+    }
+    if (unify(resolve(params), given)) {
         return builtin(normalize(types_.substitute(result, self->args)));
     }
     rollback(before);

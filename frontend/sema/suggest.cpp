@@ -76,6 +76,11 @@ constexpr ForeignName kForeignNames[] = {
     {"char", "Umber has no characters: use `u8` or `u32`"},
     {"u128 i128", "Umber has no 128-bit integers: use a pair of `u64`"},
     {"Cell RefCell Mutex", "write through `&mut`, or share an `Atomic<T>`"},
+    {"Drop", "Umber has no destructors, because every value is copied: call a method where the work should happen"},
+    {"Wrapping", "integer arithmetic always wraps, so use the number itself"},
+    {"Display Formatter write writeln", "Umber has no strings, so a type cannot say how it is formatted"},
+    {"dbg eprint eprintln", "show values with `println!`"},
+    {"glam", "vectors and matrices are built in, as `vec3` and `mat4`; quaternions are in `std::quat`"},
     {"AtomicU32", "Atomic<u32>"},
     {"AtomicI32", "Atomic<i32>"},
 };

@@ -151,6 +151,13 @@ ast::Item* Parser::named_item(ItemPlace place) {
         return skip_item(take_ident());
     }
     if (ast::Item* foreign = foreign_item()) return foreign;
+    if (at(At) && next_is(Ident)) {
+        report(kForeignSyntax, token_.span, "an attribute is written `#[...]` in Umber")
+            .help(
+                "entry points are marked `#[vertex]`, `#[fragment]` or `#[compute(x, y, z)]`, and take their "
+                "resources as parameters");
+        return skip_item({{}, token_.span});
+    }
     expected("an item, such as `fn`, `struct` or `const`");
     return skip_item({{}, token_.span});
 }

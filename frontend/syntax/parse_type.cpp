@@ -290,6 +290,14 @@ ast::GenericArg Parser::generic_argument() {
     if (at(Ident) && next_is(Equal)) {
         argument.binding = take_ident();
         bump();
+    } else if (at(Ident) && next_is(Colon)) {
+        const Span start = token_.span;
+        argument.binding = take_ident();
+        bump();
+        bounds();
+        left_out(since(start), "bounds inside generic arguments", "write a `where` clause, such as `I::Item: Copy`");
+        argument.type = error_type(since(start));
+        return argument;
     }
     Chain chain(*this);
     ast::Expr* first = nullptr;

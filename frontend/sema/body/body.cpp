@@ -181,8 +181,8 @@ void BodyChecker::check_literal(const Expr& literal) {
             .help(format("an unsigned number is never negative; the largest is `{}::MAX`", name_of(type)));
         return;
     }
-    const uint64_t largest = UINT64_MAX >> (64 - type->bits() + (type->is(TyKind::Signed) ? 1 : 0));
-    if (literal.is_negated ? 0 - literal.value <= largest + 1 : literal.value <= largest) return;
+    if (holds_integer(type, literal.value, literal.is_negated)) return;
+    const uint64_t largest = largest_of(type);
     program_.error(kLiteralOutOfRange, literal.span, "`{}` does not fit in `{}`", text, name_of(type))
         .note(format("`{}` holds {} to {}", name_of(type),
                      type->is(TyKind::Signed) ? -1 - static_cast<int64_t>(largest) : 0, largest));

@@ -102,8 +102,11 @@ void BodyChecker::report_argument_count(Span span, const std::string& callee, si
             params.append(params.empty() ? "" : ", ").append(program_.sources.text(param.span));
         }
         error.note(format("it is `{}({})`", program_.text(def->name), params));
-        if (given == wanted + 1 && program_.text(def->name) == "atan")
-            error.help("the arctangent of `y / x` is `atan2(y, x)`");
+        const std::string_view name = program_.text(def->name);
+        if (given == wanted + 1 && name == "atan") error.help("the arctangent of `y / x` is `atan2(y, x)`");
+        if (given + 1 == wanted && name == "log") error.help("the natural logarithm is `ln`");
+        if (given > wanted && def->is_member_of(DefKind::Impl) && is_lang(type_of(program_, def->parent), Lang::Atomic))
+            error.help("an atomic operation takes no `Ordering`");
     }
 }
 

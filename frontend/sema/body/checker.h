@@ -170,7 +170,7 @@ private:
     Ty resolve_constructor(const ast::Path& path);
     Ty constructed_type(Ty constructor) { return types_.substitute(type_of_def(constructor->def), constructor->args); }
     Ty type_of_def(Def* def);
-    Expr* check_path(const ast::PathExpr& syntax);
+    Expr* check_path(const ast::PathExpr& syntax, Ty expected);
     Expr* value_node(Ty reference, Span span);
 
     // Calls: calls.cpp and math_calls.cpp.
@@ -183,6 +183,7 @@ private:
     Expr* abandon_call(Span span, Arguments syntax);
     Expr* check_math_call(Def* first, Span name, Span span, Expr* receiver, Arguments syntax);
     Ty choose_overload(Def* first, Ty subject, Ty lanes);
+    Ty overload_for_bound(Ty function, Ty expected);
     Expr* check_compose(Ty type, Span span, Arguments syntax);
     Expr* compose_vector(Ty type, Span span, Exprs& parts);
     Expr* compose_matrix(Ty type, Span span, Exprs& parts);

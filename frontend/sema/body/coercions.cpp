@@ -113,6 +113,8 @@ Diagnostic& BodyChecker::report_mismatch(const Expr& expr, Ty wanted) {
         error.suggest("wrap it", expr.span, format("Ok({})", text));
     } else if ((is_lang(found, Lang::Option) || is_lang(found, Lang::Result)) && fits(found->args[0], wanted)) {
         error.help("take the value out with `match`, `if let`, `?` or `unwrap_or`");
+    } else if (is_lang(found, Lang::Option) && fits(strip_view(solver_, found->args[0]), wanted)) {
+        error.help("take the value out with `if let`, or with `.copied()` and then `?` or `unwrap_or`");
     } else if (is_lang(found, Lang::Atomic) && fits(found->args[0], wanted)) {
         error.suggest("read the atomic", expr.span, text + ".load()");
     } else if (expr.is(ExprKind::Assign) && wanted->is(TyKind::Bool)) {

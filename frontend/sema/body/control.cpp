@@ -308,13 +308,17 @@ Expr* BodyChecker::check_try(const ast::TryExpr& syntax) {
         Local* error = make_local({{}, span}, type->args[1]);
         failed = variant_pattern(span, type, kErr, binding_pattern(error));
         Expr* converted = use_local(error, span);
-        if (!solver_.unify(error->type, result->args[1])) {
+        // An error type that is still open, as that of `x.try_into()`, need not turn out to be the function's.
+        const bool is_open = solver_.is_unknown(settle(error->type)) && !solver_.is_unknown(settle(result->args[1]));
+        if (is_open || !solver_.unify(error->type, result->args[1])) {
             const Tys args{result->args[1], error->type};
             solver_.require({types_.apply(TyKind::Trait, program_.lang(Lang::From), args)}, span);
             converted = call_node(lang_function(program_, Lang::From, args), span, Exprs{converted});
         }
         returned = call_node(failure, span, Exprs{converted});
     }
+    // Nothing else decides what `Err(error)?;` would have held.
+    if (solver_.is_unknown(type->args[0])) diverging_variables_.push_back(type->args[0]);
     Local* payload = make_local({{}, span}, type->args[0]);
     Pattern* succeeded = variant_pattern(span, type, is_option ? kSome : kOk, binding_pattern(payload));
     return node(ExprKind::Match, span, payload->type,

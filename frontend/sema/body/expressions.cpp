@@ -21,7 +21,7 @@ Expr* BodyChecker::check_kind(const ast::Expr& expr, Ty expected) {
         case Integer:
         case Float: return check_number(expr, expected, false, expr.span);
         case Bool: return integer_node(expr.span, types_.boolean, expr.as<ast::BoolExpr>().value ? 1 : 0);
-        case Path: return check_path(expr.as<ast::PathExpr>());
+        case Path: return check_path(expr.as<ast::PathExpr>(), expected);
         case Paren: return check(*expr.as<ast::ParenExpr>().inner, expected);
         case Unary: return check_unary(expr.as<ast::UnaryExpr>(), expected);
         case Borrow: return check_borrow(expr.as<ast::BorrowExpr>(), expected);

@@ -36,6 +36,19 @@ Ty BodyChecker::choose_overload(Def* first, Ty subject, Ty lanes) {
     return nullptr;
 }
 
+/// A math function that is passed by name, as in `fold(0, max)`, is chosen by the `Fn` bound that it must meet.
+Ty BodyChecker::overload_for_bound(Ty function, Ty expected) {
+    if (function->args.empty() || !solver_.is_unknown(function->args[0])) return function;
+    solver_.solve_pending();
+    const Ty params = solver_.expected_signature(expected).first;
+    if (params == nullptr || !params->is(TyKind::Tuple) || params->args.empty()) return function;
+    const Ty subject = solver_.resolve(params->args[0]);
+    if (solver_.is_unknown(subject)) return function;
+    const Ty chosen = choose_overload(*program_.math_functions.find(function->def->name.index), subject,
+                                      subject->is(TyKind::Vector) ? subject->args[1] : types_.value(1));
+    return chosen != nullptr ? chosen : function;
+}
+
 Expr* BodyChecker::check_math_call(Def* first, Span name, Span span, Expr* receiver, Arguments syntax) {
     Exprs arguments;
     if (receiver != nullptr) arguments.push_back(receiver);
@@ -71,8 +84,13 @@ Expr* BodyChecker::check_math_call(Def* first, Span name, Span span, Expr* recei
                                              : format(" where `{}: {}`", name_of(bounds[0].subject->args[0]),
                                                       name_of(bounds[0].subject))));
         }
-        if (solver_.scalar_class(subject->scalar()) == ScalarClass::Integer)
+        if (program_.text(def->name) == "select") {
+            error.help("the condition comes first: `select(mask, if_true, if_false)`");
+        } else if (solver_.scalar_class(subject->scalar()) == ScalarClass::Integer) {
             error.help("convert it to a float with `as`");
+        } else if (is_constant_block(subject)) {
+            error.help("read the whole value with `*`");
+        }
         return error_node(span);
     }
     solver_.require_bounds(def, function->args, name);

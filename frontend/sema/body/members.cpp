@@ -17,6 +17,10 @@ bool advise_on_builtin(Diagnostic& error, Ty type, const std::string& type_name,
         error.help(format("a vector is made by its name: `{}(...)`", type_name));
     } else if (type->is(TyKind::Vector) && name.find_first_not_of("xyzwrgba") == std::string_view::npos) {
         error.help(format("a swizzle is written without parentheses: `.{}`", name));
+    } else if (type->is(TyKind::Vector) && (name == "extend" || name == "truncate")) {
+        error.help("a constructor adds components, as in `vec4(v, 1.0)`, and a swizzle drops them, as in `v.xyz`");
+    } else if (type->is_number() && (name.starts_with("fetch_") || name == "compare_exchange")) {
+        error.help(format("declare it as `Atomic<{}>`", type_name));
     } else if (type->is_sequence() && (name == "length" || name == "size")) {
         error.suggest("Umber spells it `len`", span, "len");
     } else {
@@ -30,6 +34,29 @@ bool has_other_head(Ty declared, Ty type) {
     return declared->kind < TyKind::Projection && !type->is(TyKind::Variable) && !type->is(TyKind::View) &&
            (declared->kind != type->kind || declared->def != type->def);
 }
+
+/// Whether a member of `Scalar`, `Int` or `Float` stands for one that the number `type` has by itself in Rust.
+bool is_inherent_in_rust(const Program& program, const Def& member, Ty type) {
+    const Lang owner = member.parent->lang;
+    if (!(type->is_integer() || type->is(TyKind::Float)) ||
+        (owner != Lang::Scalar && owner != Lang::Int && owner != Lang::Float))
+        return false;
+    const std::string_view name = program.text(member.name);
+    return name != "ZERO" && name != "ONE" && name != "IS_SIGNED" && name != "IS_FLOAT";
+}
+
+/// Whether Rust gives the number `type` a method like this math function.
+bool is_method_in_rust(const Program& program, const Def& math, Ty type) {
+    const auto is_marked = [&](std::string_view word) {
+        const Symbol symbol = program.symbols.find(word);
+        return symbol && has_word(math.attributes, sym::kMath, symbol);
+    };
+    if (type->is(TyKind::Param) || has_word(math.attributes, sym::kMath, sym::kShader)) return false;
+    return !type->is_integer() || !is_marked(type->is(TyKind::Signed) ? "unsigned" : "signed");
+}
+
+/// Every type is `Clone` here, but `clone` must pass over these, so that it copies what `&mut self` leads to.
+bool lacks_clone_in_rust(Ty type) { return type->is_mutable_view() || type->is(TyKind::Slice); }
 
 }  // namespace
 
@@ -56,6 +83,10 @@ BodyChecker::Member BodyChecker::pick_member(ast::Ident name, Ty type, bool of_t
         Tys args;
         if (!solver_.probe([&] { return attempt(candidate, args); })) continue;
         if (of_traits && !any_trait && !is_trait_usable(owner, type)) continue;
+        if (is_inherent_in_rust(program_, *candidate, type)) {
+            member.def = candidate;
+            break;
+        }
         // The program's own trait hides the library's.
         if (member.def == nullptr || (member.def->is_library && !candidate->is_library)) {
             member.def = candidate;
@@ -78,32 +109,34 @@ Def* BodyChecker::math_member(Ty type, Symbol name) {
     Def* const* first = program_.math_functions.find(name.index);
     if (first == nullptr || has_word((*first)->attributes, sym::kMath, sym::kNoMethod) || !is_numeric(solver_, type))
         return nullptr;
-    // Rust gives its own numbers these methods, so they come before any trait's. The shader set, which Rust lacks,
-    // gives way to the program's traits, as does everything on a generic number.
-    const bool gives_way = has_word((*first)->attributes, sym::kMath, sym::kShader) || type->is(TyKind::Param);
-    const SmallVector<Def*, 2>* known = gives_way ? program_.members.find(name.index) : nullptr;
-    for (Def* rival : known != nullptr ? *known : SmallVector<Def*, 2>()) {
+    if (program_.members.find(name.index) == nullptr) return *first;
+    const Ty lanes = type->is(TyKind::Vector) ? type->args[1] : types_.value(1);
+    const Ty overload = solver_.probe([&] { return choose_overload(*first, type, lanes); });
+    // `a.max(b)` on bools, or a program's `abs` for a type that has none, is a trait's after all.
+    if (overload == nullptr) return nullptr;
+    // The methods that Rust gives its own numbers come before any trait's. The rest give way to the program's traits.
+    if (is_method_in_rust(program_, *overload->def, type)) return *first;
+    for (Def* rival : SmallVector<Def*, 2>(*program_.members.find(name.index))) {
         if (rival->is_library || !rival->is_member_of(DefKind::Trait)) continue;
         const Ty trait = types_.apply(TyKind::Trait, rival->parent, solver_.fresh_args(rival->parent, Tys{type}));
         if (solver_.may_hold({trait}) && is_trait_usable(rival->parent, type)) return nullptr;
     }
-    // `a.max(b)` on bools, or a program's `abs` for a type that has none, is a trait's after all.
-    const bool has_rival = program_.members.find(name.index) != nullptr;
-    const Ty lanes = type->is(TyKind::Vector) ? type->args[1] : types_.value(1);
-    return !has_rival || solver_.probe([&] { return choose_overload(*first, type, lanes); }) != nullptr ? *first
-                                                                                                        : nullptr;
+    return *first;
 }
 
 BodyChecker::Member BodyChecker::find_method_at(Ty step, ast::Ident name, bool any_trait, Autoref& autoref) {
     autoref = Autoref::None;
     if (Def* math = math_member(step, name.name)) return {math};
     for (const Autoref attempt : {Autoref::None, Autoref::View, Autoref::MutableView}) {
+        // A slice has no size, so nothing takes one by value.
+        if (attempt == Autoref::None && step->is(TyKind::Slice)) continue;
         autoref = attempt;
         const Ty receiver = attempt == Autoref::None ? step : types_.view(step, attempt == Autoref::MutableView);
         const auto fits = [&](Def* candidate, const Tys& args) {
             if (candidate->is(DefKind::Error)) return candidate->is_member_of(DefKind::Impl);
             if (!has_self(candidate) || params_of(program_, candidate).empty()) return false;
-            return solver_.unify(solver_.instantiate(params_of(program_, candidate)[0], args, name.span), receiver);
+            return solver_.unify(solver_.instantiate(params_of(program_, candidate)[0], args, name.span), receiver) &&
+                   !(candidate->parent->lang == Lang::Clone && lacks_clone_in_rust(solver_.shallow(args[0])));
         };
         for (const bool of_traits : {false, true}) {
             if (Member member = pick_member(name, step, of_traits, any_trait, fits); member.def != nullptr)

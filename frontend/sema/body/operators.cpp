@@ -43,9 +43,10 @@ Expr* BodyChecker::check_unary(const ast::UnaryExpr& syntax, Ty expected) {
             place->span = syntax.span;
             return place;
         }
-        if (!type->has(kHasError))
-            program_.error(kNotDereferenceable, syntax.span, "`{}` is not a view, so `*` cannot read through it",
-                           name_of(type));
+        if (type->has(kHasError)) return error_node(syntax.span);
+        Diagnostic& error = program_.error(kNotDereferenceable, syntax.span,
+                                           "`{}` is not a view, so `*` cannot read through it", name_of(type));
+        if (is_number_literal(inner)) error.help("there is no `**`: a power is `x.powi(2)` or `pow(x, y)`");
         return error_node(syntax.span);
     }
     const Ty type = settle(operand->type);

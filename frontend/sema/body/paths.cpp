@@ -8,11 +8,13 @@
 
 namespace umber::sema {
 
-Expr* BodyChecker::check_path(const ast::PathExpr& syntax) {
+Expr* BodyChecker::check_path(const ast::PathExpr& syntax, Ty expected) {
     if (as_word(syntax)) {
         if (Local* local = find_local(syntax.path.segments[0].ident)) return use_local(local, syntax.span);
     }
-    return value_node(resolve_value(syntax.path), syntax.span);
+    const Ty value = resolve_value(syntax.path);
+    const bool is_math = value->is(TyKind::Function) && value->def->is_math;
+    return value_node(is_math && expected != nullptr ? overload_for_bound(value, expected) : value, syntax.span);
 }
 
 Expr* BodyChecker::value_node(Ty reference, Span span) {

@@ -14,13 +14,14 @@ void ViewErrors::chosen_at_run_time(Span span, Target first, Target second) {
     const Origin other = origin(second);
     Diagnostic& error = report(kViewChosenAtRunTime, span,
                                format("{} is chosen at run time", is_handle ? "a texture or sampler" : "a view"));
-    error.label(format("this may be {} or {}", one.text, other.text));
+    error.label(format("this may be {} or {}", one.text, one.text == other.text ? "another" : other.text));
     if (one.span && one.span != other.span) error.label(one.span, format("{} is here", one.text));
     if (other.span && one.span != other.span) error.label(other.span, format("{} is here", other.text));
     error.note(
         "a GPU must know which variable or resource is meant when the shader is compiled; only indices may vary");
     error.help(is_handle ? "move the use into each branch, or choose a layer of an array texture instead"
                          : "choose an index into one array instead, or move the use into each branch");
+    if (!is_handle) error.help("if the view is only read, choose between values: `*a`, or `.copied().unwrap_or(0)`");
 }
 
 void ViewErrors::outlives_variable(Span span, Target target, bool is_returned) {
@@ -56,8 +57,9 @@ ViewErrors::Origin ViewErrors::origin(Target target) const {
     Symbol name;
     Span span;
     if (target.kind == Target::Kind::Global) {
-        name = module_.globals[GlobalId(target.root)].name;
-        span = module_.globals[GlobalId(target.root)].span;
+        const Global& global = module_.globals[GlobalId(target.root)];
+        if (global.space != AddressSpace::Constant) name = global.name;
+        span = global.span;
     } else {
         auto frame = stack_.rbegin();
         while (!program_.instances[frame->instance].is_own(target)) {
