@@ -38,11 +38,12 @@ void FunctionLowerer::for_range(const Expr& expr) {
     const Ty type = concrete(expr.pattern->type);
     const ir::Value start = value(expr[0]);
     const ir::Value end = value(expr[1]);
-    const ir::Value step = expr.operands[2] != nullptr ? value(expr[2]) : ir::Value(module_.u32(1));
+    ir::Value step = expr.operands[2] != nullptr ? value(expr[2]) : ir::Value(module_.u32(1));
     if (!builder_.is_reachable()) return;
     assertion(builder_.binary(NotEqual, step, module_.u32(0)), "the step is zero");
     const ir::Value one = module_.scalar(ir_type(type), 1);
     const ir::Value first = expr.is_reversed ? end : start, last = expr.is_reversed ? start : end;
+    if (defines_faults()) step = builder_.binary(Max, step, module_.u32(1));
 
     // Whether a constant bound leaves room to step past it without wrapping around.
     const std::optional<uint64_t> bound = module_.known_bits(last), stride = module_.known_bits(step);
