@@ -108,10 +108,11 @@ interpreter::Report report_of_losses(const Words& words) {
 
 void read_report_buffer(const CompileResult& program, List<Selection> stages, RunResult& result) {
     const auto buffer = result.buffers.find(std::string(kBufferName));
-    if (buffer == result.buffers.end()) return;
+    const auto has_table = [](const Selection& stage) { return stage.output != nullptr && stage.output->report_table; };
+    if (buffer == result.buffers.end() || std::ranges::none_of(stages, has_table)) return;
     const Words words(buffer->second);
     for (const Selection& stage : stages) {
-        if (stage.output == nullptr || !stage.output->report_table) continue;
+        if (!has_table(stage)) continue;
         const ReportTable& table = *stage.output->report_table;
         add_report(report_of(read_records(words, stage.entry->stage, table.sites.size()), table.sites),
                    {.sources = table.sources, .error_format = program.error_format, .color = program.color}, result);
