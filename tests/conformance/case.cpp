@@ -140,10 +140,13 @@ void apply(const Directive& directive, Run& run) {
         add_sampler(line, run);
     } else if (keyword == "expect") {
         add_expectation(line, run);
+    } else if (keyword == "prints") {
+        run.printed.push_back(directive.rest);
     } else if (keyword == "binding" && words.size() == 3) {
         run.bindings.push_back({words[0], parse_count(words[1]), parse_count(words[2])});
-    } else if (keyword == "spirv" && words.size() > 1 && (words[0] == "has" || words[0] == "lacks")) {
-        run.patterns.push_back({Assignment(directive.rest, ' ').body, words[0] == "has"});
+    } else if ((keyword == "spirv" || keyword == "optimized") && words.size() > 1 &&
+               (words[0] == "has" || words[0] == "lacks")) {
+        run.patterns.push_back({Assignment(directive.rest, ' ').body, words[0] == "has", keyword == "optimized"});
     } else if (keyword == "optional" && words.size() == 1) {
         run.optional_feature = words[0];
     } else if (keyword == "instructions" && words.size() == 3 && words[1] == "<=") {
@@ -151,6 +154,17 @@ void apply(const Directive& directive, Run& run) {
     } else {
         throw Failure(format("cannot read `{} {}`", keyword, directive.rest));
     }
+}
+
+std::vector<Run::Fault> find_fault_marks(std::string_view text) {
+    std::vector<Run::Fault> faults;
+    uint32_t number = 0;
+    for (const std::string_view line : harness::split(text, "\n")) {
+        ++number;
+        const std::vector<std::string_view> parts = harness::split(line, "//~ fault:");
+        for (size_t i = 1; i < parts.size(); ++i) faults.push_back({number, std::string(harness::trim(parts[i]))});
+    }
+    return faults;
 }
 
 void finish(Run& run) {
@@ -171,7 +185,7 @@ void finish(Run& run) {
 }  // namespace
 
 std::vector<Run> parse_case(const std::string& path, const std::string& text) {
-    Run shared;
+    Run shared{.faults = find_fault_marks(text)};
     std::vector<Run> runs;
     for (const Directive& directive : harness::find_directives(text)) {
         const std::string& keyword = directive.keyword;

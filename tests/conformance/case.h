@@ -21,10 +21,15 @@ struct Run {
     struct Pattern {
         std::string expression;
         bool is_wanted = true;
+        bool needs_optimizer = false;
     };
     struct SizeLimit {
         std::string entry;
         std::string limit;  ///< Another entry point, or a number.
+    };
+    struct Fault {
+        uint32_t line = 0;
+        std::string words;
     };
 
     Kind kind = Kind::Compile;
@@ -44,6 +49,9 @@ struct Run {
     std::vector<Binding> bindings;
     std::vector<Pattern> patterns;
     std::vector<SizeLimit> size_limits;
+    /// All that a debug build reports.
+    std::vector<Fault> faults;
+    std::vector<std::string> printed;
     std::string optional_feature;  ///< A device that lacks it does not make the case a skipped one.
 };
 

@@ -26,11 +26,12 @@ enum class Route : uint8_t {
     Unoptimized,  ///< With all entry points in one module.
     Optimized,    ///< With a module for each.
     ThroughText,
+    Checked,    ///< Optimised, with the session's checks, which must change no result and report nothing.
     Constants,  ///< Only for Rust cases.
 };
 
 const char* name_of(Route route) {
-    constexpr std::array kNames{"O0", "O", "ir", "const"};
+    constexpr std::array kNames{"O0", "O", "ir", "checked", "const"};
     return kNames.at(static_cast<size_t>(route));
 }
 
@@ -59,8 +60,9 @@ std::string compile_to_text(const Source& source, CompileOptions options) {
     return text;
 }
 
-CompileResult compile_by(Route route, const Source& source, const Run& run) {
+CompileResult compile_by(Route route, const Source& source, const Run& run, Checks checks = Checks::Off) {
     CompileOptions options = run.options;
+    if (route == Route::Checked) options.checks = checks;
     options.target = run.patterns.empty() ? Target::Spirv : Target::SpirvAssembly;
     options.optimize = options.output_per_entry = route != Route::Unoptimized;
     options.inline_everything = route == Route::Constants;
@@ -192,9 +194,30 @@ RunResult draw(Runner& runner, const CompileResult& program, const Run& run) {
 RunResult launch(Runner& runner, const CompileResult& program, const Run& run) {
     RunResult result = run.kind == Run::Kind::Draw ? draw(runner, program, run) : dispatch(runner, program, run);
     if (result.status == Status::Unsupported) throw Unsupported(result.error);
-    if (!result.ok()) throw Failure("it does not run: " + result.error);
+    if (!result.ok() && result.faults.empty()) throw Failure("it does not run: " + result.error);
     if (!result.validation_messages.empty()) throw Failure("the layers say: " + result.validation_messages.front());
     return result;
+}
+
+void check_reports(const RunResult& result, const Run& run) {
+    std::vector<Message> faults = result.faults;
+    for (const Run::Fault& wanted : run.faults) {
+        const auto found = std::ranges::find_if(faults, [&](const Message& fault) {
+            std::string text = fault.text;
+            for (const std::string& note : fault.notes) text += ", " + note;
+            return fault.primary.place.line == wanted.line && text.find(wanted.words) != text.npos;
+        });
+        if (found == faults.end()) {
+            throw Failure(format("line {} does not report `{}`:\n{}", wanted.line, wanted.words, result.rendered));
+        }
+        faults.erase(found);
+    }
+    if (!faults.empty()) throw Failure(format("line {} reports: {}", faults[0].primary.place.line, faults[0].text));
+
+    std::string printed, wanted;
+    for (const PrintedLine& line : result.printed) printed += line.text + '\n';
+    for (const std::string& line : run.printed) wanted += line + '\n';
+    if (printed != wanted) throw Failure("it prints:\n" + printed);
 }
 
 const Bytes& contents(const RunResult& result, const std::string& name) {
@@ -220,9 +243,13 @@ public:
         : source_{path, text + run.appended_source}, run_(std::move(run)), session_(session) {}
 
     void take(Route route) {
-        const CompileResult program = compile_by(route, source_, run_);
+        const CompileResult program = compile_by(route, source_, run_, session_.checks);
         for (const Run::Binding& binding : run_.bindings) check_binding(program, binding);
-        for (const Run::Pattern& pattern : run_.patterns) check_pattern(program, pattern);
+        for (const Run::Pattern& pattern : run_.patterns) {
+            if (pattern.needs_optimizer ? route == Route::Optimized : route != Route::Checked) {
+                check_pattern(program, pattern);
+            }
+        }
         if (route == Route::Optimized) {
             for (const Run::SizeLimit& limit : run_.size_limits) check_size(program, limit);
         }
@@ -230,6 +257,7 @@ public:
 
         ask_twin();
         const RunResult result = launch(*session_.runner, program, run_);
+        if (program.outputs.at(0).report_table) check_reports(result, run_);
         for (const auto& [name, expected] : run_.expected) {
             const std::string difference = describe_difference(expected, contents(result, name), run_.outliers);
             if (!difference.empty()) throw Failure(format("in `{}`, {}", name, difference));
@@ -275,6 +303,7 @@ Verdict execute_case(const std::string& path, const std::string& text, const Ses
     auto take = [&](const Run& run, std::initializer_list<Route> routes) {
         Execution execution(path, text, run, session);
         for (const Route route : routes) {
+            if (route == Route::Checked && run.options.checks != Checks::Off) continue;
             try {
                 execution.take(route);
             } catch (const Failure& failure) {
@@ -289,7 +318,7 @@ Verdict execute_case(const std::string& path, const std::string& text, const Ses
         }
     };
     for (const Run& run : parse_case(path, text)) {
-        take(run, {Route::Unoptimized, Route::Optimized, Route::ThroughText});
+        take(run, {Route::Unoptimized, Route::Optimized, Route::ThroughText, Route::Checked});
         if (run.also_in_constants && verdict.failures.empty()) take(in_constants(run), {Route::Constants});
     }
     return verdict;

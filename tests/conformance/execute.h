@@ -14,6 +14,8 @@ struct Session {
     Runner* runner = nullptr;
     /// Sees every distinct module, with a name that is unique within its case.
     std::function<void(const std::string& name, const Output& module)> on_module;
+    /// What a run that names no `--checks` is repeated with.
+    Checks checks = Checks::Safe;
 };
 
 struct Verdict {

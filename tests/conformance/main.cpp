@@ -16,12 +16,14 @@ namespace {
 constexpr const char* kUsage = R"(usage: conformance_tests [GOOGLETEST FLAGS] [FLAGS] [FILE.umb...]
   --root FOLDER          the repository (default: the working directory)
   --no-layers            run without the validation layers
+  --checks MODE          what each run is repeated with: off, safe (the default) or debug
   --save-modules FOLDER  run nothing, but write every module as NAME.ENVIRONMENT.spv
 )";
 
 struct Settings {
     std::string root = ".";
     bool use_layers = true;
+    Checks checks = Checks::Safe;
     std::string module_folder;
     std::vector<std::string> cases;
 };
@@ -32,6 +34,10 @@ std::optional<Settings> parse_flags(const std::vector<std::string>& words) {
         const bool has_value = i + 1 < words.size();
         if (words[i] == "--no-layers") {
             settings.use_layers = false;
+        } else if (words[i] == "--checks" && has_value) {
+            const std::optional<Checks> checks = harness::checks_named(words[++i]);
+            if (!checks) return std::nullopt;
+            settings.checks = *checks;
         } else if (words[i] == "--root" && has_value) {
             settings.root = words[++i];
         } else if (words[i] == "--save-modules" && has_value) {
@@ -45,9 +51,10 @@ std::optional<Settings> parse_flags(const std::vector<std::string>& words) {
     return settings;
 }
 
-void add_case(const std::string& path, Runner* runner, const std::string& module_folder) {
+void add_case(const std::string& path, Runner* runner, const Settings& settings) {
+    const std::string module_folder = settings.module_folder;
     const harness::TestName name = harness::test_name(path);
-    Session session{.runner = runner};
+    Session session{.runner = runner, .checks = settings.checks};
     if (!module_folder.empty()) {
         session.on_module = [=](const std::string& label, const Output& module) {
             std::ofstream file(format("{}/{}-{}-{}.vulkan1.{}.spv", module_folder, name.suite, name.name, label,
@@ -76,7 +83,10 @@ void expect_wrong_cases_to_fail(Runner& runner) {
     for (const char* wrong :
          {"//@ run\n//@ expect out: 8", "//@ run\n//@ expect other: 7", "//@ compile\n//@ binding out 0 1",
           "//@ compile\n//@ spirv lacks OpStore", "//@ compile\n//@ spirv has OpKill",
-          "//@ compile\n//@ instructions k <= 1", "//@ compile\nfn broken("}) {
+          "//@ compile\n//@ instructions k <= 1", "//@ compile\nfn broken(",
+          "//@ run --checks debug\n//@ expect out: 7\n//@ prints 7",
+          "//@ run --checks debug\n//@ expect out: 7\n//~ fault: 7",
+          "//@ run --checks debug --entry f\n//@ expect out: 0\n#[compute(1)] fn f(out: &mut [u32]) { out[1] = 7; }"}) {
         EXPECT_EQ(failures(wrong).size(), 1U) << wrong;
     }
     for (const char* malformed : {"", "//@ run", "//@ compile\n//@ expct out: 7", "//@ run\n//@ expect out: u8 256"}) {
@@ -118,7 +128,7 @@ int run_tests(Settings settings) {
             for (const std::string& path : harness::find_cases(settings.root + folder)) settings.cases.push_back(path);
         }
     }
-    for (const std::string& path : settings.cases) add_case(path, runner ? &*runner : nullptr, settings.module_folder);
+    for (const std::string& path : settings.cases) add_case(path, runner ? &*runner : nullptr, settings);
     return RUN_ALL_TESTS();
 }
 

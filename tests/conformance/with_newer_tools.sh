@@ -21,7 +21,7 @@ if [[ $mode == driver ]]; then
     sed "s|\"libVkLayer|\"$UMBER_NEWER_TOOLS/lib/libVkLayer|" \
         "$UMBER_NEWER_TOOLS/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json" >"$layers/validation.json"
     # Implicit layers from Debian's Mesa would bring in a libstdc++ that is too old for these.
-    NODEVICE_SELECT=1 VK_ICD_FILENAMES=${drivers[0]} VK_LAYER_PATH=$layers "$program" "$@"
+    NODEVICE_SELECT=1 VK_ICD_FILENAMES=${drivers[0]} VK_LAYER_PATH=$layers "$program" --checks off "$@"
     exit
 fi
 
@@ -29,7 +29,7 @@ modules=$(mktemp -d)
 trap 'rm -rf "$modules"' EXIT
 passed=0
 failed=0
-"$program" --save-modules "$modules" --gtest_brief=1 "$@" || failed=1
+"$program" --save-modules "$modules" --checks debug --gtest_brief=1 "$@" || failed=1
 for module in "$modules"/*.spv; do
     name=$(basename "$module" .spv)
     if "$UMBER_NEWER_TOOLS/bin/spirv-val" --target-env "${name#*.}" "$module"; then

@@ -96,12 +96,20 @@ std::vector<Directive> find_directives(std::string_view text) {
     return directives;
 }
 
+std::optional<Checks> checks_named(std::string_view name) {
+    if (name == "off") return Checks::Off;
+    if (name == "safe") return Checks::Safe;
+    return name == "debug" ? std::optional(Checks::Debug) : std::nullopt;
+}
+
 bool apply_compile_flag(std::string_view flag, const std::string& value, const std::string& case_path,
                         CompileOptions& options) {
     if (flag == "--entry") {
         options.entry = value;
     } else if (flag == "-D") {
         options.definitions.push_back(value);
+    } else if (const std::optional<Checks> checks = checks_named(value); checks && flag == "--checks") {
+        options.checks = *checks;
     } else if (flag == "-I") {
         options.include_folders.push_back(fs::path(case_path).parent_path() / value);
     } else {

@@ -1,6 +1,7 @@
 // Finding and reading the `.umb` files that are tests.
 #pragma once
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -43,7 +44,9 @@ std::vector<std::string> split_words(std::string_view text, std::string_view sep
 
 std::vector<Directive> find_directives(std::string_view text);
 
-/// Applies `--entry`, `-D` or `-I`, the last from the folder of `case_path`. Returns false for any other flag.
+std::optional<Checks> checks_named(std::string_view name);
+/// Applies `--entry`, `--checks`, `-D` or `-I`, the last from the folder of `case_path`. Returns false for any other
+/// flag.
 bool apply_compile_flag(std::string_view flag, const std::string& value, const std::string& case_path,
                         CompileOptions& options);
 
