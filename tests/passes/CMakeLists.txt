@@ -1,1 +1,1 @@
-umber_test(pass_tests umber_passes)
+umber_test(pass_tests umber_passes umber_interpreter)

@@ -16,16 +16,17 @@ const std::vector<Kind> kMembers[] = {
 constexpr const char* kPrologue = R"(uir 1
 struct Pair { word: u32, lanes: uvec2 }
 struct Record { pair: Pair, items: [u32; 4], flag: bool }
-global @out: u32 storage std430 bind(0, 0)
+global @out: [u32] storage std430 bind(0, 0)
 fn @hide(%x: u32) -> u32 noinline {
 return %x
 }
 )";
 constexpr const char* kEpilogue = R"(fn @main() {
 %0: u32 = call @probe
-store @out, %0
+%1: u32 = subgroup_lane
+%2: *u32 = element @out, %1
+store %2, %0
 }
-entry compute main = @main size(1u32, 1u32, 1u32) interface(@out)
 )";
 
 struct Named {
@@ -53,7 +54,7 @@ struct Target {
 
 class Generator {
 public:
-    explicit Generator(uint32_t seed) : random_(seed) {}
+    Generator(uint32_t seed, Cooperation cooperation) : random_(seed), cooperation_(cooperation) {}
 
     std::string run() {
         text_ = kPrologue;
@@ -66,12 +67,16 @@ public:
         line("fn @probe() -> u32 noinline {{");
         std::string hash = "0u32";
         for (uint32_t round = 0; round < 4; ++round) {
-            const std::string first = define(kWord, format("call @hide, {}u32", below(16)));
-            const std::string second = define(kWord, format("call @hide, {}u32", random_()));
+            std::string first = define(kWord, format("call @hide, {}u32", below(16)));
+            std::string second = define(kWord, format("call @hide, {}u32", random_()));
+            if (cooperation_ == Cooperation::Subgroups) first = with_lane(first);
+            if (cooperation_ != Cooperation::None) second = with_lane(second);
             hash = stir(hash, define(kWord, format("call @f{}, {}, {}", functions_.size() - 1, first, second)));
         }
         line("return {}\n}}", hash);
-        return text_ + kEpilogue;
+        text_ += kEpilogue;
+        line("entry compute main = @main size({}u32, 1u32, 1u32) interface(@out)", kKernelSize);
+        return text_;
     }
 
 private:
@@ -170,6 +175,45 @@ private:
         line("store %hash, {}", stir(define(kWord, "load %hash"), name));
     }
 
+    // Cooperation
+
+    std::string lane() {
+        std::string name = fresh('%');
+        line("{}: u32 = subgroup_lane", name);
+        return name;
+    }
+
+    std::string with_lane(const std::string& word) { return define(kWord, format("add {}, {}", word, lane())); }
+
+    void meet() {
+        if (cooperation_ == Cooperation::Barriers) return line("workgroup_barrier");
+        const std::string own_bit = define(kWord, format("shl 1u32, {}", lane()));
+        observe(define(kWord, "subgroup_or " + own_bit), kWord);
+    }
+
+    /// A loop that invocations leave in different rounds, and a meeting that the optimiser is tempted to move into it.
+    void meet_after_loop() {
+        const std::string goal = define(kWord, format("and {}, 3u32", with_lane(value(kWord))));
+        const std::string label = fresh('^'), counter = fresh('%'), is_found = fresh('%');
+        const bool is_left_far = !targets_.empty() && one_in(2);
+        const size_t outer_scope = scope_.size();
+        line("{}: bool = loop {}({}: u32 = 0u32) {{", is_found, label, counter);
+        line("if {} {{", define(kFlag, format("ge {}, 3u32", counter)));
+        if (is_left_far) {
+            leave_by_break(targets_.back());
+        } else {
+            line("break {} false", label);
+        }
+        line("}}");
+        line("if {} {{\nbreak {} true\n}}", define(kFlag, format("eq {}, {}", counter, goal)), label);
+        line("continue {} {}\n}}", label, define(kWord, format("add {}, 1u32", counter)));
+        scope_.resize(outer_scope);
+        line("if {} {{", is_found);
+        meet();
+        line("}}");
+        scope_.resize(outer_scope);
+    }
+
     // Memory and calls
 
     Named variable(Kind kind) {
@@ -235,6 +279,7 @@ private:
         const size_t outer_scope = scope_.size();
         bool goes_on = true;
         for (uint32_t count = one_in(3) ? 0 : below(5); count > 0 && goes_on; --count) goes_on = statement(depth);
+        if (goes_on && cooperation_ != Cooperation::None && one_in(6)) meet();
         if (goes_on) leave(odds_of_going_far);
         scope_.resize(outer_scope);
     }
@@ -343,6 +388,7 @@ private:
         });
         if (!goes_on) return;
         targets_[outer].next_count = scope_.back().name;
+        if (cooperation_ != Cooperation::None) meet();
         rest_of_region(depth, 8);
     }
 
@@ -415,6 +461,8 @@ private:
     }
 
     bool statement(uint32_t depth) {
+        if (cooperation_ != Cooperation::None && one_in(8)) meet();
+        if (cooperation_ != Cooperation::None && one_in(16)) meet_after_loop();
         const uint32_t choice = below(depth == 0 ? 7 : 12);
         if (choice >= 7) return control(depth - 1);
         if (choice == 0 && one_in(3)) {
@@ -452,6 +500,7 @@ private:
     }
 
     std::mt19937 random_;
+    Cooperation cooperation_;
     std::string text_;
     uint32_t name_count_ = 0;
     std::vector<Signature> functions_;
@@ -462,6 +511,8 @@ private:
 
 }  // namespace
 
-std::string random_program(uint32_t seed) { return Generator(seed).run(); }
+std::string random_program(uint32_t seed) { return Generator(seed, Cooperation::None).run(); }
+
+std::string random_kernel(uint32_t seed, Cooperation cooperation) { return Generator(seed, cooperation).run(); }
 
 }  // namespace umber::passes::test
