@@ -79,11 +79,6 @@ public:
         const auto [r, g, b, a] = job.clear_color;
         clear_color_ = {r, g, b, a};
         for (const Slot& slot : outputs.slots()) {
-            if (slot.channel_bytes == 8) {
-                throw device::Error(device::Error::Kind::Unsupported,
-                                    format("no target has the 64-bit channels that `{}` needs",
-                                           job.fragment.entry->outputs[slot.varying].name));
-            }
             const ir::ImageFormat format = slot.channel == Channel::Float    ? job.float_format
                                            : slot.channel == Channel::Signed ? ir::ImageFormat::Rgba32i
                                                                              : ir::ImageFormat::Rgba32ui;
@@ -145,11 +140,12 @@ using Triangle = std::array<const ShadedVertex*, 3>;
 
 class Drawing {
 public:
-    Drawing(const device::DrawJob& job, device::Resources& resources, const Options& options, Report& report)
+    Drawing(const device::DrawJob& job, device::Resources& resources, const Options& options, Report& vertex_report,
+            Report& fragment_report)
         : job_(job),
           lane_count_(options.subgroup_size),
-          vertex_(job.vertex, resources, options, report),
-          fragment_(job.fragment, resources, options, report),
+          vertex_(job.vertex, resources, options, vertex_report),
+          fragment_(job.fragment, resources, options, fragment_report),
           attributes_(vertex_, *job.vertex.entry, AddressSpace::Input),
           vertex_outputs_(vertex_, *job.vertex.entry, AddressSpace::Output),
           fragment_inputs_(fragment_, *job.fragment.entry, AddressSpace::Input),
@@ -301,11 +297,12 @@ private:
 
 }  // namespace
 
-device::Frame draw(const device::DrawJob& job, device::Resources& resources, const Options& options, Report& report) {
+device::Frame draw(const device::DrawJob& job, device::Resources& resources, const Options& options,
+                   Report& vertex_report, Report& fragment_report) {
     device::check_target(job);
     require_within(job.width, kMaxTargetExtent, "columns of the target");
     require_within(job.height, kMaxTargetExtent, "rows of the target");
-    return Drawing(job, resources, options, report).draw();
+    return Drawing(job, resources, options, vertex_report, fragment_report).draw();
 }
 
 }  // namespace umber::interpreter

@@ -6,13 +6,13 @@
 namespace umber::interpreter {
 
 void Interpreter::dispatch(const device::Shader& shader, std::array<uint32_t, 3> groups, device::Resources& resources) {
-    report_ = {};
-    interpreter::dispatch(shader, groups, resources, options_, report_);
+    reports_.clear();
+    interpreter::dispatch(shader, groups, resources, options_, reports_[ir::Stage::Compute]);
 }
 
 device::Frame Interpreter::draw(const device::DrawJob& job, device::Resources& resources) {
-    report_ = {};
-    return interpreter::draw(job, resources, options_, report_);
+    reports_.clear();
+    return interpreter::draw(job, resources, options_, reports_[ir::Stage::Vertex], reports_[ir::Stage::Fragment]);
 }
 
 }  // namespace umber::interpreter

@@ -1,6 +1,7 @@
 // The checking interpreter as a device.
 #pragma once
 
+#include <map>
 #include <utility>
 
 #include "backends/device/device.h"
@@ -17,13 +18,13 @@ public:
     void dispatch(const device::Shader& shader, std::array<uint32_t, 3> groups, device::Resources& resources) override;
     device::Frame draw(const device::DrawJob& job, device::Resources& resources) override;
 
-    /// What the last job had to say.
-    Report take_report() { return std::exchange(report_, {}); }
+    /// What one stage of the last job had to say.
+    Report take_report(ir::Stage stage) { return std::exchange(reports_[stage], {}); }
 
 private:
     std::string name_ = "the Umber interpreter";
     Options options_;
-    Report report_;
+    std::map<ir::Stage, Report> reports_;
 };
 
 }  // namespace umber::interpreter

@@ -51,8 +51,10 @@ CompileResult Compilation::run() {
     if (breakdown) add_message(*breakdown, sources_, options_, result_);
     result_.error_format = options_.error_format;
     result_.color = options_.color;
-    if (describes_entry_points()) result_.sources = std::make_shared<const SourceMap>(std::move(sources_));
-    if (report_table_) report_table_->sources = result_.sources;
+    if (describes_entry_points()) {
+        const auto sources = std::make_shared<const SourceMap>(std::move(sources_));
+        for (Output& output : result_.outputs) output.sources = sources;
+    }
     for (Output& output : result_.outputs) output.report_table = report_table_;
     return std::move(result_);
 }
@@ -79,8 +81,11 @@ void Compilation::run_stages() {
     }
 
     if (options_.target == Target::Interpreter) {
-        Output& output = result_.outputs.emplace_back(Output{.entry_points = describe_entry_points(*module)});
-        output.module = std::make_shared<const ir::Module>(std::move(*module));
+        const auto shared = std::make_shared<const ir::Module>(std::move(*module));
+        for (reflect::EntryPoint& entry : describe_entry_points(*shared)) {
+            if (options_.output_per_entry || result_.outputs.empty()) result_.outputs.push_back({.module = shared});
+            result_.outputs.back().entry_points.push_back(std::move(entry));
+        }
         return;
     }
 

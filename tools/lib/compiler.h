@@ -129,8 +129,7 @@ struct ReportSite {
 /// What a host needs to bind and read a debug build's report buffer.
 struct ReportTable {
     ir::report::Binding binding;
-    std::vector<ReportSite> sites;             ///< A record's site is an index into these.
-    std::shared_ptr<const SourceMap> sources;  ///< For `Runner`: what the sites' spans point into.
+    std::vector<ReportSite> sites;  ///< A record's site is an index into these.
 };
 
 /// As `umber build --report-table` writes it.
@@ -145,6 +144,8 @@ struct Output {
     std::shared_ptr<const ir::Module> module;  ///< For `Target::Interpreter`.
     /// For `Checks::Debug`. The outputs of one compilation share it.
     std::shared_ptr<const ReportTable> report_table;
+    /// For `Runner`, with reflection: what the spans of the module and the report table point into.
+    std::shared_ptr<const SourceMap> sources;
 
     /// What a file of this output holds.
     std::string_view bytes() const {
@@ -164,8 +165,7 @@ struct CompileResult {
     /// Every file that was read, manifests included, even after a failure.
     std::vector<std::string> files;
 
-    /// For `Runner`, which shows faults as the messages above are shown. There are sources only with reflection.
-    std::shared_ptr<const SourceMap> sources;
+    /// For `Runner`, which shows faults as the messages above are shown.
     ErrorFormat error_format = ErrorFormat::Human;
     bool color = false;
 

@@ -1,5 +1,4 @@
 // `umber run` and `umber render`, under the validation layer.
-#include <stb/stb_image.h>
 #include <stb/stb_image_write.h>
 
 #include <cmath>
@@ -25,17 +24,6 @@ class Launch : public Sandbox {
 protected:
     void write_png(const std::string& name, int width, const std::vector<uint32_t>& pixels) const {
         stbi_write_png(path(name).c_str(), width, static_cast<int>(pixels.size()) / width, 4, pixels.data(), 0);
-    }
-
-    /// Each pixel as 0xAABBGGRR.
-    std::vector<uint32_t> read_png(const std::string& name, int width) const {
-        int found_width = 0;
-        int height = 0;
-        stbi_uc* data = stbi_load(path(name).c_str(), &found_width, &height, nullptr, 4);
-        EXPECT_EQ(found_width, width);
-        const std::string bytes(data, data + ptrdiff_t{4} * found_width * height);
-        stbi_image_free(data);
-        return values_of<uint32_t>(bytes);
     }
 
     Floats pixel(const std::string& name, size_t index) const {

@@ -1,5 +1,6 @@
 #include "tests/unit/tools/sandbox.h"
 
+#include <stb/stb_image.h>
 #include <sys/wait.h>
 
 #include <cstdlib>
@@ -33,6 +34,16 @@ std::string Sandbox::read(const std::string& name) const {
     std::ifstream file(folder_ / name, std::ios::binary);
     EXPECT_TRUE(file.is_open()) << name;
     return {std::istreambuf_iterator<char>(file), {}};
+}
+
+std::vector<uint32_t> Sandbox::read_png(const std::string& name, int width) const {
+    int found_width = 0;
+    int height = 0;
+    stbi_uc* data = stbi_load(path(name).c_str(), &found_width, &height, nullptr, 4);
+    EXPECT_EQ(found_width, width);
+    const std::string bytes(data, data + ptrdiff_t{4} * found_width * height);
+    stbi_image_free(data);
+    return values_of<uint32_t>(bytes);
 }
 
 Outcome Sandbox::shell(const std::string& command) const {

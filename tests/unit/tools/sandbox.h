@@ -25,6 +25,8 @@ protected:
     std::string path(const std::string& name) const { return folder_ / name; }
     void write(const std::string& name, std::string_view bytes) const;
     std::string read(const std::string& name) const;
+    /// Each pixel as 0xAABBGGRR.
+    std::vector<uint32_t> read_png(const std::string& name, int width) const;
     bool exists(const std::string& name) const { return std::filesystem::exists(folder_ / name); }
 
     /// In `command`, `run` and `render` stand for those commands under the validation layer.

@@ -35,9 +35,9 @@ uint32_t start_of_line(const SourceMap& sources, Span span) {
 
 }  // namespace
 
-void add_report(interpreter::Report report, const CompileResult& program, RunResult& result) {
+void add_report(interpreter::Report report, const Output* origin, const CompileResult& program, RunResult& result) {
     const SourceMap no_sources;
-    const SourceMap& sources = program.sources ? *program.sources : no_sources;
+    const SourceMap& sources = origin != nullptr && origin->sources ? *origin->sources : no_sources;
     result.steps += report.steps;
     for (auto& [text, invocation, span] : report.printed) {
         const Span place = reported_place(sources, {.primary = {span}});

@@ -7,7 +7,8 @@
 namespace umber::runner {
 
 /// Adds to `result`'s faults and printed lines, and sets its status if there is a fault. A place that is faulty in
-/// several invocations, or by way of several calls, is reported once.
-void add_report(interpreter::Report report, const CompileResult& program, RunResult& result);
+/// several invocations, or by way of several calls, is reported once. `origin`, if any, has the sources: the stages of
+/// a draw may come from different compilations.
+void add_report(interpreter::Report report, const Output* origin, const CompileResult& program, RunResult& result);
 
 }  // namespace umber::runner

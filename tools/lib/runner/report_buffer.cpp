@@ -114,10 +114,10 @@ void read_report_buffer(const CompileResult& program, List<Selection> stages, Ru
     for (const Selection& stage : stages) {
         if (!has_table(stage)) continue;
         const ReportTable& table = *stage.output->report_table;
-        add_report(report_of(read_records(words, stage.entry->stage, table.sites.size()), table.sites),
-                   {.sources = table.sources, .error_format = program.error_format, .color = program.color}, result);
+        add_report(report_of(read_records(words, stage.entry->stage, table.sites.size()), table.sites), stage.output,
+                   program, result);
     }
-    add_report(report_of_losses(words), program, result);
+    add_report(report_of_losses(words), nullptr, program, result);
 }
 
 }  // namespace umber::runner

@@ -88,6 +88,16 @@ void add_mesh(const Mesh& mesh, device::DrawJob& job) {
     job.indices = mesh.indices;
 }
 
+void add_reports(device::Device& device, DeviceKind kind, const CompileResult& program, List<Selection> stages,
+                 RunResult& result) {
+    if (kind == DeviceKind::Vulkan) return runner::read_report_buffer(program, stages, result);
+    for (const Selection& stage : stages) {
+        if (stage.entry == nullptr) continue;
+        runner::add_report(static_cast<interpreter::Interpreter&>(device).take_report(stage.entry->stage), stage.output,
+                           program, result);
+    }
+}
+
 void run_dispatch(device::Device& device, DeviceKind kind, const CompileResult& program, const Dispatch& job,
                   RunResult& result) {
     const Selection compute = select_entry(program, ir::Stage::Compute, job.entry);
@@ -95,7 +105,7 @@ void run_dispatch(device::Device& device, DeviceKind kind, const CompileResult& 
     runner::Parameters parameters({shader.entry}, job.arguments);
     device.dispatch(shader, job.groups, parameters.resources());
     parameters.collect(result);
-    runner::read_report_buffer(program, std::array{compute}, result);
+    add_reports(device, kind, program, std::array{compute}, result);
 }
 
 void run_draw(device::Device& device, DeviceKind kind, const CompileResult& program, const Draw& draw,
@@ -126,7 +136,7 @@ void run_draw(device::Device& device, DeviceKind kind, const CompileResult& prog
     parameters.collect(result);
     result.targets = std::move(frame.targets);
     result.depth = std::move(frame.depth);
-    runner::read_report_buffer(program, std::array{vertex, fragment}, result);
+    add_reports(device, kind, program, std::array{vertex, fragment}, result);
 }
 
 }  // namespace
@@ -157,11 +167,6 @@ Selection select_entry(const CompileResult& program, ir::Stage stage, std::strin
 }
 
 struct Runner::State {
-    void add_report(const CompileResult& program, RunResult& result) const {
-        if (kind != DeviceKind::Cpu) return;
-        runner::add_report(static_cast<interpreter::Interpreter&>(*device).take_report(), program, result);
-    }
-
     DeviceKind kind = DeviceKind::Vulkan;
     std::unique_ptr<device::Device> device;
 };
@@ -195,17 +200,13 @@ RunResult Runner::run(Work work) noexcept {
 }
 
 RunResult Runner::dispatch(const CompileResult& program, const Dispatch& job) noexcept {
-    return run([&](device::Device& device, RunResult& result) {
-        run_dispatch(device, state_->kind, program, job, result);
-        state_->add_report(program, result);
-    });
+    return run(
+        [&](device::Device& device, RunResult& result) { run_dispatch(device, state_->kind, program, job, result); });
 }
 
 RunResult Runner::draw(const CompileResult& program, const Draw& job) noexcept {
-    return run([&](device::Device& device, RunResult& result) {
-        run_draw(device, state_->kind, program, job, result);
-        state_->add_report(program, result);
-    });
+    return run(
+        [&](device::Device& device, RunResult& result) { run_draw(device, state_->kind, program, job, result); });
 }
 
 }  // namespace umber
