@@ -63,6 +63,10 @@ void apply_flag(std::string_view flag, const std::string& value, Run& run) {
         run.draw.vertex_entry = value;
     } else if (flag == "--fragment") {
         run.draw.fragment_entry = value;
+    } else if (flag == "--subgroup-size") {
+        run.cpu.subgroup_size = parse_count(value);
+    } else if (flag == "--step-limit") {
+        run.cpu.step_limit = parse_count(value);
     } else if (flag == "--outliers") {
         run.outliers = parse_count(value);
     } else {
@@ -84,6 +88,10 @@ void start_run(const Directive& directive, const std::string& path, Run& run) {
         const std::string& flag = words[i];
         if (flag == "--no-const") {
             run.also_in_constants = false;
+        } else if (flag == "--bug") {
+            run.has_bug = true;
+        } else if (flag == "--report-nan") {
+            run.cpu.report_nan = true;
         } else if (++i == words.size()) {
             throw Failure(format("`{}` needs a value", flag));
         } else if (!harness::apply_compile_flag(flag, words[i], path, run.options)) {

@@ -46,6 +46,9 @@ struct Run {
 
     std::map<std::string, Values> expected;
     size_t outliers = 0;
+    /// Whether `-D BUG=true` makes the interpreter, with these options, report what the case's marks say.
+    bool has_bug = false;
+    interpreter::Options cpu;
     std::vector<Binding> bindings;
     std::vector<Pattern> patterns;
     std::vector<SizeLimit> size_limits;

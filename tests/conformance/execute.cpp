@@ -10,6 +10,7 @@
 #include "ir/text.h"
 #include "tests/conformance/case.h"
 #include "tests/harness/case_files.h"
+#include "tests/harness/marks.h"
 #include "tools/bench/peer.h"
 
 namespace umber::conformance {
@@ -226,6 +227,19 @@ const Bytes& contents(const RunResult& result, const std::string& name) {
     throw Failure(format("the run has no buffer, image or target `{}`", name));
 }
 
+/// Says how the interpreter's reports depart from the marks, once the bug is planted. Empty if they do not.
+std::string judge_planted_bug(const Source& source, const Run& run) {
+    const std::vector<harness::Expectation> marks = harness::find_expectations(source.path, *source.text);
+    if (marks.empty()) return "no line is marked";
+    CompileOptions options = run.options;
+    options.target = Target::Interpreter;
+    options.definitions.emplace_back("BUG=true");
+    Runner cpu({.device = DeviceKind::Cpu, .cpu = run.cpu});
+    const RunResult result = launch(cpu, compile(source, options), run);
+    const std::string report = harness::compare(marks, result.faults, true);
+    return report.empty() ? "" : report + result.rendered;
+}
+
 /// The program with glslang's code in place of Umber's, so that both are given exactly the same resources.
 CompileResult twin_of(CompileResult program, const std::string& case_path) {
     constexpr std::array kExtensions{".vert", ".frag", ".comp"};
@@ -320,6 +334,10 @@ Verdict execute_case(const std::string& path, const std::string& text, const Ses
     for (const Run& run : parse_case(path, text)) {
         take(run, {Route::Unoptimized, Route::Optimized, Route::ThroughText, Route::Checked});
         if (run.also_in_constants && verdict.failures.empty()) take(in_constants(run), {Route::Constants});
+        if (run.has_bug && verdict.failures.empty() && session.runner != nullptr) {
+            const std::string report = judge_planted_bug({path, text}, run);
+            if (!report.empty()) verdict.failures.push_back("with its bug planted:\n" + report);
+        }
     }
     return verdict;
 }

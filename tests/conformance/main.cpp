@@ -94,6 +94,29 @@ void expect_wrong_cases_to_fail(Runner& runner) {
     }
 }
 
+void expect_wrong_marks_to_fail(Runner& runner) {
+    auto failures = [&](const std::string& write, const std::string& between, const std::string& read) {
+        const std::string text = format(R"(//@ run --bug
+//@ expect out: 7 7
+#[option] const BUG: bool = false;
+#[compute(2)] fn k(#[local_index] i: u32, out: &mut [u32]) {{
+    shared slot: u32;
+    if i == 0 {{ slot = 7; }} {}
+    if !BUG {{ barrier(); }} {}
+    out[i] = slot; {}
+}})",
+                                        write, between, read);
+        return execute_case("case.umb", text, {.runner = &runner}).failures.size();
+    };
+    const std::string race = "//~ race a";
+    EXPECT_EQ(failures(race, "", race), 0U);
+    EXPECT_EQ(failures("", "", ""), 1U);
+    EXPECT_EQ(failures("", "", race), 1U);
+    EXPECT_EQ(failures("", race, race), 1U);
+    EXPECT_EQ(failures(race, race, ""), 1U);
+    EXPECT_EQ(failures(race, "//~ error[E5006]", race), 1U);
+}
+
 bool agree(const char* expected, const char* actual) {
     return describe_difference(parse_values(expected, ""), parse_values(actual, "").bytes).empty();
 }
@@ -122,6 +145,7 @@ int run_tests(Settings settings) {
         if (runner->status() != Status::Success) throw harness::Failure(runner->error());
         std::cout << "Device: " << runner->device_name() << '\n';
         harness::add_test({"Harness", "FailsWrongCases"}, __FILE__, [&] { expect_wrong_cases_to_fail(*runner); });
+        harness::add_test({"Harness", "FailsWrongMarks"}, __FILE__, [&] { expect_wrong_marks_to_fail(*runner); });
     }
     if (settings.cases.empty()) {
         for (const char* folder : {"/tests/conformance", "/tests/reference"}) {

@@ -4,20 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/lib/compiler.h"
-
 namespace umber::diagnostics_test {
-
-struct Expectation {
-    std::string path;
-    uint32_t line = 0;  ///< 0 for a diagnostic that lies in no file.
-    bool is_error = true;
-    std::string code;
-    std::vector<std::string> words;
-};
-
-/// The `//~` marks of a file, and its `//@ error` and `//@ warning` lines.
-std::vector<Expectation> find_expectations(const std::string& path, const std::string& text);
 
 /// Everything in which the compiler departs from what the case expects, with its whole output. Empty if nothing.
 std::string judge_case(const std::string& path, const std::string& text);

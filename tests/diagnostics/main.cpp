@@ -7,6 +7,7 @@
 #include "tests/diagnostics/expectations.h"
 #include "tests/diagnostics/manual.h"
 #include "tests/harness/add_test.h"
+#include "tests/harness/marks.h"
 
 namespace umber::diagnostics_test {
 namespace {
@@ -56,8 +57,10 @@ std::vector<Declaration> declared_codes() {
 
 TEST(Codes, EachIsExpectedBySomeTest) {
     std::string tests;
-    for (const std::string& path : find_files(kCaseFolder, ".umb")) {
-        for (const Expectation& mark : find_expectations(path, read_file(path))) tests += mark.code + " ";
+    for (const char* folder : {kCaseFolder, UMBER_SOURCE_DIR "/tests/conformance/bugs"}) {
+        for (const std::string& path : find_files(folder, ".umb")) {
+            for (const auto& mark : harness::find_expectations(path, read_file(path))) tests += mark.code + " ";
+        }
     }
     for (const std::string& path : find_files(UMBER_SOURCE_DIR "/tests", "")) {
         const bool is_harness = path.starts_with(kCaseFolder);
