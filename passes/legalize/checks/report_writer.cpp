@@ -22,6 +22,8 @@ void append_words(Builder& builder, Value scalar, Values& words) {
     words.push_back(module.u32(0));
 }
 
+TypeId words_type(Module& module, uint32_t count) { return module.types.array(TypeTable::kU32, count); }
+
 }  // namespace
 
 ReportWriter::ReportWriter(Module& module, report::Binding binding)
@@ -74,7 +76,8 @@ void ReportWriter::write(Builder& builder, report::Kind kind, Value invocation, 
     for (const Value scalar : scalars) append_words(builder, scalar, words);
     const uint32_t counter = kind == report::Kind::Print ? report::kLostPrintsWord : report::kLostFaultsWord;
     Values arguments{module_.u32(counter), site, invocation};
-    arguments.append(words);
+    // As one array, because a message may have more words than a function may have parameters.
+    if (!words.empty()) arguments.push_back(builder.emit(Op::Construct, words_type(module_, size32(words)), words));
     builder.call(function_for(size32(words)), arguments);
 }
 
@@ -99,7 +102,8 @@ FunctionId ReportWriter::function_for(uint32_t word_count) {
     Values record{size, param(TypeTable::kU32)};
     const Value invocation = param(invocation_type_);
     record.resize(report::kFirstValueWord);
-    for (uint32_t index = 0; index < word_count; ++index) record.push_back(param(TypeTable::kU32));
+    const Value words = word_count != 0 ? param(words_type(module_, word_count)) : Value();
+    for (uint32_t index = 0; index < word_count; ++index) record.push_back(builder.extract(words, index));
     for (uint32_t lane = 0; lane < 4; ++lane) record[report::kStageWord + lane] = builder.extract(invocation, lane);
 
     const Value length = builder.emit(Op::ArrayLength, TypeTable::kU32, {buffer_});
