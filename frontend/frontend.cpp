@@ -27,6 +27,18 @@ void report_unused_definitions(sema::Program& program) {
     }
 }
 
+void note_test_inputs(sema::Program& program) {
+    for (size_t i = 0; i < program.request.definitions.size(); ++i) {
+        if (!program.used_definitions[i])
+            program.tests.unused_definitions.push_back(program.request.definitions[i].name);
+    }
+    for (const sema::Def& def : program.defs) {
+        const sema::ModuleSource* source = program.module_sources.find(def.id);
+        if (source != nullptr && !source->file.empty() && def.parent != nullptr && def.is_within(program.root()))
+            program.tests.module_files.push_back(source->file);
+    }
+}
+
 void compile_program(sema::Program& program, lower::Instantiator& instantiator) {
     collect_program(program);
     check_items(program);
@@ -36,16 +48,22 @@ void compile_program(sema::Program& program, lower::Instantiator& instantiator) 
     if (program.request.check_everything) lower_unreached_functions(instantiator);
     // Lowering may have read further packages.
     check_items(program);
-    report_unused_definitions(program);
-    if (!program.diagnostics.has_errors()) report_unused_items(program);
+    if (program.request.compiles_tests) {
+        note_test_inputs(program);
+    } else {
+        report_unused_definitions(program);
+    }
+    // What tests use is only known when they are compiled.
+    const bool has_seen_all_uses = program.request.compiles_tests || !program.tests.is_mentioned;
+    if (has_seen_all_uses && !program.diagnostics.has_errors()) report_unused_items(program);
     if (program.has_silent_failure && !program.diagnostics.has_errors())
         throw InternalError("lowering gave up without an error");
 }
 
 }  // namespace
 
-ir::Module compile(const StandardLibrary& library, const Request& request, SourceMap& sources,
-                   Diagnostics& diagnostics) {
+ir::Module compile(const StandardLibrary& library, const Request& request, SourceMap& sources, Diagnostics& diagnostics,
+                   Tests* tests) {
     ir::Module module;
     sema::Program program(&library.definitions, request, sources, diagnostics);
     lower::Instantiator instantiator(program, module);
@@ -57,6 +75,7 @@ ir::Module compile(const StandardLibrary& library, const Request& request, Sourc
         return {};
     }
     instantiator.finish();
+    if (tests != nullptr) *tests = std::move(program.tests);
     return module;
 }
 

@@ -51,11 +51,29 @@ struct Request {
     bool defines_faults = false;
     /// Also lowers the functions that no entry point reaches, to find the errors that only lowering can.
     bool check_everything = false;
+    /// Makes `cfg(test)` hold in the program, and makes its `#[test]` functions the only entry points.
+    bool compiles_tests = false;
+};
+
+struct Test {
+    std::string name;  ///< Its path from the root module, which is also the name of its entry point.
+    Span span;
+    /// From `#[should_panic]` and `#[ignore]`. The text is empty if the attribute gives none.
+    std::optional<std::string> expected_panic;
+    std::optional<std::string> ignore_reason;
+};
+
+struct Tests {
+    bool is_mentioned = false;  ///< Whether the program has `#[test]` or `cfg(test)`, compiled or not.
+    // These are empty unless the tests were compiled.
+    std::vector<Test> compiled;
+    std::vector<std::string> module_files;        ///< What the program's own `mod name;` loaded.
+    std::vector<std::string> unused_definitions;  ///< No error, since one `-D` serves many programs' tests.
 };
 
 /// Reports every mistake that it can find. After errors the module still holds whatever was sound, so that the passes
 /// can report theirs in the same run, but it must not be emitted.
-ir::Module compile(const StandardLibrary& library, const Request& request, SourceMap& sources,
-                   Diagnostics& diagnostics);
+ir::Module compile(const StandardLibrary& library, const Request& request, SourceMap& sources, Diagnostics& diagnostics,
+                   Tests* tests = nullptr);
 
 }  // namespace umber::frontend

@@ -10,6 +10,7 @@
 #include "frontend/sema/names.h"
 #include "frontend/sema/signatures.h"
 #include "frontend/sema/suggest.h"
+#include "frontend/sema/tests.h"
 
 namespace umber::lower {
 namespace {
@@ -43,8 +44,7 @@ std::vector<Entry> find_entries(sema::Program& program) {
             entries.push_back(
                 {def->name, def->span, check_instance(program, def->parent, def->item->as<ast::ExportItem>().path)});
         } else if (def->is(DefKind::Function) && stage_attribute(*def) != nullptr &&
-                   def->is_member_of(DefKind::Module) && !is_generic(program, def) &&
-                   sema::find_attribute(def->attributes, sym::kTest) == nullptr) {
+                   def->is_member_of(DefKind::Module) && !is_generic(program, def)) {
             entries.push_back({def->name, def->span, program.types.apply(TyKind::Function, def, {})});
         } else {
             return;
@@ -56,6 +56,28 @@ std::vector<Entry> find_entries(sema::Program& program) {
         }
     });
     return entries;
+}
+
+std::vector<Entry> find_tests(sema::Program& program) {
+    std::vector<Entry> entries;
+    for_each_own_def(program, [&](Def* def) {
+        std::optional<frontend::Test> test = as_test(program, def);
+        if (!test) return;
+        entries.push_back(
+            {program.symbols.intern(test->name), def->span, program.types.apply(TyKind::Function, def, {})});
+        program.tests.compiled.push_back(std::move(*test));
+    });
+    return entries;
+}
+
+void reject_test_resources(Instantiator& instantiator, const Interface& interface) {
+    for (const ir::GlobalId id : interface.globals) {
+        const ir::Global& global = instantiator.module().globals[id];
+        if (global.space == ir::AddressSpace::Input) continue;
+        instantiator.program()
+            .error(sema::kBadTest, global.span, "a test can only take builtins, such as `#[local_index]`")
+            .help("nothing is bound to a test: keep its data in a local or `shared` array");
+    }
 }
 
 void report_unknown_entry(sema::Program& program, const std::vector<Entry>& entries) {
@@ -108,7 +130,9 @@ std::array<ir::ConstantId, 3> workgroup_size(Instantiator& instantiator, Ty func
 }
 
 void declare_entry(Instantiator& instantiator, Entry& entry, Bindings& graphics_bindings) {
-    const ast::Attribute& attribute = *stage_attribute(*entry.function->def);
+    // A test without a stage is a workgroup of one.
+    const ast::Attribute* written = stage_attribute(*entry.function->def);
+    const ast::Attribute attribute = written != nullptr ? *written : ast::Attribute{{sym::kCompute, entry.span}};
     const Symbol stage = attribute.name.name;
     const bool is_compute = stage == sym::kCompute;
     entry.point = {instantiator.name(entry.name), entry.span,
@@ -185,7 +209,7 @@ void lower_entry(Instantiator& instantiator, Entry& entry, const Interface& inte
 
 void lower_entry_points(Instantiator& instantiator) {
     sema::Program& program = instantiator.program();
-    std::vector<Entry> entries = find_entries(program);
+    std::vector<Entry> entries = program.request.compiles_tests ? find_tests(program) : find_entries(program);
     if (!program.request.entry.empty()) select_entry(program, entries);
     Bindings graphics_bindings(instantiator);
     for (Entry& entry : entries) {
@@ -196,6 +220,7 @@ void lower_entry_points(Instantiator& instantiator) {
         if (!entry.interface) continue;
         const uint32_t errors = program.diagnostics.error_count();
         check_bindings(instantiator, *entry.interface);
+        if (program.request.compiles_tests) reject_test_resources(instantiator, *entry.interface);
         if (entry.is_wanted && program.diagnostics.error_count() == errors)
             lower_entry(instantiator, entry, *entry.interface);
     }

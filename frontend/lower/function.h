@@ -99,7 +99,10 @@ private:
     ir::Value repeat(Ty type, ir::Value element);
     ir::Value compose(const Expr& expr);
     ir::Value closure(Ty type);
-    void assertion(ir::Value condition, std::string_view message);
+
+    // Assertions, panics and prints: messages.cpp.
+    class MessageWriter;
+    void report(const Expr& expr);
 
     // Operators: operators.cpp.
     ir::Value unary(bool is_negation, Ty type, ir::Value operand);

@@ -40,7 +40,8 @@ void FunctionLowerer::for_range(const Expr& expr) {
     const ir::Value end = value(expr[1]);
     ir::Value step = expr.operands[2] != nullptr ? value(expr[2]) : ir::Value(module_.u32(1));
     if (!builder_.is_reachable()) return;
-    assertion(builder_.binary(NotEqual, step, module_.u32(0)), "the step is zero");
+    builder_.emit(Assert, ir::TypeTable::kVoid, {builder_.binary(NotEqual, step, module_.u32(0))},
+                  module_.names.intern("the step is zero").index);
     const ir::Value one = module_.scalar(ir_type(type), 1);
     const ir::Value first = expr.is_reversed ? end : start, last = expr.is_reversed ? start : end;
     if (defines_faults()) step = builder_.binary(Max, step, module_.u32(1));

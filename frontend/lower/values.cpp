@@ -3,7 +3,6 @@
 #include "frontend/sema/describe.h"
 #include "frontend/sema/numeric.h"
 #include "frontend/sema/signatures.h"
-#include "ir/message.h"
 
 namespace umber::lower {
 
@@ -95,11 +94,8 @@ ir::Value FunctionLowerer::value_of_kind(const Expr& expr) {
         }
         case CallValue: return call_value(expr);
         case Assert:
-        case Panic: {
-            const ir::Value condition = expr.is(Assert) ? value(expr[0]) : ir::Value(module_.boolean(false));
-            assertion(condition, program_.text(Symbol(static_cast<uint32_t>(expr.value))));
-            return {};
-        }
+        case Panic:
+        case Print: report(expr); return {};
         case Block: return block(expr);
         case Let: let(expr); return {};
         case Shared: local_place(*expr.local); return {};
@@ -222,11 +218,6 @@ ir::Value FunctionLowerer::closure(Ty type) {
         captures.push_back(record.fields[captures.size()] == captured.type ? read(captured) : view_of(captured, false));
     }
     return make_record(record, captures);
-}
-
-void FunctionLowerer::assertion(ir::Value condition, std::string_view message) {
-    builder_.emit(ir::Op::Assert, ir::TypeTable::kVoid, {condition},
-                  module_.names.intern(ir::escape_message(message)).index);
 }
 
 }  // namespace umber::lower

@@ -5,6 +5,7 @@
 #include "frontend/sema/constants.h"
 #include "frontend/sema/describe.h"
 #include "frontend/sema/suggest.h"
+#include "frontend/sema/tests.h"
 
 namespace umber::sema {
 namespace {
@@ -36,6 +37,8 @@ constexpr AttributeRule kRules[] = {
     {"inline", kOnFunction, 0, 1, "always, never"},
     {"precise", kOnFunction},
     {"test", kOnFunction},
+    {"should_panic", kOnFunction, 0, 1},
+    {"ignore", kOnFunction, 0, 1},
     {"unroll", kOnStatement},
     {"option", kOnConst},
     {"spec", kOnConst, 1, 1},
@@ -78,7 +81,7 @@ Symbol derived_name(const ast::Expr& argument) {
     return package == sym::kStd || package == sym::kCore ? named->path.segments[2].ident.name : Symbol();
 }
 
-/// `test` and `feature = "name"` can hold only when a host compiles the file as Rust.
+/// `test` or `feature = "name"`, which a file that is shared with a Rust host may ask about.
 bool is_host_condition(const Program& program, const ast::Expr& condition) {
     const auto* pair = condition.try_as<ast::AssignExpr>();
     if (pair == nullptr) return as_word(condition) == sym::kTest;
@@ -174,6 +177,7 @@ bool derives(const Program& program, const Def& type, Lang trait) {
 }
 
 bool evaluate_cfg(Program& program, Def* scope, const ast::Expr& condition) {
+    if (as_word(condition) == sym::kTest) return has_tests_enabled(program, scope);
     if (is_host_condition(program, condition)) return false;
     if (const auto* pair = condition.try_as<ast::AssignExpr>(); pair && pair->value->kind == ast::ExprKind::String) {
         program.error(kBadAttribute, condition.span, "`#[cfg]` tests options, and none is a string")

@@ -7,6 +7,7 @@
 #include "frontend/sema/numeric.h"
 #include "frontend/sema/signatures.h"
 #include "frontend/sema/solver.h"
+#include "frontend/sema/tests.h"
 
 namespace umber::sema {
 namespace {
@@ -106,6 +107,7 @@ private:
                 .help("items may come in any order, so none is declared ahead");
         }
         if (const ast::Attribute* stage = stage_attribute(*def)) check_stage(def, *stage);
+        check_test(program_, def);
         if (wants_body(def)) body_of(program_, def);
     }
 

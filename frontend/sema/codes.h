@@ -76,6 +76,8 @@ inline constexpr DiagnosticCode kUnknownEntryPoint{"E2011"};
 inline constexpr DiagnosticCode kUnknownOption{"E2012"};
 inline constexpr DiagnosticCode kCertainFault{"E2013"};
 inline constexpr DiagnosticCode kDeniedLint{"E2014"};
+inline constexpr DiagnosticCode kBadFormat{"E2015"};
+inline constexpr DiagnosticCode kBadTest{"E2016"};
 inline constexpr DiagnosticCode kBadSubgroupOperand{"E2020"};
 
 inline constexpr DiagnosticCode kUnusedVariable{"W0001"};

@@ -3,6 +3,7 @@
 #include "frontend/sema/attributes.h"
 #include "frontend/sema/module_files.h"
 #include "frontend/sema/names.h"
+#include "frontend/sema/tests.h"
 #include "frontend/syntax/parse.h"
 
 namespace umber::sema {
@@ -179,7 +180,9 @@ void collect_item(Program& program, Def* scope, const ast::Item& item) {
     };
     switch (item.kind) {
         case Error: return declare_value(program, scope, add_type(DefKind::Error));
-        case Function: return declare_value(program, scope, add(DefKind::Function));
+        case Function:
+            if (find_attribute(item.attributes, sym::kTest) != nullptr && !has_tests_enabled(program, scope)) return;
+            return declare_value(program, scope, add(DefKind::Function));
         case Const: {
             Def* def = add(DefKind::Const);
             const ast::Expr* defined = defined_value(program, def);

@@ -94,6 +94,7 @@ struct Program : Definitions {
     bool has_spec_constants = false;
     bool has_silent_failure = false;  ///< Lowering gave up on something whose error had yet to be reported.
     size_t checked_defs = 0;
+    frontend::Tests tests;
 
     BodyChecker* active_checker = nullptr;
     Span current_span;  ///< Where `LimitExceeded` is reported.

@@ -8,6 +8,7 @@
 namespace umber::sema {
 
 struct Expr;
+struct Message;
 
 struct Local {
     Symbol name;
@@ -94,8 +95,9 @@ enum class ExprKind : uint8_t {
     CompoundAssign,  ///< (place, value) under `op`.
     Call,            ///< (arguments...) to the `Function` `reference`.
     CallValue,       ///< (callee, arguments...)
-    Assert,          ///< (condition); `value` is the symbol of its message.
-    Panic,           ///< Likewise.
+    Assert,          ///< (condition, values...) for `message` to show.
+    Panic,           ///< (values...) likewise.
+    Print,           ///< (values...) likewise.
 
     Block,     ///< (statements...). The last gives the value, unless the block is of type `()` or `!`.
     Let,       ///< (value?, else?) binds `pattern`.
@@ -132,6 +134,7 @@ struct Expr {
         Local* local = nullptr;
         Expr* target;
         const ast::FloatExpr* literal;
+        const Message* message;
     };
 
     const Expr& operator[](size_t index) const { return *operands[index]; }

@@ -1,9 +1,11 @@
 #include "tools/cli/device_flags.h"
 
 #include <charconv>
+#include <cstdlib>
 
 #include "ir/support/format.h"
 #include "tools/cli/session.h"
+#include "tools/lib/codes.h"
 
 namespace umber::cli {
 namespace {
@@ -47,6 +49,21 @@ RunnerOptions DeviceFlags::resolve(CompileOptions& compile) const {
     // A module of its own asks only for the features that the entry point needs.
     compile.output_per_entry = true;
     return options;
+}
+
+void with_runner(const RunnerOptions& options, const std::function<void(Runner&)>& work) {
+    // Mesa's layer for choosing a display's device complains where there is no desktop.
+    if (std::getenv("XDG_RUNTIME_DIR") == nullptr) ::setenv("NODEVICE_SELECT", "1", 0);
+    if (options.device == DeviceKind::Vulkan) report_crashes(Crash::InDriver);
+    {
+        Runner runner(options);
+        if (runner.status() != Status::Success) {
+            throw Failure{runner.status(), codes::kRunFailed.id, runner.error(),
+                          runner.status() == Status::NoDevice ? "`--device cpu` needs no driver" : ""};
+        }
+        work(runner);
+    }
+    report_crashes(Crash::InCompiler);
 }
 
 }  // namespace umber::cli

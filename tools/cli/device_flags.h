@@ -1,6 +1,8 @@
 // The flags that choose a device and set it up.
 #pragma once
 
+#include <functional>
+
 #include "tools/cli/flags.h"
 #include "tools/lib/runner.h"
 
@@ -22,5 +24,8 @@ private:
     bool reports_nan_ = false;
     bool validates_ = false;
 };
+
+/// Opens the device for as long as `work` takes. Throws `Failure` if it does not open.
+void with_runner(const RunnerOptions& options, const std::function<void(Runner&)>& work);
 
 }  // namespace umber::cli

@@ -2,7 +2,6 @@
 
 #include <cctype>
 #include <charconv>
-#include <cstdlib>
 
 #include "tools/cli/npy.h"
 #include "tools/cli/png.h"
@@ -247,24 +246,14 @@ void Job::prepare_output(Transfer& output, Arguments& arguments) const {
 }
 
 RunResult Job::run(const std::function<RunResult(Runner&)>& work) const {
-    // Mesa's layer for choosing a display's device complains where there is no desktop.
-    if (std::getenv("XDG_RUNTIME_DIR") == nullptr) ::setenv("NODEVICE_SELECT", "1", 0);
-    if (device_.device == DeviceKind::Vulkan) report_crashes(Crash::InDriver);
     RunResult result;
-    {
-        Runner runner(device_);
-        result = work(runner);
-    }
-    report_crashes(Crash::InCompiler);
+    with_runner(device_, [&](Runner& runner) { result = work(runner); });
 
     std::string lines;
     for (const PrintedLine& line : result.printed) lines += line.text + '\n';
     print(lines);
     print_error(result.rendered);
     if (!result.faults.empty()) throw Failure{result.status};
-    if (result.status == Status::NoDevice) {
-        throw Failure{result.status, codes::kRunFailed.id, result.error, "`--device cpu` needs no driver"};
-    }
     if (!result.ok()) {
         throw Failure{
             result.status, codes::kRunFailed.id, result.error,

@@ -15,6 +15,7 @@ public:
     /// Parses a command's own flags and the common ones. Returns false after printing the help instead.
     bool parse(const Invocation& invocation, Flags flags);
 
+    const Compiler& compiler();
     /// Prints the diagnostics, and keeps outputs from replacing the files that were read.
     CompileResult compile(const std::string& path);
     /// Reports nothing.
@@ -27,8 +28,6 @@ public:
     OutputFiles outputs;
 
 private:
-    const Compiler& compiler();
-
     std::unique_ptr<Compiler> compiler_;
     bool times_passes_ = false;
     int exit_status_ = 0;
@@ -42,5 +41,6 @@ void build(Session& session, const Invocation& invocation);
 void check(Session& session, const Invocation& invocation);
 void run(Session& session, const Invocation& invocation);
 void render(Session& session, const Invocation& invocation);
+void test(Session& session, const Invocation& invocation);
 
 }  // namespace umber::cli

@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <set>
+#include <tuple>
 #include <utility>
 
 #include "backends/reflect/reflect.h"
@@ -45,9 +47,7 @@ CompileResult Compilation::run() {
     if (result_.ok() && has_failed()) result_.status = Status::ProgramError;
     if (!result_.ok() || options_.check_only) result_.outputs.clear();
 
-    for (Diagnostic& diagnostic : arrange_diagnostics(sources_, diagnostics_)) {
-        add_message(std::move(diagnostic), sources_, options_, result_);
-    }
+    add_messages();
     if (breakdown) add_message(*breakdown, sources_, options_, result_);
     result_.error_format = options_.error_format;
     result_.color = options_.color;
@@ -59,11 +59,32 @@ CompileResult Compilation::run() {
     return std::move(result_);
 }
 
+void Compilation::add_messages() {
+    // A check that went over the tests read each file twice, and so met each warning twice.
+    const bool has_repeats = compiles_tests_ != options_.tests;
+    std::set<std::tuple<std::string, uint32_t, uint32_t, std::string>> seen;
+    for (Diagnostic& diagnostic : arrange_diagnostics(sources_, diagnostics_)) {
+        if (has_repeats) {
+            const Place place = place_of(reported_place(sources_, diagnostic), sources_);
+            if (!seen.emplace(place.path, place.line, place.column, diagnostic.message).second) continue;
+        }
+        add_message(std::move(diagnostic), sources_, options_, result_);
+    }
+}
+
 void Compilation::run_stages() {
     std::optional<std::string> bytes = read_root();
     if (!bytes) return;
     finish_pass("read");
-    std::optional<ir::Module> module = is_ir() ? parse_ir(std::move(*bytes)) : compile_source(std::move(*bytes));
+    compile(*bytes);
+    // `cfg(test)` makes another program of the same source.
+    if (!options_.check_only || !mentions_tests_ || compiles_tests_ || diagnostics_.has_errors()) return;
+    compiles_tests_ = true;
+    compile(*bytes);
+}
+
+void Compilation::compile(const std::string& bytes) {
+    std::optional<ir::Module> module = is_ir() ? parse_ir(bytes) : compile_source(bytes);
     if (!module) return;
 
     // The checks run even after errors, so that one run reports everything.
@@ -72,7 +93,7 @@ void Compilation::run_stages() {
     if (checks() == Checks::Debug) passes::check_report_binding(*module, options_.report_binding, diagnostics_);
     if (has_failed()) return;
     if (module->entry_points.empty()) {
-        if (options_.check_only) return;
+        if (options_.check_only || compiles_tests_) return;
         diagnostics_.report(codes::kNoEntryPoint, {}, "`{}` has no entry point", source_.path)
             .help("mark a function with `#[compute(64)]`, `#[vertex]` or `#[fragment]`")
             .help("name the arguments of a generic one with `--entry 'name<T>'`, or `export` it")
@@ -130,12 +151,13 @@ std::optional<std::string> Compilation::read_import(const std::string& path) {
     return std::nullopt;
 }
 
-std::optional<ir::Module> Compilation::compile_source(std::string bytes) {
+std::optional<ir::Module> Compilation::compile_source(const std::string& bytes) {
     frontend::Request request{.include_folders = options_.include_folders,
                               .definitions = definitions(),
-                              .entry = options_.entry,
+                              .entry = compiles_tests_ ? "" : options_.entry,
                               .defines_faults = checks() != Checks::Off,
-                              .check_everything = options_.check_only};
+                              .check_everything = options_.check_only,
+                              .compiles_tests = compiles_tests_};
     if (options_.read_file) {
         request.packages = {{.root_path = source_.path}};
     } else {
@@ -145,7 +167,10 @@ std::optional<ir::Module> Compilation::compile_source(std::string bytes) {
     finish_pass("packages");
 
     request.read_file = [&](const std::string& path) { return path == source_.path ? bytes : read_import(path); };
-    ir::Module module = frontend::compile(stdlib::umber_standard_library, request, sources_, diagnostics_);
+    frontend::Tests tests;
+    ir::Module module = frontend::compile(stdlib::umber_standard_library, request, sources_, diagnostics_, &tests);
+    mentions_tests_ = tests.is_mentioned;
+    if (options_.tests) describe_tests(std::move(tests));
     finish_pass("front end");
     if (options_.verify && !diagnostics_.has_errors()) {
         if (const std::optional<ir::Violation> violation = ir::verify(module, ir::Form::AnyPointers)) {
@@ -153,6 +178,15 @@ std::optional<ir::Module> Compilation::compile_source(std::string bytes) {
         }
     }
     return module;
+}
+
+void Compilation::describe_tests(frontend::Tests tests) {
+    result_.tests = {{}, std::move(tests.module_files), std::move(tests.unused_definitions)};
+    std::ranges::sort(tests.compiled, {}, &frontend::Test::name);
+    for (const frontend::Test& test : tests.compiled) {
+        result_.tests.cases.push_back(
+            {test.name, place_of(test.span, sources_), test.expected_panic, test.ignore_reason});
+    }
 }
 
 std::optional<ir::Module> Compilation::parse_ir(std::string bytes) {

@@ -22,9 +22,12 @@ public:
 
 private:
     void run_stages();
+    void compile(const std::string& bytes);
+    void describe_tests(frontend::Tests tests);
+    void add_messages();
     std::optional<std::string> read_root();
     std::optional<std::string> read_import(const std::string& path);
-    std::optional<ir::Module> compile_source(std::string bytes);
+    std::optional<ir::Module> compile_source(const std::string& bytes);
     std::optional<ir::Module> parse_ir(std::string bytes);
     bool select_entry_point(ir::Module& module);
     std::vector<frontend::Definition> definitions();
@@ -53,6 +56,8 @@ private:
     Diagnostics diagnostics_;
     CompileResult result_;
     std::shared_ptr<ReportTable> report_table_;
+    bool compiles_tests_ = options_.tests;
+    bool mentions_tests_ = false;
     std::chrono::steady_clock::time_point pass_start_;
 };
 

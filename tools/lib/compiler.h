@@ -74,6 +74,8 @@ struct CompileOptions {
 
     /// Reports what a build would, and the mistakes in code that no entry point reaches, but gives no output.
     bool check_only = false;
+    /// Makes `cfg(test)` hold, and the `#[test]` functions the only entry points. A check looks at them regardless.
+    bool tests = false;
     bool warnings_as_errors = false;
     /// For `CompileResult::rendered`.
     ErrorFormat error_format = ErrorFormat::Human;
@@ -154,6 +156,21 @@ struct Output {
     }
 };
 
+struct TestCase {
+    std::string name;  ///< Such as `geometry::tests::hits_a_sphere`. Its entry point has this name.
+    Place place;
+    /// From `#[should_panic]` and `#[ignore]`. The text is empty if the attribute gives none.
+    std::optional<std::string> expected_panic;
+    std::optional<std::string> ignore_reason;
+};
+
+/// What a compilation with `CompileOptions::tests` found.
+struct ProgramTests {
+    std::vector<TestCase> cases;                  ///< In order of their names.
+    std::vector<std::string> module_files;        ///< What the program's own `mod name;` loaded.
+    std::vector<std::string> unused_definitions;  ///< Names, which are no error here.
+};
+
 struct CompileResult {
     Status status = Status::Success;
     /// Empty after a failure or a check.
@@ -164,6 +181,7 @@ struct CompileResult {
     std::string rendered;
     /// Every file that was read, manifests included, even after a failure.
     std::vector<std::string> files;
+    ProgramTests tests;
 
     /// For `Runner`, which shows faults as the messages above are shown.
     ErrorFormat error_format = ErrorFormat::Human;

@@ -93,6 +93,7 @@ Body* BodyChecker::finish(Expr* root, List<Pattern*> params) {
     for (Expr* expr : exprs_) {
         if (expr->is(ExprKind::Integer) || expr->is(ExprKind::Float)) check_literal(*expr);
         if (expr->is(ExprKind::Cast)) check_cast_types(*expr);
+        if (expr->kind >= ExprKind::Assert && expr->kind <= ExprKind::Print) check_message_types(*expr);
         if (expr->is(ExprKind::Negate) || expr->is(ExprKind::Binary) || expr->is(ExprKind::CompoundAssign))
             check_operator(*expr);
     }

@@ -75,6 +75,13 @@ private:
         bool unsizes = false;
     };
 
+    class MessageBuilder;
+    /// An operand of a macro that is worked out once and used again.
+    struct Held {
+        Local* local = nullptr;
+        bool is_view = false;
+    };
+
     // The body as a whole: body.cpp.
     Ty hide_opaque_types(Ty type);
     Body* finish(Expr* root, List<Pattern*> params);
@@ -227,7 +234,18 @@ private:
     bool is_builtin_macro(const ast::MacroCall& call);
     Expr* check_macro(const ast::MacroCall& call, Ty expected);
     Expr* check_builtin_macro(const ast::MacroCall& call);
-    std::string check_message(Arguments arguments, Exprs& values);
+    void start_failure(MessageBuilder& message, Arguments given);
+    /// Appends the `let` of a temporary. A number is copied, and any other place is viewed.
+    Held hold(Expr* value, Exprs& statements);
+    Expr* use_held(Held held);
+    Expr* check_assert_compare(Span span, ast::BinaryOp op, Arguments arguments);
+    Expr* check_assert_close(Span span, Arguments arguments);
+    Expr* check_dbg(Span span, Arguments arguments);
+    /// Null unless the call is to `expect` or `expect_err` of an `Option` or a `Result`.
+    Expr* check_expect(const ast::MethodCallExpr& syntax, Expr* receiver);
+
+    // Format strings: message_builder.cpp.
+    void check_message_types(const Expr& expr);
 
     // Patterns: patterns.cpp.
     /// Checks a whole pattern and brings its names into scope. `place` is what it is matched against, if anything.

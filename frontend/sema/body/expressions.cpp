@@ -58,7 +58,9 @@ Expr* BodyChecker::check_kind(const ast::Expr& expr, Ty expected) {
             break;
         case String:
             program_.error(kMisplacedSyntax, expr.span, "Umber has no strings")
-                .help("a string can only be the message of `assert!` or `panic!`; use an enum or a number instead");
+                .help(
+                    "a string can only be the message of `assert!`, `panic!`, `println!` or `expect`; use an enum or a "
+                    "number instead");
             break;
         case Let:
             program_.error(kMisplacedSyntax, expr.span, "`let` is a statement, or a condition of `if` or `while`");

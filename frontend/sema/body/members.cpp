@@ -170,6 +170,7 @@ Expr* BodyChecker::check_method_call(const ast::MethodCallExpr& syntax, Ty expec
     const auto arguments = enabled(syntax.arguments);
     const Ty type = known_type(receiver);
     known_type(strip_view(solver_, type), receiver->span);
+    if (Expr* expectation = name.name ? check_expect(syntax, receiver) : nullptr) return expectation;
     const Method method = name.name ? find_method(type, name) : Method{{program_.error_def}};
     Def* def = method.member.def;
     if (def == nullptr) report_unknown_member(type, name, true);
