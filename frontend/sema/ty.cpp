@@ -48,7 +48,8 @@ Ty TyTable::find(uint64_t hash, const TyNode& wanted) const {
 Ty TyTable::intern(TyKind kind, Def* def, int64_t value, List<Ty> args) {
     uint64_t hash = hash_mix(pair_key(static_cast<uint32_t>(kind), def != nullptr ? def->id : 0), 0);
     hash = hash_mix(hash, static_cast<uint64_t>(value));
-    bool may_be_inherited = base_ != nullptr && (def == nullptr || def->is_library);
+    // The base's variables were all resolved, so nothing there can tell its own from ours.
+    bool may_be_inherited = base_ != nullptr && kind != TyKind::Variable && (def == nullptr || def->is_library);
     for (const Ty arg : args) {
         hash = hash_mix(hash, arg->id);
         may_be_inherited &= arg->id < first_id_;

@@ -1,6 +1,6 @@
 // Functions are finished callees first. Done naively, that copies a long chain of single calls into each of its links,
 // which is quadratic. So a large function with one caller is *deferred*: it stays as it is until a caller that is not
-// deferred pulls in the whole chain at once.
+// deferred pulls in the whole chain at once. So is a mere wrapper, which has nothing of its own to simplify.
 #include "passes/optimize/inline_calls.h"
 
 #include <algorithm>
@@ -87,10 +87,12 @@ private:
         if (summary.call_count != 1 || is_forbidden(function)) return false;
         const Body& body = module_.functions[function].body;
         uint64_t size = body.insts.size();
+        bool is_wrapper = true;
         for (const Inst& inst : body.insts) {
             if (inst.op == Op::Call && !is_forbidden(inst.callee())) size += summaries_[inst.callee()].size;
+            is_wrapper = is_wrapper && !has(inst.op, kOpener) && inst.op != Op::Variable;
         }
-        if (size <= kDeferredSize) return false;
+        if (size <= kDeferredSize && !is_wrapper) return false;
         measure(function);
         summary.size = size;
         summary.is_deferred = true;
