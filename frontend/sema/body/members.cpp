@@ -241,7 +241,7 @@ void BodyChecker::report_unknown_member(Ty type, ast::Ident name, bool is_method
     }
     const SmallVector<Def*, 2>* same_name = program_.members.find(name.name.index);
     for (const Def* candidate : same_name != nullptr ? *same_name : SmallVector<Def*, 2>()) {
-        if (!candidate->is_member_of(DefKind::Trait) ||
+        if (!candidate->is_member_of(DefKind::Trait) || (is_method && !has_self(candidate)) ||
             (candidate->is_library && !subject->is(TyKind::Param) && !subject->is_sequence()))
             continue;
         const std::string_view trait = program_.text(candidate->parent->name);
