@@ -1,3 +1,4 @@
+add_subdirectory(cross)
 add_subdirectory(device)
 add_subdirectory(interpreter)
 add_subdirectory(reflect)

@@ -49,6 +49,8 @@ struct Request {
     /// Prepares for `passes::define_faults`: checks every index where it is written, keeps a bad one away from a
     /// slice's neighbours, and lets a panic go on after the `if` or `match` around it.
     bool defines_faults = false;
+    /// Marks the user's variables `ir::kKept`.
+    bool keeps_variables = false;
     /// Also lowers the functions that no entry point reaches, to find the errors that only lowering can.
     bool check_everything = false;
     /// Makes `cfg(test)` hold in the program, and makes its `#[test]` functions the only entry points.

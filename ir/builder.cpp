@@ -46,6 +46,7 @@ void Builder::suggest_name(Value value, Symbol name) {
     if (!value.inst()) return;
     Inst& inst = body_.insts[value.inst()];
     if ((inst.op == Op::Carried || inst.op == Op::Result) && !inst.name()) inst.immediate = name.index;
+    if (inst.op >= Op::Call && inst.op != Op::Variable && !inst.let_name) inst.let_name = name;
 }
 
 Value Builder::emit(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
@@ -70,6 +71,7 @@ InstId Builder::append(Op op, TypeId type, List<Value> operands, uint32_t immedi
     const bool is_structure = op < Op::Call;
     uint16_t allowed_flags = op == Op::Loop ? kUnroll : is_structure ? 0 : kPrecise;
     if (op == Op::Load) allowed_flags |= kSettled;
+    if (op == Op::Variable) allowed_flags |= kKept;
     const uint32_t first_operand = size32(body_.operand_pool);
     for (const Value operand : operands) body_.operand_pool.push_back(operand);
     body_.spans.push(span_);

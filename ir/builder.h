@@ -34,7 +34,7 @@ public:
     void set_flags(uint16_t flags) { flags_ = flags; }
     Span span() const { return span_; }
     uint16_t flags() const { return flags_; }
-    /// Names a carried value or a result that has no name yet. Any other value stays as it is.
+    /// Names an instruction's value, if it has no name yet. A constant, parameter or variable stays as it is.
     void suggest_name(Value value, Symbol name);
 
     /// Any op but the markers of structure, `Break` and `Continue`. Gives none if `type` is void.

@@ -60,6 +60,8 @@ enum InstFlags : uint16_t {
     kUnroll = 1U << 1,   ///< A hint on a loop.
     /// A load of workgroup memory between two barriers, so that all who load one address get one value.
     kSettled = 1U << 2,
+    /// A variable that the user declared, where the output is to read like the source: it is not promoted.
+    kKept = 1U << 3,
 };
 
 struct Inst {
@@ -72,6 +74,8 @@ struct Inst {
     uint32_t immediate = 0;
     /// For `If`, `Switch`, `Else` and `Case`: the next arm, or the `End`.
     InstId next_arm;
+    /// The `let` that holds the value, for an op whose immediate is not its name. It has no bearing on meaning.
+    Symbol let_name;
 
     InstId end() const { return InstId(immediate); }
     InstId construct() const { return InstId(immediate); }
@@ -112,6 +116,8 @@ struct Function {
     std::vector<TypeId> params;
     TypeId result = TypeTable::kVoid;
     Inlining inlining = Inlining::ByCost;
+    bool is_library = false;  ///< Of the standard library.
+    bool is_closure = false;
     DivergenceLints lints;
     Body body;
 };

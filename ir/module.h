@@ -50,6 +50,8 @@ struct Global {
     Layout layout = Layout::None;
     bool is_read_only = false;            ///< Nothing writes it while the shader runs.
     bool has_only_atomic_writes = false;  ///< It would be read-only, but for its atomics.
+    /// A resource that is numbered together with those of the file's other vertex and fragment shaders.
+    bool is_graphics_resource = false;
     uint32_t set = 0;
     uint32_t binding = 0;
     uint32_t location = 0;  ///< Of an input or output that is no builtin.

@@ -44,7 +44,7 @@ void Rewriter::copy(InstId id) {
         case Op::End: replace_all(source_.results(inst.construct()), builder_.end()); break;
         case Op::Break: builder_.break_to(labels_[inst.construct()], operands); break;
         case Op::Continue: builder_.continue_to(labels_[inst.construct()], operands); break;
-        default: values_[id] = builder_.emit(inst.op, inst.type, operands, inst.immediate); break;
+        default: replace(id, builder_.emit(inst.op, inst.type, operands, inst.immediate)); break;
     }
 }
 

@@ -26,7 +26,11 @@ public:
 
     /// Copies any instruction with its operands mapped. A `Loop` maps its carried values and an `End` its results.
     void copy(InstId id);
-    void replace(InstId id, Value value) { values_[id] = value; }
+    /// The new value inherits the name of the `let`.
+    void replace(InstId id, Value value) {
+        values_[id] = value;
+        if (source_[id].let_name) builder_.suggest_name(value, source_[id].let_name);
+    }
     /// What an operand of the source has become.
     Value map(Value value) const { return value.inst() ? values_[value.inst()] : value; }
     Values map_operands(InstId id) const;

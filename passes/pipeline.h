@@ -18,6 +18,8 @@ struct PipelineOptions {
     bool has_checks = false;
     /// Inlines every call, whatever it costs. Benchmarks count instructions this way.
     bool inline_everything = false;
+    /// Keeps the user's functions and variables, for output that people read.
+    bool keeps_source_shape = false;
     /// Verifies the module after every pass, and throws `InternalError` if one broke it.
     bool verify = false;
     /// Called after every pass, to time it or to dump the module.

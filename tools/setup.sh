@@ -14,7 +14,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 build_packages=(
     g++ cmake ninja-build ccache git
     libcli11-dev libfmt-dev libstb-dev libtinyobjloader-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
-    spirv-headers spirv-tools libvulkan-dev mesa-vulkan-drivers
+    spirv-headers spirv-tools libspirv-cross-c-shared-dev libvulkan-dev mesa-vulkan-drivers
 )
 test_packages=(libgtest-dev libgmock-dev glslang-dev glslc vulkan-validationlayers)
 lint_packages=(clang-format clang-tidy shellcheck python3 flake8 mypy)

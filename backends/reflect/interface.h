@@ -37,6 +37,43 @@ enum class ResourceKind : uint8_t {
     Sampler,
 };
 
+/// Where a text target has put something for the host to bind. Slots of different kinds are numbered apart.
+struct Slot {
+    enum class Kind : uint8_t {
+        Binding,  ///< Vulkan's.
+        // OpenGL's binding points and units.
+        UniformBlock,
+        StorageBlock,
+        TextureUnit,
+        ImageUnit,
+        Uniform,  ///< A plain uniform, which has only its symbol.
+        // Direct3D's registers.
+        RegisterB,
+        RegisterT,
+        RegisterU,
+        RegisterS,
+        // Metal's argument tables, and an `[[id]]` in an argument buffer.
+        Buffer,
+        Texture,
+        Sampler,
+        ArgumentId,
+    };
+
+    Kind kind = Kind::Binding;
+    uint32_t space = 0;  ///< A set, a register space, or the set of an argument buffer.
+    uint32_t index = 0;
+    std::string symbol;   ///< Its name in the text, or its block's.
+    std::string sampler;  ///< For a texture unit, the name of the sampler to bind there too, if any.
+};
+
+/// What a text target needs from the host beyond the source's resources.
+struct ImplicitResource {
+    enum class Purpose : uint8_t { BufferSizes, NumGroups, BaseInstance, BaseVertexAndInstance, ArgumentBuffer };
+
+    Purpose purpose = Purpose::BufferSizes;
+    Slot slot;
+};
+
 struct Resource {
     std::string name;  ///< The path from the entry point's parameter, such as `material.albedo`.
     ResourceKind kind = ResourceKind::StorageBuffer;
@@ -48,6 +85,9 @@ struct Resource {
     bool is_comparison = false;  ///< Of a sampler, or a combined texture that is sampled with a comparison.
     /// The textures that a sampler or a combined texture samples, as indices into `EntryPoint::resources`.
     std::vector<uint32_t> sampled_textures;
+    /// On a text target; empty if the text does not declare it. OpenGL has one for each pair of a texture and a
+    /// sampler, listed with the texture. A combined texture has two in HLSL and MSL: the texture's, then the sampler's.
+    std::vector<Slot> slots;
 
     bool is_buffer() const { return kind <= ResourceKind::PushConstants; }
     bool is_image() const { return !is_buffer() && kind != ResourceKind::Sampler; }
@@ -58,6 +98,7 @@ struct Varying {
     std::string name;
     uint32_t location = 0;
     uint32_t type = 0;
+    std::string symbol;  ///< On a text target, its name or semantic there; empty if the text does not declare it.
 };
 
 struct SpecConstant {
@@ -102,6 +143,7 @@ struct EntryPoint {
     std::array<Formula, 3> workgroup_size_formulas;
     std::vector<WorkgroupMemory> workgroup_memory;
     std::vector<Resource> resources;  ///< All that it declares, used or not, in declaration order.
+    std::vector<ImplicitResource> implicit_resources;
     std::vector<Varying> inputs;
     std::vector<Varying> outputs;
     std::vector<SpecConstant> spec_constants;

@@ -14,6 +14,8 @@ struct EmitOptions {
     std::optional<TargetEnvironment> environment;
     /// Whether a lone entry point keeps its own name rather than `main`. Several always keep theirs.
     bool keep_names = false;
+    /// Shapes the module for SPIRV-Cross, and names the values that a `let` holds.
+    bool for_text = false;
 };
 
 struct Binary {

@@ -151,6 +151,11 @@ void declare_entry(Instantiator& instantiator, Entry& entry, Bindings& graphics_
         declare_interface(instantiator, entry.function, entry.point.stage, {entry.context, &origin, entry.span},
                           is_compute ? own_bindings : graphics_bindings);
     own_bindings.assign();
+    if (is_compute || !entry.interface) return;
+    for (const ir::GlobalId id : entry.interface->globals) {
+        ir::Global& global = instantiator.module().globals[id];
+        global.is_graphics_resource = global.space <= ir::AddressSpace::Handle;
+    }
 }
 
 class PortLowerer {

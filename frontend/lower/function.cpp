@@ -116,11 +116,17 @@ void FunctionLowerer::define(const sema::Local& local, ir::Value value) {
     if (!builder_.is_reachable()) return;
     Place place{concrete(local.type), value};
     const ir::TypeId type = value_type(place.type);
+    const bool is_users = !instance_.reference->def->is_library;
     // A constant that never changes is viewed and indexed in a table.
     const bool is_constant = value.constant() && !local.is_mutable && lowered(place.type).has_array;
     if (type && !is_constant && instantiator_.lives_in_memory(local, lowered(place.type))) {
+        const uint16_t flags = builder_.flags();
+        if (is_users && program_.request.keeps_variables) builder_.set_flags(ir::kKept);
         place = {place.type, builder_.variable(type, instantiator_.name(local.name)), true, true};
+        builder_.set_flags(flags);
         if (value) builder_.store(place.value, value);
+    } else if (is_users && value.inst()) {
+        builder_.suggest_name(value, instantiator_.name(local.name));
     }
     locals_[local.index] = place;
 }

@@ -151,6 +151,8 @@ Instance& Instantiator::add_instance(Ty reference, const Site& site) {
         .name = def->name ? name(def->name) : module_.names.intern(def->is(DefKind::Closure) ? "closure" : "constant"),
         .span = def->span,
         .inlining = inlining_of(*def),
+        .is_library = def->is_library,
+        .is_closure = def->is(DefKind::Closure),
         .lints =
             inherits_lints ? module_.functions[site.instance->function].lints : sema::divergence_lints(program_, *def),
     });

@@ -7,27 +7,11 @@
 
 #include "ir/support/format.h"
 #include "tools/cli/session.h"
+#include "tools/cli/targets.h"
 #include "tools/lib/files.h"
 
 namespace umber::cli {
 namespace {
-
-constexpr std::string_view kExtensions[] = {".spv", ".spvasm", ".uir"};  // In the order of `Target`.
-
-Target target_named(std::string_view name) {
-    return static_cast<Target>(choose("--target", name, {"spirv", "spirv-asm", "ir"}));
-}
-
-Target target_for_file(std::string_view path) {
-    for (const std::string_view extension : {".glsl", ".hlsl", ".metal", ".msl", ".cpp", ".h", ".umb"}) {
-        if (!path.ends_with(extension)) continue;
-        throw bad_usage(format("no target writes `{}` files", extension),
-                        "use `.spv`, `.spvasm` or `.uir`, or say what to write with `--target`");
-    }
-    const auto* found = std::find_if(std::begin(kExtensions), std::end(kExtensions),
-                                     [&](std::string_view extension) { return path.ends_with(extension); });
-    return found == std::end(kExtensions) ? Target::Spirv : static_cast<Target>(found - kExtensions);
-}
 
 std::string_view stem_of(std::string_view path) {
     path.remove_prefix(folder_of(path).size());
@@ -61,20 +45,25 @@ struct Destination {
     }
 
     /// `entry` is empty for the output that stands for a whole source file.
-    std::string path_for(const std::string& source, std::string_view entry, Target target) const {
+    std::string path_for(const std::string& source, std::string_view entry, std::string_view extension) const {
         if (!file.empty()) return file;
         return format("{}{}{}{}{}{}", folder, folder.empty() || folder.ends_with('/') ? "" : "/", stem_of(source),
-                      entry.empty() ? "" : ".", as_file_name(entry), kExtensions[static_cast<size_t>(target)]);
+                      entry.empty() ? "" : ".", as_file_name(entry), extension);
     }
 };
 
 void build_file(Session& session, const std::string& source, const Destination& destination) {
     const CompileResult result = session.compile(source);
     if (!result.ok()) return;
+    if (result.outputs.size() > 1 && !destination.file.empty()) {
+        throw bad_usage(format("`{}` has several entry points, and a file of this target holds one", source),
+                        "choose one with `--entry`, or use `--out-dir`");
+    }
     destination.create_folder();
     for (const Output& output : result.outputs) {
         const std::string& entry = result.outputs.size() > 1 ? output.entry_points.front().name : session.options.entry;
-        session.outputs.add(destination.path_for(source, entry, session.options.target), output.bytes());
+        const std::string_view extension = extension_of(session.options.target, output.entry_points.front().stage);
+        session.outputs.add(destination.path_for(source, entry, extension), output.bytes());
     }
     if (!destination.report_table.empty()) {
         session.outputs.add(destination.report_table, to_json(*result.outputs.front().report_table));
@@ -92,14 +81,19 @@ void build(Session& session, const Invocation& invocation) {
     std::vector<std::string> sources;
     Destination destination;
     std::string target;
-    const Flags flags{{"files", "FILE", "Source files: .umb, or the IR's .uir", &sources},
-                      {"-o", "FILE", "The output, or - for standard output; by default NAME.spv", &destination.file},
-                      {"--out-dir", "DIR", "A folder that gets a file for each entry point", &destination.folder},
-                      {"--target", "TARGET", "spirv, spirv-asm or ir; by default the extension of -o decides", &target},
-                      {"--report-table", "FILE", "With --checks debug, the sites that reports refer to, as JSON",
-                       &destination.report_table},
-                      entry_flag(session),
-                      {"--keep-names", "", "Do not rename a lone entry point to main", &session.options.keep_names}};
+    Flags flags{{"files", "FILE", "Source files: .umb, or the IR's .uir", &sources},
+                {"-o", "FILE", "The output, or - for standard output; by default NAME.spv", &destination.file},
+                {"--out-dir", "DIR", "A folder that gets a file for each entry point", &destination.folder},
+                {"--target", "TARGET",
+                 "spirv, spirv-asm, ir, c-header, glsl, glsl-es, glsl-vulkan, hlsl or msl; by default the extension of "
+                 "-o decides",
+                 &target},
+                {"--report-table", "FILE", "With --checks debug, the sites that reports refer to, as JSON",
+                 &destination.report_table},
+                entry_flag(session),
+                {"--keep-names", "", "Do not rename a lone entry point to main", &session.options.keep_names}};
+    TextFlags text_flags;
+    text_flags.add_to(flags);
     if (!session.parse(invocation, flags)) return;
 
     if (!destination.file.empty() && !destination.folder.empty()) throw bad_usage("give `-o` or `--out-dir`, not both");
@@ -110,6 +104,7 @@ void build(Session& session, const Invocation& invocation) {
         throw bad_usage("`--report-table` needs `--checks debug` and one input");
     }
     session.options.target = target.empty() ? target_for_file(destination.file) : target_named(target);
+    session.options.text = text_flags.options_for(session.options.target);
     session.options.output_per_entry = !destination.folder.empty();
     if (destination.file == "-" && session.options.target == Target::Spirv && ::isatty(STDOUT_FILENO) != 0) {
         throw bad_usage("SPIR-V is binary, and standard output is a terminal", "to read it, add `--target spirv-asm`");
@@ -129,11 +124,14 @@ void build(Session& session, const Invocation& invocation) {
 void check(Session& session, const Invocation& invocation) {
     std::vector<std::string> sources;
     std::string target = "spirv";
-    const Flags flags{{"files", "FILE", "Source files: .umb, or the IR's .uir", &sources},
-                      {"--target", "TARGET", "The target whose rules apply: spirv, spirv-asm or ir", &target},
-                      entry_flag(session)};
+    Flags flags{{"files", "FILE", "Source files: .umb, or the IR's .uir", &sources},
+                {"--target", "TARGET", "The target whose rules apply; by default spirv", &target},
+                entry_flag(session)};
+    TextFlags text_flags;
+    text_flags.add_to(flags);
     if (!session.parse(invocation, flags)) return;
     session.options.target = target_named(target);
+    session.options.text = text_flags.options_for(session.options.target);
     session.options.check_only = true;
     for (const std::string& source : sources) session.compile(source);
 }

@@ -90,6 +90,8 @@ void Compilation::compile(const std::string& bytes) {
     // The checks run even after errors, so that one run reports everything.
     const bool is_sound = passes::check(*module, pipeline_, diagnostics_);
     if (is_sound && options_.target != Target::Ir) spirv::check_target(*module, emit_options_, diagnostics_);
+    const std::optional<cross::Language> language = language_of(options_.target);
+    if (is_sound && language) check_text_target(*module, *language);
     if (checks() == Checks::Debug) passes::check_report_binding(*module, options_.report_binding, diagnostics_);
     if (has_failed()) return;
     if (module->entry_points.empty()) {
@@ -115,6 +117,8 @@ void Compilation::compile(const std::string& bytes) {
     passes::optimize(*module, pipeline_);
     if (options_.target == Target::Ir) {
         write_ir(*module);
+    } else if (language) {
+        write_text(*module, *language);
     } else {
         write_spirv(*module);
     }
@@ -156,6 +160,7 @@ std::optional<ir::Module> Compilation::compile_source(const std::string& bytes) 
                               .definitions = definitions(),
                               .entry = compiles_tests_ ? "" : options_.entry,
                               .defines_faults = checks() != Checks::Off,
+                              .keeps_variables = pipeline_.keeps_source_shape,
                               .check_everything = options_.check_only,
                               .compiles_tests = compiles_tests_};
     if (options_.read_file) {

@@ -35,6 +35,10 @@ private:
     void add_checks(ir::Module& module);
     void write_ir(const ir::Module& module);
     void write_spirv(ir::Module& module);
+    // In compilation_text.cpp.
+    void check_text_target(const ir::Module& module, cross::Language language);
+    void write_text(ir::Module& module, cross::Language language);
+
     std::vector<reflect::EntryPoint> describe_entry_points(const ir::Module& module) const;
     void emit(const ir::Module& module, List<ir::EntryPoint> entry_points, std::span<reflect::EntryPoint> descriptions);
 
@@ -44,7 +48,9 @@ private:
     bool is_ir() const { return source_.path.ends_with(".uir"); }
     /// The interpreter has its own checks.
     Checks checks() const { return options_.target == Target::Interpreter ? Checks::Off : options_.checks; }
-    bool describes_entry_points() const { return options_.reflect || options_.target == Target::Interpreter; }
+    bool describes_entry_points() const {
+        return options_.reflect || options_.target == Target::Interpreter || language_of(options_.target);
+    }
     /// Reports the time since the last call.
     void finish_pass(std::string_view pass);
 
@@ -56,6 +62,7 @@ private:
     Diagnostics diagnostics_;
     CompileResult result_;
     std::shared_ptr<ReportTable> report_table_;
+    std::vector<uint32_t> text_versions_;  ///< By entry point.
     bool compiles_tests_ = options_.tests;
     bool mentions_tests_ = false;
     std::chrono::steady_clock::time_point pass_start_;

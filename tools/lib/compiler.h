@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "backends/cross/options.h"
 #include "backends/reflect/interface.h"
 #include "backends/spirv/features.h"
 #include "ir/report_buffer.h"
@@ -21,9 +22,24 @@ enum class Target : uint8_t {
     Spirv,
     SpirvAssembly,
     Ir,
+    /// SPIR-V as an array in C.
+    CHeader,
+    // The text targets, in the order of `cross::Language`. Each entry point gets an output, always with reflection.
+    Glsl,
+    GlslEs,
+    GlslVulkan,
+    Hlsl,
+    Msl,
     /// For a `Runner` on `DeviceKind::Cpu`: checked IR that is never optimised, and keeps its calls and assertions.
     Interpreter,
 };
+
+/// None for a target that is not one of the text targets.
+constexpr std::optional<cross::Language> language_of(Target target) {
+    if (target < Target::Glsl || target > Target::Msl) return std::nullopt;
+    return static_cast<cross::Language>(static_cast<int>(target) - static_cast<int>(Target::Glsl));
+}
+
 using Environment = spirv::TargetEnvironment;
 enum class ErrorFormat : uint8_t { Human, Short, Json };
 
@@ -54,6 +70,7 @@ struct CompileOptions {
     bool keep_names = false;
     /// Describes each entry point's interface in full. `Runner` needs this.
     bool reflect = false;
+    cross::Options text;  ///< For the text targets.
 
     Checks checks = Checks::Off;
     /// Where `Checks::Debug` binds the report buffer.
@@ -141,6 +158,7 @@ struct Output {
     std::vector<uint32_t> words;  ///< For `Target::Spirv` and `Target::SpirvAssembly`.
     std::string text;             ///< For the other targets, and `Target::SpirvAssembly`.
     Environment environment = Environment::Vulkan1_1;
+    uint32_t text_version = 0;             ///< Of a text target's language, as `cross::Options` spells it.
     std::vector<spirv::Feature> features;  ///< What the device must offer.
     std::vector<reflect::EntryPoint> entry_points;
     std::shared_ptr<const ir::Module> module;  ///< For `Target::Interpreter`.

@@ -135,6 +135,7 @@ private:
         if (variables_[variable]) return;
         const Variable& source = instance_.variables[variable];
         builder_.set_span(body_.spans[source.declaration]);
+        builder_.set_flags(builder_.flags() | body_[source.declaration].flags);
         variables_[variable] = builder_.variable(context_.stored.map(source.type), body_[source.declaration].name());
     }
 
@@ -330,6 +331,8 @@ Function make_function(Context& context, InstanceId id, bool is_last_instance) {
                       .params = context.signatures[id].types,
                       .result = context.stored.map(source.result),
                       .inlining = source.inlining,
+                      .is_library = source.is_library,
+                      .is_closure = source.is_closure,
                       .lints = source.lints};
     if (source.body.insts.empty()) return function;
     if (!can_keep_body(context, id)) {

@@ -37,7 +37,8 @@ TEST_F(Build, RefusesBadUsage) {
     fail("umber build scale.uir --target wgsl", 2, {"`wgsl`", "`spirv-asm`"});
     fail("umber build scale.uir -O7", 2, {"`7`"});
     fail("umber build scale.uir --target-env vulkan9", 2, {"`vulkan1.3`"});
-    fail("umber build scale.uir -o a.hlsl", 2, {"`.hlsl`"});
+    fail("umber build scale.uir -o a.cpp", 2, {"`.cpp`"});
+    fail("umber build scale.uir --target glsl-es --glsl-version 300", 1, {"E3301", "compute shaders"});
     fail("umber build scale.uir types.uir -o a.spv", 2, {"--out-dir"});
     fail("umber build scale.uir -o a.spv --out-dir b", 2, {"not both"});
     fail("umber build scale.uir -D N=1", 2, {"E4105"});

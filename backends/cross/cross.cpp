@@ -1,0 +1,69 @@
+#include "backends/cross/cross.h"
+
+#include <algorithm>
+#include <spirv_cross_error_handling.hpp>
+
+#include "backends/cross/codes.h"
+#include "backends/cross/features.h"
+#include "backends/cross/languages.h"
+
+namespace umber::cross {
+namespace {
+
+/// As its flag takes it.
+std::string version_text(Language language, uint32_t version) {
+    return language < Language::Hlsl ? format("{}", version) : format("{}.{}", version / 10, version % 10);
+}
+
+std::string targets_with(const FeatureInfo& feature) {
+    std::string names = "`spirv`";
+    for (size_t language = 0; language < std::size(kLanguageTable); ++language) {
+        if (feature.first_version[language] != kNo) names += format(", `{}`", kLanguageTable[language].target);
+    }
+    return names;
+}
+
+}  // namespace
+
+uint32_t check_target(const ir::Module& module, const ir::EntryPoint& entry, Language language, const Options& options,
+                      Diagnostics& diagnostics) {
+    const LanguageInfo& target = info(language);
+    const uint32_t asked = options.version_of(language);
+    uint32_t version = asked != 0 ? asked : target.default_version;
+    for (const FeatureUse& use : find_features(module, entry)) {
+        const FeatureInfo& feature = kFeatureTable[static_cast<size_t>(use.feature)];
+        const uint32_t needed = feature.first_version[static_cast<size_t>(language)];
+        if (needed != kNo && asked == 0) version = std::max(version, needed);
+        if (needed <= version) continue;
+
+        const std::string which = needed == kNo ? "" : " at version " + version_text(language, version);
+        Diagnostic& error = diagnostics.report(kMissingFeature, use.span, "the target `{}`{} does not have {}",
+                                               target.target, which, feature.text);
+        if (use.call) error.via(use.call, "reached through this call");
+        if (needed == kNo) {
+            error.note("these targets do: " + targets_with(feature));
+        } else {
+            error.help(format("use `{} {}` or later", target.version_flag, version_text(language, needed)));
+        }
+    }
+    return version;
+}
+
+std::optional<std::string> translate(const Job& job) {
+    const uint32_t errors_before = job.diagnostics.error_count();
+    std::string text;
+    try {
+        text = job.language == Language::Hlsl  ? write_hlsl(job)
+               : job.language == Language::Msl ? write_msl(job)
+                                               : write_glsl(job);
+    } catch (const spirv_cross::CompilerError& error) {
+        job.diagnostics
+            .report(kMissingFeature, job.entry.span, "the target `{}` cannot express `{}`", info(job.language).target,
+                    job.description.name)
+            .note(format("SPIRV-Cross says: {}", error.what()));
+    }
+    if (job.diagnostics.error_count() != errors_before) return std::nullopt;
+    return text;
+}
+
+}  // namespace umber::cross

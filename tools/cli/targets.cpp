@@ -1,0 +1,112 @@
+#include "tools/cli/targets.h"
+
+#include "ir/support/format.h"
+#include "tools/cli/job.h"
+#include "tools/cli/session.h"
+
+namespace umber::cli {
+namespace {
+
+struct Extension {
+    std::string_view text;
+    Target target;
+};
+
+/// A target writes the first of its own.
+constexpr Extension kExtensions[] = {{".spv", Target::Spirv}, {".spvasm", Target::SpirvAssembly},
+                                     {".uir", Target::Ir},    {".h", Target::CHeader},
+                                     {".glsl", Target::Glsl}, {".vert", Target::Glsl},
+                                     {".frag", Target::Glsl}, {".comp", Target::Glsl},
+                                     {".hlsl", Target::Hlsl}, {".metal", Target::Msl},
+                                     {".msl", Target::Msl}};
+
+/// `6.2` gives 62, and `450` itself. Without a value, 0.
+uint32_t parse_version(std::string_view flag, const std::string& value, std::initializer_list<std::string_view> known) {
+    if (value.empty()) return 0;
+    choose(flag, value, known);
+    const std::vector<uint32_t> parts = parse_numbers(value, '.');
+    return parts.size() == 1 ? parts[0] : 10 * parts[0] + parts[1];
+}
+
+cross::SlotOverride parse_slot(const std::string& text) {
+    const size_t equals = text.find('=');
+    if (equals != 0 && equals != text.npos) {
+        const std::vector<uint32_t> numbers = parse_numbers(std::string_view(text).substr(equals + 1), ',');
+        if (numbers.size() == 1) return {text.substr(0, equals), numbers[0]};
+        if (numbers.size() == 2) return {text.substr(0, equals), numbers[1], numbers[0]};
+    }
+    throw bad_usage(format("`--slot` does not take `{}`", text), "it takes `NAME=INDEX` or `NAME=SPACE,INDEX`");
+}
+
+}  // namespace
+
+Target target_named(std::string_view name) {
+    return static_cast<Target>(choose(
+        "--target", name, {"spirv", "spirv-asm", "ir", "c-header", "glsl", "glsl-es", "glsl-vulkan", "hlsl", "msl"}));
+}
+
+Target target_for_file(std::string_view path) {
+    for (const std::string_view extension : {".cpp", ".umb"}) {
+        if (!path.ends_with(extension)) continue;
+        throw bad_usage(format("no target writes `{}` files", extension),
+                        "use an extension such as `.spv` or `.glsl`, or say what to write with `--target`");
+    }
+    for (const Extension& extension : kExtensions) {
+        if (path.ends_with(extension.text)) return extension.target;
+    }
+    return Target::Spirv;
+}
+
+std::string_view extension_of(Target target, ir::Stage stage) {
+    if (target >= Target::Glsl && target <= Target::GlslVulkan) {
+        return stage == ir::Stage::Vertex ? ".vert" : stage == ir::Stage::Fragment ? ".frag" : ".comp";
+    }
+    for (const Extension& extension : kExtensions) {
+        if (extension.target == target) return extension.text;
+    }
+    return {};
+}
+
+void TextFlags::add_to(Flags& flags) {
+    flags.insert(
+        flags.end(),
+        {{"--glsl-version", "N", "As in #version; by default 450, or for glsl-es what the program needs",
+          &glsl_version_},
+         {"--shader-model", "M.N", "For hlsl; by default 6.0", &shader_model_},
+         {"--msl-version", "M.N", "For msl; by default 2.1, or what the program needs", &msl_version_},
+         {"--msl-argument-buffers", "", "For msl: put each set in an argument buffer", &switches_.msl_argument_buffers},
+         {"--msl-ios", "", "For msl: write for iOS rather than macOS", &switches_.msl_ios},
+         {"--flip-y", "", "For the text targets: negate the position's y", &switches_.flip_y},
+         {"--gl-depth-range", "", "For glsl and glsl-es: map the position's depth to -1..1", &switches_.gl_depth_range},
+         {"--slot", "NAME=[SPACE,]INDEX", "For the text targets: place a resource by hand", &slots_}});
+}
+
+cross::Options TextFlags::options_for(Target target) const {
+    const auto only_for = [&](bool is_given, std::string_view flag, Target first, Target last) {
+        if (is_given && (target < first || target > last)) {
+            throw bad_usage(format("`{}` does not apply to this target", flag), "`--help` says which targets take it");
+        }
+    };
+    only_for(!glsl_version_.empty(), "--glsl-version", Target::Glsl, Target::GlslVulkan);
+    only_for(!shader_model_.empty(), "--shader-model", Target::Hlsl, Target::Hlsl);
+    only_for(!msl_version_.empty(), "--msl-version", Target::Msl, Target::Msl);
+    only_for(switches_.msl_argument_buffers, "--msl-argument-buffers", Target::Msl, Target::Msl);
+    only_for(switches_.msl_ios, "--msl-ios", Target::Msl, Target::Msl);
+    only_for(switches_.flip_y, "--flip-y", Target::Glsl, Target::Msl);
+    only_for(switches_.gl_depth_range, "--gl-depth-range", Target::Glsl, Target::GlslEs);
+    only_for(!slots_.empty(), "--slot", Target::Glsl, Target::Msl);
+
+    cross::Options options = switches_;
+    constexpr std::string_view kGlsl = "--glsl-version";
+    options.glsl_version = target == Target::GlslEs ? parse_version(kGlsl, glsl_version_, {"300", "310", "320"})
+                           : target == Target::GlslVulkan
+                               ? parse_version(kGlsl, glsl_version_, {"450", "460"})
+                               : parse_version(kGlsl, glsl_version_, {"410", "420", "430", "440", "450", "460"});
+    options.shader_model = parse_version("--shader-model", shader_model_,
+                                         {"5.0", "5.1", "6.0", "6.1", "6.2", "6.3", "6.4", "6.5", "6.6", "6.7"});
+    options.msl_version = parse_version("--msl-version", msl_version_, {"2.0", "2.1", "2.2", "2.3", "2.4", "3.0"});
+    for (const std::string& slot : slots_) options.slots.push_back(parse_slot(slot));
+    return options;
+}
+
+}  // namespace umber::cli
