@@ -46,8 +46,10 @@ struct Request {
     std::vector<Definition> definitions;
     /// One entry point, perhaps with generic arguments. Empty for all of them.
     std::string entry;
-    /// Prepares for `passes::define_faults`: checks every index where it is written, keeps a bad one away from a
-    /// slice's neighbours, and lets a panic go on after the `if` or `match` around it.
+    /// Checks an array's index where it is written, as a slice's always is, and not only where a view is followed.
+    bool checks_every_index = false;
+    /// Prepares for `passes::define_faults`: keeps a bad index away from a slice's neighbours, and lets a panic go on
+    /// after the `if` or `match` around it.
     bool defines_faults = false;
     /// Marks the user's variables `ir::kKept`.
     bool keeps_variables = false;

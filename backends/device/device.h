@@ -11,6 +11,10 @@
 #include "backends/reflect/reflect.h"
 #include "backends/spirv/features.h"
 
+namespace umber {
+class SourceMap;
+}
+
 namespace umber::device {
 
 /// What a device throws when it cannot do a job.
@@ -31,6 +35,7 @@ struct Shader {
     List<spirv::Feature> features;
     const reflect::EntryPoint* entry = nullptr;
     const ir::Module* module = nullptr;  ///< For a device that runs IR rather than `words`.
+    const SourceMap* sources = nullptr;  ///< What the module's spans point into, if that is known.
 };
 
 /// One descriptor, or the push constants. A writable one holds its new contents after the job.

@@ -3,6 +3,7 @@
 
 #include "backends/interpreter/decoder.h"
 #include "ir/support/diagnostics.h"
+#include "ir/support/source_map.h"
 #include "passes/analysis/call_graph.h"
 
 namespace umber::interpreter {
@@ -18,6 +19,14 @@ constexpr uint32_t kCellsPerCost = 8;
 bool is_marker(Op op) {
     return op == Op::Nop || op == Op::Param || op == Op::Carried || op == Op::Result || op == Op::End ||
            has(op, ir::kArm);
+}
+
+bool is_operation(const device::Shader& shader, const ir::Function& function) {
+    const auto kind = [&](ir::TypeId type) { return ir::shape_of(shader.module->types, type).kind; };
+    return shader.sources != nullptr && shader.sources->is_in_library(function.span) &&
+           kind(function.result) == ir::TypeKind::Float &&
+           std::ranges::count(function.params, ir::TypeKind::Void, kind) == 0 &&
+           std::ranges::count(function.params, ir::TypeKind::Float, kind) != 0;
 }
 
 const ir::EntryPoint& entry_of(const device::Shader& shader) {
@@ -38,6 +47,7 @@ Program decode(const device::Shader& shader, device::Resources& resources, const
     IdVector<ir::FunctionId, Routine> routines(module.functions.size());
     for (const ir::FunctionId function : passes::callees_first(module, {&program.entry.function, 1})) {
         routines[function] = Decoder(program, statics, routines, options, module.functions[function]).run();
+        routines[function].is_operation = is_operation(shader, module.functions[function]);
     }
     const Routine& main = routines[program.entry.function];
     program.frame_cells = main.frame_end;
@@ -98,8 +108,22 @@ Step& Decoder::add(Step step) {
     step.instructions = std::exchange(instructions_, 0);
     step.cost += step.instructions + step.size / kCellsPerCost;
     unskipped_.push_back(size32(program_.steps));
-    program_.origins.push_back({span_});
+    program_.origins.push_back({.span = span_, .loop = loop_});
     return program_.steps.emplace_back(step);
+}
+
+void Decoder::set_operands(Step& step, List<Value> operands) {
+    step.first = size32(program_.operands);
+    step.count = size32(operands);
+    for (const Value operand : operands) {
+        program_.operands.push_back({cell_of(operand), ir::shape_of(module_.types, type_of(operand))});
+    }
+    if (operands.empty()) return;
+    const Operand* added = &program_.operands[step.first];
+    step.a_shape = added[0].shape;
+    step.a = added[0].cell;
+    step.b = added[std::min(step.count - 1, 1U)].cell;
+    step.c = added[std::min(step.count - 1, 2U)].cell;
 }
 
 Step& Decoder::add_operation(Action action, InstId id, List<Value> operands) {
@@ -108,20 +132,22 @@ Step& Decoder::add_operation(Action action, InstId id, List<Value> operands) {
               .op = inst.op,
               .shape = ir::shape_of(module_.types, inst.type),
               .size = layout_.cells(inst.type),
-              .first = size32(program_.operands),
-              .count = size32(operands),
               .target = inst.immediate};
     step.out = places_[id].cell = allocate(step.size);
-    for (const Value operand : operands) {
-        program_.operands.push_back({cell_of(operand), ir::shape_of(module_.types, type_of(operand))});
-    }
-    if (operands.empty()) return add(step);
-    const Operand* added = &program_.operands[step.first];
-    step.a_shape = added[0].shape;
-    step.a = added[0].cell;
-    step.b = added[std::min(step.count - 1, 1U)].cell;
-    step.c = added[std::min(step.count - 1, 2U)].cell;
+    set_operands(step, operands);
     return add(step);
+}
+
+void Decoder::add_finite_check(InstId id) {
+    const ir::Inst& inst = body_[id];
+    Step step{.action = Action::CheckFinite,
+              .op = inst.op,
+              .shape = ir::shape_of(module_.types, inst.type),
+              .out = places_[id].cell};
+    if (!options_.report_nan || step.shape.kind != ir::TypeKind::Float) return;
+    set_operands(step, body_.operands(inst));
+    add(step);
+    if (inst.op == Op::Call) program_.origins.back().callee = module_.functions[inst.callee()].name;
 }
 
 Step& Decoder::add_moves(Action action, List<Move> moves) {
@@ -191,6 +217,9 @@ void Decoder::open(InstId id) {
         step.op = inst.op;
         step.construct = construct;
     }
+    if (inst.op != Op::Loop) return;
+    loop_ = size32(program_.loops);
+    program_.loops.push_back({construct, size32(program_.steps) - 1});
 }
 
 /// The next step is the marker that ends the innermost region.
@@ -216,10 +245,10 @@ void Decoder::end(InstId id) {
     close_region();
     const uint32_t first_step = regions_.back().first_step;
     regions_.pop_back();
-    if (body_.spans[opener]) span_ = body_.spans[opener];
     add({.action = body_[opener].op == Op::Loop ? Action::Repeat : Action::End,
          .construct = places_[opener].construct,
          .target = first_step});
+    if (body_[opener].op == Op::Loop) loop_ = program_.origins[first_step - 1].loop;
 }
 
 void Decoder::continue_loop(InstId id) {
@@ -243,10 +272,12 @@ void Decoder::call(InstId id) {
     step.construct = callee.construct;
     step.target = callee.first_step;
     program_.origins.back().callee = module_.functions[body_[id].callee()].name;
+    program_.origins.back().is_operation = callee.is_operation;
 
     const Move result{allocate(size_of(id)), callee.result, size_of(id)};
     places_[id].cell = result.to;
     if (result.size != 0) add_moves(Action::Copy, {&result, 1});
+    if (callee.is_operation) add_finite_check(id);
 }
 
 }  // namespace umber::interpreter

@@ -73,8 +73,7 @@ void Decoder::arithmetic(InstId id) {
     }
     const Kernel kernel = find_kernel(op, result, first);
     add_operation(kernel != nullptr ? Action::Kernel : Action::Compute, id, operands).kernel = kernel;
-    const bool only_moves_bits = op == Op::Select || op == Op::Bitcast;
-    if (options_.report_nan && result.kind == TypeKind::Float && !only_moves_bits) add({.action = Action::CheckFinite});
+    if (op != Op::Select && op != Op::Bitcast) add_finite_check(id);
 }
 
 void Decoder::aggregate(InstId id) {

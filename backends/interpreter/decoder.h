@@ -12,6 +12,9 @@ struct Routine {
     Cell result = 0;         ///< The parameters follow it.
     Cell parameters = 0;
     uint32_t frame_end = 0;
+    /// The library's functions from numbers to numbers choose among results that may be NaN or infinite, so each counts
+    /// as one operation.
+    bool is_operation = false;
 };
 
 class Decoder {
@@ -57,6 +60,9 @@ private:
     Step& add(Step step);
     /// Sets the step's operands and gives it a fresh result.
     Step& add_operation(Action action, ir::InstId id, List<ir::Value> operands);
+    void set_operands(Step& step, List<ir::Value> operands);
+    /// Does nothing unless the options ask for it and the result is floats.
+    void add_finite_check(ir::InstId id);
     Step& add_moves(Action action, List<Move> moves);
     /// The moves that lay values end to end.
     std::vector<Move> gather(Cell to, List<ir::Value> values);
@@ -96,6 +102,7 @@ private:
     uint32_t free_cell_ = 0;
     uint32_t instructions_ = 0;  ///< Since the last step.
     Span span_;
+    uint32_t loop_ = Program::kNoLoop;
 };
 
 }  // namespace umber::interpreter

@@ -146,7 +146,7 @@ private:
         Site elsewhere = 0;
         for (uint32_t index = 0; index < members_.size(); ++index) {
             Subgroup* member = members_[index].subgroup;
-            const LaneMask here = member != nullptr && member->site() == site ? member->active() : 0;
+            const LaneMask here = member != nullptr && member->is_level_with(waiting) ? member->active() : 0;
             arrived += static_cast<uint32_t>(std::popcount(here));
             if (absent || here == lanes_of(index)) continue;
             absent = index * subgroup_size_ + first_lane(lanes_of(index) & ~here);
@@ -161,8 +161,9 @@ private:
             codes::kFaultBarrier, site, waiting.invocation(first_lane(waiting.active())),
             format("only {} of the workgroup's {} invocations reached this barrier", arrived, invocations_));
         fault.diagnostic.label(other + " missed it")
-            .help("every invocation must reach the same barrier, by way of the same calls, equally often");
-        if (elsewhere != 0) fault.other_access = reporter.trace(elsewhere, other + " waits here");
+            .help(
+                "every invocation must reach the same barrier, by way of the same calls, in the same round of a loop");
+        if (elsewhere != 0 && elsewhere != site) fault.other_access = reporter.trace(elsewhere, other + " waits here");
         return false;
     }
 

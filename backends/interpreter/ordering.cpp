@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "ir/support/id.h"
+#include "backends/device/device.h"
 
 namespace umber::interpreter {
 
@@ -12,15 +12,21 @@ uint32_t Ordering::group_at(uint32_t time) const {
     return static_cast<uint32_t>(std::ranges::upper_bound(groups_, time, {}, &Group::start) - groups_.begin()) - 1;
 }
 
+uint32_t Ordering::tick() {
+    if (now_ != UINT32_MAX - 1) return ++now_;
+    throw device::Error(device::Error::Kind::Unsupported,
+                        "the job passes more barriers than the interpreter can count");
+}
+
 void Ordering::begin_group() {
-    group_start_ = ++now_;
+    group_start_ = tick();
     groups_.push_back({now_, size32(acquisitions_)});
     has_accessed_ = can_release_ = false;
     last_handed_over_ = 0;
 }
 
 void Ordering::barrier(bool orders_buffers) {
-    last_barrier_ = ++now_;
+    last_barrier_ = tick();
     if (!orders_buffers) return;
     last_full_barrier_ = now_;
     can_release_ = has_accessed_;
@@ -32,7 +38,7 @@ void Ordering::subgroup_barrier(uint32_t first, LaneMask lanes) {
     uint32_t* rows = &meetings_[first * size];
     // The lanes that meet also learn what each of them knew of the absent ones.
     std::array<uint32_t, kMaxLanes> known{};
-    ++now_;
+    tick();
     for (const uint32_t lane : LanesOf{lanes}) known[lane] = now_;
     for (const uint32_t absent : LanesOf{lowest_lanes(subgroup_size_) & ~lanes}) {
         for (const uint32_t lane : LanesOf{lanes}) known[absent] = std::max(known[absent], rows[lane * size + absent]);

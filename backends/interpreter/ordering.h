@@ -42,6 +42,8 @@ public:
     void release(uint64_t atomic);
 
 private:
+    uint32_t tick();
+
     struct Group {
         uint32_t start = 0;
         uint32_t first_acquisition = 0;

@@ -27,7 +27,7 @@ enum class Action : uint8_t {
     CopyActive,  ///< Its moves.
     Kernel,
     Compute,      ///< Arithmetic that has no kernel.
-    CheckFinite,  ///< Of the step before.
+    CheckFinite,  ///< Of the result and operands of an op or a call that has just run.
 
     // `construct` says where the lanes that are switched off are noted.
     Enter,  ///< A block, a loop or a switch, with the moves that start a loop's carried values.
@@ -120,9 +120,17 @@ struct Port {
 };
 
 struct Program {
+    static constexpr uint32_t kNoLoop = UINT32_MAX;
+
     struct Origin {
         Span span;
         Symbol callee;
+        bool is_operation = false;  ///< Of a call: see `Routine`.
+        uint32_t loop = kNoLoop;    ///< The innermost around it in its function.
+    };
+    struct Loop {
+        uint32_t construct = 0;
+        uint32_t step = 0;  ///< The one that enters it, whose origin has the next loop out.
     };
 
     const ir::Module& module;
@@ -131,6 +139,7 @@ struct Program {
 
     std::vector<Step> steps;
     std::vector<Origin> origins;  ///< Of each step.
+    std::vector<Loop> loops;
     std::vector<Move> moves;
     std::vector<Operand> operands;
     std::vector<Scalar> scalars;

@@ -49,6 +49,35 @@ void Races::write(uint32_t memory, uint64_t address, Access access) {
     history = {access};
 }
 
+void Races::atomic(uint32_t memory, uint64_t address, Access access, bool reads, bool writes) {
+    if (shadows_[memory].is_workgroup) check_initializer(memory, address, access, reads);
+    if (reads) read(memory, address, access);
+    if (writes) write(memory, address, access);
+}
+
+/// Atomics do not race with each other, yet on a GPU one may run ahead of the store that was to clear its place.
+void Races::check_initializer(uint32_t memory, uint64_t address, Access access, bool reads) {
+    Shadow& shadow = shadows_[memory];
+    shadow.initializers.resize(program_.memories[memory].cells.size());
+    Access& initializer = shadow.initializers[address / kCellBytes];
+    if (shadow.at(address).write.time() < ordering_.group_start()) {
+        initializer = reads ? Access() : access;
+        return;
+    }
+    if (plainly_precedes(initializer, access, shadow)) return;
+    if (!reads) {
+        initializer = {};
+    } else if (reporter_.is_new(codes::kFaultUninitialized, access.site())) {
+        Report::Fault& fault = reporter_.fault(
+            codes::kFaultUninitialized, access.site(), invocation(access),
+            format("{} may still be uninitialized: this is in a race with the store that initializes it",
+                   reporter_.describe(memory, address)));
+        fault.diagnostic.help("put a `workgroup_barrier()` between the two");
+        fault.other_access =
+            reporter_.trace(initializer.site(), "initialized by " + reporter_.name(invocation(initializer)));
+    }
+}
+
 void Races::suspect(uint32_t memory, uint64_t address, Use earlier, Use use) {
     if (earlier.access.is_atomic() && use.access.is_atomic()) return;
     const uint64_t sites = pair_key(use.access.site(), earlier.access.site());
@@ -60,15 +89,12 @@ void Races::suspect(uint32_t memory, uint64_t address, Use earlier, Use use) {
     const bool is_within_group = earlier.access.time() >= ordering_.group_start();
     if (!is_within_group && ordering_.was_handed_over(earlier.access.time())) return;
 
-    const auto invocation = [&](Use of) {
-        return Invocation{ordering_.group_at(of.access.time()), of.access.invocation()};
-    };
     const auto label = [&](Use of) {
         return format("{} {}by {}", of.is_write ? "written" : "read", of.access.is_atomic() ? "atomically " : "",
-                      reporter_.name(invocation(of)));
+                      reporter_.name(invocation(of.access)));
     };
     Report::Fault& fault =
-        reporter_.fault(codes::kFaultRace, use.access.site(), invocation(use),
+        reporter_.fault(codes::kFaultRace, use.access.site(), invocation(use.access),
                         "data race on " + reporter_.describe(memory, address), earlier.access.site());
     fault.other_access = reporter_.trace(earlier.access.site(), label(earlier));
     Diagnostic& diagnostic = fault.diagnostic.label(label(use));
@@ -101,7 +127,7 @@ void Races::report_unwritten() {
         const bool was_race = !plainly_precedes(write, access, shadow) && !(write.is_atomic() && access.is_atomic());
         if (was_race || !reporter_.is_new(codes::kFaultUninitialized, access.site())) continue;
         reporter_
-            .fault(codes::kFaultUninitialized, access.site(), {ordering_.group_at(access.time()), access.invocation()},
+            .fault(codes::kFaultUninitialized, access.site(), invocation(access),
                    format("read of uninitialized workgroup memory: nothing has written {}",
                           reporter_.describe(memory, address)))
             .diagnostic.label(program_.memories[memory].global->span, "its contents start undefined")

@@ -45,6 +45,7 @@ public:
     /// For a memory that can race, at an address within it.
     void read(uint32_t memory, uint64_t address, Access access);
     void write(uint32_t memory, uint64_t address, Access access);
+    void atomic(uint32_t memory, uint64_t address, Access access, bool reads, bool writes);
     /// Call this before each barrier and at a group's end. Until then an unwritten scalar may yet be written by another
     /// invocation, which makes its read a race.
     void report_unwritten();
@@ -63,6 +64,8 @@ private:
         std::vector<std::unique_ptr<Page>> pages;
         uint32_t grain_bits = 0;
         bool is_workgroup = false;
+        /// Of atomics in workgroup memory: the store that gave each its first value, unless several vied for that.
+        std::vector<Access> initializers;
 
         History& at(uint64_t address);
     };
@@ -79,6 +82,8 @@ private:
 
     /// Without asking about atomics, which is slow.
     bool plainly_precedes(Access earlier, Access access, const Shadow& shadow) const;
+    Invocation invocation(Access access) const { return {ordering_.group_at(access.time()), access.invocation()}; }
+    void check_initializer(uint32_t memory, uint64_t address, Access access, bool reads);
     void note_unwritten(uint32_t memory, uint64_t address, Access access);
     void suspect(uint32_t memory, uint64_t address, Use earlier, Use use);
 

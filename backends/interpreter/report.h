@@ -11,7 +11,7 @@ namespace umber::interpreter {
 struct Report {
     struct Fault {
         Diagnostic diagnostic;  ///< Its chain holds the calls that led there.
-        /// Of a race: the other access, and the calls that led there, innermost first.
+        /// A race's other access, or the barrier at which others wait, and the calls that led there, innermost first.
         std::vector<Diagnostic::Label> other_access;
     };
     struct Line {

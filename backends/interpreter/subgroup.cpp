@@ -2,12 +2,9 @@
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
 #include <cstring>
 
 #include "backends/interpreter/codes.h"
-#include "ir/message.h"
-#include "ir/scalar_bits.h"
 
 namespace umber::interpreter {
 
@@ -25,28 +22,6 @@ const Options& checked(const Options& options) {
     throw device::Error(device::Error::Kind::BadJob, format("a subgroup has 4, 8, 16, 32 or 64 lanes, not {}", size));
 }
 
-/// In order of severity.
-enum class Finiteness : uint8_t { Finite, Infinite, NotANumber };
-
-Finiteness worst_of(ir::NumberShape shape, const uint64_t* bits) {
-    Finiteness worst = Finiteness::Finite;
-    for (uint32_t index = 0; shape.kind == ir::TypeKind::Float && index < shape.count(); ++index) {
-        const double value = ir::float_value(bits[index], shape.width);
-        if (std::isnan(value)) return Finiteness::NotANumber;
-        if (std::isinf(value)) worst = Finiteness::Infinite;
-    }
-    return worst;
-}
-
-std::string show(ir::NumberShape shape, const uint64_t* bits) {
-    const char kind = shape.kind == ir::TypeKind::Float ? 'f' : shape.kind == ir::TypeKind::Signed ? 'i' : 'u';
-    std::string pattern;
-    for (uint32_t index = 0; index < shape.count(); ++index) {
-        pattern += format("{}{{{}{}:?}}", index == 0 ? "" : ", ", kind, shape.width);
-    }
-    return ir::render_message(shape.count() == 1 ? pattern : "(" + pattern + ")", {bits, shape.count()});
-}
-
 }  // namespace
 
 Machine::Machine(const device::Shader& shader, device::Resources& resources, const Options& job_options,
@@ -62,7 +37,7 @@ void Machine::begin_group() {
     ordering.begin_group();
     ++group;
     spent = 0;
-    has_group_faulted = false;
+    has_group_faulted = has_group_used_atomics = false;
 }
 
 Subgroup::Subgroup(Machine& machine, uint32_t width)
@@ -138,8 +113,8 @@ Subgroup::State Subgroup::run() {
                 activate(waiting.next);
                 waiting.next = 0;
                 ++waiting.rounds;
-                next_ = step.target;
                 if (machine_.spent > machine_.options.step_limit) return exhaust();
+                next_ = step.target;
                 if (atomic_steps_ < kAtomicStepsPerTurn) continue;
                 atomic_steps_ = 0;
                 return State::Ready;
@@ -169,7 +144,7 @@ Subgroup::State Subgroup::run() {
 void Subgroup::perform(const Step& step) {
     switch (step.action) {
         case Action::Compute: return compute(step);
-        case Action::CheckFinite: return check_finite(program_.steps[next_ - 2]);
+        case Action::CheckFinite: return check_finite(step);
         case Action::Demote: live_ &= ~active_; return;
         case Action::Unreachable:
             for (const uint32_t lane : LanesOf{active_}) {
@@ -291,77 +266,6 @@ void Subgroup::compute(const Step& step) {
         }
         for (size_t index = 0; index < step.size; ++index) lanes(step.out)[index * width_ + lane] = result[index];
     }
-}
-
-void Subgroup::check_finite(const Step& step) {
-    for (const uint32_t lane : LanesOf{machine_.has_reported_nan ? 0 : active_ & live_}) {
-        const Finiteness made = worst_of(step.shape, read({step.out, step.shape}, lane).data());
-        bool is_new = made != Finiteness::Finite;
-        std::string operands;
-        for (uint32_t index = 0; is_new && index < step.count; ++index) {
-            const Scalars scalars = read(operand(step, index), lane);
-            is_new = worst_of(operand(step, index).shape, scalars.data()) < made;
-            operands += (index == 0 ? "" : " and ") + show(operand(step, index).shape, scalars.data());
-        }
-        if (!is_new || !machine_.reporter.is_new(codes::kFaultNotFinite, site())) continue;
-        machine_.has_reported_nan = true;
-        machine_.reporter.fault(codes::kFaultNotFinite, site(), invocation(lane),
-                                format("`{}` of {} makes {}", ir::info(step.op).text, operands,
-                                       made == Finiteness::NotANumber ? "a NaN" : "an infinity"));
-        return;
-    }
-}
-
-Site Subgroup::site_at(size_t depth, uint32_t step) {
-    size_t known = depth;
-    while (known > 0 && calls_[known - 1].site == 0) --known;
-    Site site = known == 0 ? 0 : calls_[known - 1].site;
-    for (; known < depth; ++known) site = calls_[known].site = machine_.reporter.site(site, calls_[known].step);
-    return machine_.reporter.site(site, step);
-}
-
-void Subgroup::stop(uint32_t lane) {
-    live_ &= ~lane_bit(lane);
-    activate(active_ & ~lane_bit(lane));
-    machine_.has_group_faulted = machine_.has_stopped_invocation = true;
-}
-
-void Subgroup::index_fault(uint32_t lane, uint64_t index, uint64_t length) {
-    fault(codes::kFaultIndex, lane,
-          [&] { return format("index {} is out of range for a length of {}", index, length); });
-}
-
-std::string Subgroup::message(const Step& step, uint32_t first_scalar, uint32_t lane) {
-    const Interner& names = program_.module.names;
-    std::vector<uint64_t> scalars;
-    for (uint32_t index = first_scalar; index < step.count; ++index) {
-        scalars.push_back(lanes(operand(step, index).cell)[lane]);
-    }
-    return step.target < names.size() ? ir::render_message(names.text(Symbol(step.target)), scalars) : "";
-}
-
-/// Blames the open loop that has gone round most, since the innermost may be an innocent one inside it.
-Subgroup::State Subgroup::exhaust() {
-    // It may well be waiting for the invocation that stopped.
-    if (machine_.has_stopped_invocation) return State::Exhausted;
-    uint64_t rounds = 0;
-    Site blamed = site();
-    for (size_t depth = 0; depth <= calls_.size(); ++depth) {
-        const uint32_t here = depth < calls_.size() ? calls_[depth].step : next_;
-        for (uint32_t at = here; program_.steps[at].action != Action::Leave; ++at) {
-            const Step& end = program_.steps[at];
-            if (end.action != Action::Repeat || end.target > here || waiting_[end.construct].rounds <= rounds) continue;
-            rounds = waiting_[end.construct].rounds;
-            blamed = site_at(depth, at);
-        }
-    }
-    Diagnostic& diagnostic = machine_.reporter
-                                 .fault(codes::kFaultStepLimit, blamed, invocation(first_lane(active_)),
-                                        format("this {} is still running at the step limit of {}",
-                                               rounds == 0 ? "call" : "loop", machine_.options.step_limit))
-                                 .diagnostic.help("if it does end, raise the limit with `--step-limit`");
-    if (rounds != 0) diagnostic.label(format("it has gone round {} times", rounds));
-    return State::Exhausted;
 }
 
 }  // namespace umber::interpreter

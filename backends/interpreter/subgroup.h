@@ -1,5 +1,5 @@
 // Runs the lanes of one subgroup in lockstep. subgroup.cpp has control flow and arithmetic, and the files named after
-// it have memory, images and the ops between lanes.
+// it have faults, memory, images and the ops between lanes.
 #pragma once
 
 #include "backends/interpreter/races.h"
@@ -24,6 +24,7 @@ struct Machine {
     uint32_t group = UINT32_MAX;  ///< The one that runs.
     uint64_t spent = 0;           ///< By that group, towards the step limit.
     bool has_group_faulted = false;
+    bool has_group_used_atomics = false;
     bool has_stopped_invocation = false;
     bool has_reported_nan = false;
     uint64_t register_bytes = 0;
@@ -50,6 +51,8 @@ public:
     Site site() { return site_at(calls_.size(), next_ - 1); }
     const Step& step() const { return program_.steps[next_ - 1]; }
     Invocation invocation(uint32_t lane) const { return {machine_.group, first_invocation_ + lane}; }
+    /// Whether both are at the same step, by way of the same calls, and in the same round of every loop.
+    bool is_level_with(Subgroup& other);
 
 private:
     /// The lanes that an open construct has switched off.
@@ -69,6 +72,9 @@ private:
     /// One lane's scalars.
     Scalars read(const Operand& operand, uint32_t lane);
     Site site_at(size_t depth, uint32_t step);
+    /// Calls `visit` with the depth of calls and the loop, for each that is open.
+    template <class Visit>
+    void for_each_open_loop(const Visit& visit) const;
 
     void perform(const Step& step);
     void copy(const Step& step);

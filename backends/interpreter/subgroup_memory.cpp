@@ -155,6 +155,7 @@ void Subgroup::atomic(const Step& step) {
     const LaneMask inside = lanes_in_bounds(step);
     const bool reads = step.op != Op::AtomicStore;
     ++atomic_steps_;
+    machine_.has_group_used_atomics = true;
     for (const uint32_t lane : LanesOf{active_}) {
         const uint64_t address = lanes(step.a)[lane] + step.offset;
         const uint64_t old = lanes(step.out)[lane] =
@@ -163,8 +164,9 @@ void Subgroup::atomic(const Step& step) {
         const std::optional<uint64_t> value = updated(step, old, lanes(step.b)[lane], lanes(step.c)[lane]);
         if (value) store_scalar(memory.bytes + address, bytes, *value);
 
-        if (memory.can_race && reads) machine_.races.read(step.target, address, access.by(first_invocation_ + lane));
-        if (memory.can_race && value) machine_.races.write(step.target, address, access.by(first_invocation_ + lane));
+        if (memory.can_race) {
+            machine_.races.atomic(step.target, address, access.by(first_invocation_ + lane), reads, value.has_value());
+        }
         if (memory.is_workgroup) continue;
         const uint64_t name = address * program_.memories.size() + step.target;
         if (reads) machine_.ordering.acquire(name);

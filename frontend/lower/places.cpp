@@ -97,7 +97,7 @@ FunctionLowerer::Place FunctionLowerer::index_place(const Expr& expr, bool will_
     if (!builder_.is_reachable()) return {concrete(expr.type)};
     builder_.set_span(expr.span);
     const ir::Value length = length_of(base);
-    if (base.type->is(TyKind::Slice) || !base.value || defines_faults())
+    if (base.type->is(TyKind::Slice) || !base.value || program_.request.checks_every_index)
         builder_.emit(ir::Op::CheckIndex, ir::TypeTable::kVoid, {index, length});
     const std::optional<uint64_t> position = module_.known_bits(index), count = module_.known_bits(length);
     // Only an index that is written as a constant counts, so that no error depends on what happens to fold.

@@ -159,6 +159,7 @@ std::optional<ir::Module> Compilation::compile_source(const std::string& bytes) 
     frontend::Request request{.include_folders = options_.include_folders,
                               .definitions = definitions(),
                               .entry = compiles_tests_ ? "" : options_.entry,
+                              .checks_every_index = checks() != Checks::Off || options_.target == Target::Interpreter,
                               .defines_faults = checks() != Checks::Off,
                               .keeps_variables = pipeline_.keeps_source_shape,
                               .check_everything = options_.check_only,

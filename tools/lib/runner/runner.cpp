@@ -48,7 +48,7 @@ void capture_failure(RunResult& result, Work work) noexcept {
 }
 
 device::Shader shader_of(const Output& output, const reflect::EntryPoint& entry) {
-    return {output.words, output.environment, output.features, &entry, output.module.get()};
+    return {output.words, output.environment, output.features, &entry, output.module.get(), output.sources.get()};
 }
 
 device::Shader shader_of(const Selection& selection, DeviceKind kind) {

@@ -1,0 +1,1 @@
+umber_test(interpreter_tests umber_harness umber_runner umber_interpreter GTest::gmock)
