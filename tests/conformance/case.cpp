@@ -69,6 +69,8 @@ void apply_flag(std::string_view flag, const std::string& value, Run& run) {
         run.cpu.step_limit = parse_count(value);
     } else if (flag == "--outliers") {
         run.outliers = parse_count(value);
+    } else if (flag == "--cpu-tolerance") {
+        run.cpu_tolerance = parse_values("f32 ~" + value + " 0", "").items.at(0).tolerance;
     } else {
         throw Failure(format("unknown flag `{}`", flag));
     }

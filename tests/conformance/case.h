@@ -49,6 +49,7 @@ struct Run {
     /// Whether `-D BUG=true` makes the interpreter, with these options, report what the case's marks say.
     bool has_bug = false;
     interpreter::Options cpu;
+    double cpu_tolerance = 0;  ///< The least that any value gets on the interpreter.
     std::vector<Binding> bindings;
     std::vector<Pattern> patterns;
     std::vector<SizeLimit> size_limits;

@@ -29,10 +29,11 @@ enum class Route : uint8_t {
     ThroughText,
     Checked,    ///< Optimised, with the session's checks, which must change no result and report nothing.
     Constants,  ///< Only for Rust cases.
+    Interpreter,
 };
 
 const char* name_of(Route route) {
-    constexpr std::array kNames{"O0", "O", "ir", "checked", "const"};
+    constexpr std::array kNames{"O0", "O", "ir", "checked", "const", "cpu"};
     return kNames.at(static_cast<size_t>(route));
 }
 
@@ -257,6 +258,7 @@ public:
         : source_{path, text + run.appended_source}, run_(std::move(run)), session_(session) {}
 
     void take(Route route) {
+        if (route == Route::Interpreter) return interpret();
         const CompileResult program = compile_by(route, source_, run_, session_.checks);
         for (const Run::Binding& binding : run_.bindings) check_binding(program, binding);
         for (const Run::Pattern& pattern : run_.patterns) {
@@ -272,13 +274,34 @@ public:
         ask_twin();
         const RunResult result = launch(*session_.runner, program, run_);
         if (program.outputs.at(0).report_table) check_reports(result, run_);
-        for (const auto& [name, expected] : run_.expected) {
+        check_results(result);
+    }
+
+private:
+    void check_results(const RunResult& result, double least_tolerance = 0) const {
+        for (auto [name, expected] : run_.expected) {
+            for (Values::Item& item : expected.items) item.tolerance = std::max(item.tolerance, least_tolerance);
             const std::string difference = describe_difference(expected, contents(result, name), run_.outliers);
             if (!difference.empty()) throw Failure(format("in `{}`, {}", name, difference));
         }
     }
 
-private:
+    void interpret() {
+        if (run_.kind == Run::Kind::Compile || session_.runner == nullptr) return;
+        CompileOptions options = run_.options;
+        options.target = Target::Interpreter;
+        const CompileResult program = compile(source_, options);
+        ask_twin();
+        const bool uses_subgroups = source_.text && source_.text->find("subgroup") != std::string::npos;
+        for (const uint32_t size : {run_.cpu.subgroup_size, 4U, 64U}) {
+            Runner cpu({.device = DeviceKind::Cpu, .cpu = {.subgroup_size = size}});
+            const RunResult result = launch(cpu, program, run_);
+            if (!result.faults.empty()) throw Failure("it reports:\n" + result.rendered);
+            check_results(result, run_.cpu_tolerance);
+            if (!uses_subgroups) return;
+        }
+    }
+
     /// The driver's compiler takes most of a case's time, so code that another route gave is not run again.
     bool is_new(const CompileResult& program, Route route) {
         bool has_new_module = false;
@@ -317,7 +340,8 @@ Verdict execute_case(const std::string& path, const std::string& text, const Ses
     auto take = [&](const Run& run, std::initializer_list<Route> routes) {
         Execution execution(path, text, run, session);
         for (const Route route : routes) {
-            if (route == Route::Checked && run.options.checks != Checks::Off) continue;
+            const bool needs_correct_program = route == Route::Checked || route == Route::Interpreter;
+            if (needs_correct_program && run.options.checks != Checks::Off) continue;
             try {
                 execution.take(route);
             } catch (const Failure& failure) {
@@ -332,7 +356,7 @@ Verdict execute_case(const std::string& path, const std::string& text, const Ses
         }
     };
     for (const Run& run : parse_case(path, text)) {
-        take(run, {Route::Unoptimized, Route::Optimized, Route::ThroughText, Route::Checked});
+        take(run, {Route::Unoptimized, Route::Optimized, Route::ThroughText, Route::Checked, Route::Interpreter});
         if (run.also_in_constants && verdict.failures.empty()) take(in_constants(run), {Route::Constants});
         if (run.has_bug && verdict.failures.empty() && session.runner != nullptr) {
             const std::string report = judge_planted_bug({path, text}, run);
