@@ -8,10 +8,12 @@ target_link_libraries(umber_peer
     PUBLIC umber_options
     PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt)
 
-add_executable(umber_bench main.cpp measure.cpp)
-target_link_libraries(umber_bench PRIVATE umber_peer umber_compiler)
+add_executable(umber_bench main.cpp measure.cpp interpreter_speed.cpp)
+target_link_libraries(umber_bench PRIVATE umber_peer umber_runner)
 # The whole-process figures come from the command beside it.
 add_dependencies(umber_bench umber)
 
 # Only that it works: no test depends on a time.
 add_test(NAME benchmark_runs COMMAND umber_bench --filter lit_mesh --rounds 1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+add_test(NAME benchmark_runs_the_interpreter COMMAND umber_bench --only interpreter --filter histogram --rounds 1
+         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

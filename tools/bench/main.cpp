@@ -1,4 +1,5 @@
-// Times Umber beside glslang and spirv-opt on the twin shaders, and prints Markdown tables.
+// Times Umber beside glslang and spirv-opt on the twin shaders, and the interpreter on them too, and prints Markdown
+// tables.
 #include <getopt.h>
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 #include <optional>
 
 #include "ir/support/format.h"
+#include "tools/bench/interpreter_speed.h"
 #include "tools/bench/measure.h"
 
 namespace umber::bench {
@@ -19,9 +21,9 @@ namespace {
 constexpr const char* kUsage = R"(usage: umber_bench [FLAGS]
   --twins FOLDER   where the twins are (default: tests/reference)
   --filter TEXT    only the twins whose GLSL file's name contains TEXT
-  --only TABLE     warm, process or size
+  --only TABLE     warm, process, size or interpreter
   --level LEVEL    only -O or only -O0
-  --rounds N       samples for each median (default: 21 warm, 5 for processes)
+  --rounds N       samples for each median (default: 21 warm, 5 for processes and the interpreter)
   --loop           only compile with Umber, N times over (default: 1000), for profiling
 )";
 
@@ -61,7 +63,8 @@ std::optional<Settings> parse_flags(int argc, char** argv) {
             default: return std::nullopt;
         }
     }
-    const bool wants_a_table = settings.wants("warm") || settings.wants("process") || settings.wants("size");
+    const bool wants_a_table =
+        settings.wants("warm") || settings.wants("process") || settings.wants("size") || settings.wants("interpreter");
     if (optind != argc || settings.rounds == 0U || !wants_a_table) return std::nullopt;
     return settings;
 }
@@ -122,6 +125,28 @@ void print_times(const Settings& settings, const std::vector<Twin>& twins, bool 
     }
 }
 
+void print_interpreter_speeds(const std::vector<Kernel>& kernels, unsigned rounds) {
+    constexpr std::array kSubgroupSizes{4U, 32U, 64U};
+    // A shorter job's time is mostly that of setting it up.
+    constexpr uint64_t kLeastInstructions = 100'000;
+    print("### The interpreter with all checks on (millions of invocation-instructions a second)\n");
+    print("| Kernel | Instructions | Subgroups of 4 | Of 32 | Of 64 | Time at 64 (ms) |\n|---|--:|--:|--:|--:|--:|");
+    std::array<double, kSubgroupSizes.size()> worst{INFINITY, INFINITY, INFINITY};
+    for (const Kernel& kernel : kernels) {
+        std::string cells;
+        Interpretation run;
+        for (size_t column = 0; column < worst.size(); ++column) {
+            run = time_interpreter(kernel, kSubgroupSizes[column], rounds);
+            const double speed = static_cast<double>(run.instructions) / run.seconds / 1e6;
+            if (run.instructions >= kLeastInstructions) worst[column] = std::min(worst[column], speed);
+            cells += format(" {:.0f} |", speed);
+        }
+        print(format("| {} | {} |{} {:.2f} |", kernel.name, run.instructions, cells, run.seconds / kMillisecond));
+    }
+    print(format("| **Worst** | {} or more | {:.0f} | {:.0f} | {:.0f} | |\n", kLeastInstructions, worst[0], worst[1],
+                 worst[2]));
+}
+
 void run(const Settings& settings) {
     const std::vector<Twin> twins = find_twins(settings.folder, settings.filter);
     if (twins.empty()) throw std::runtime_error("no twin matches");
@@ -131,6 +156,9 @@ void run(const Settings& settings) {
         print_table({"Instructions in function bodies, fully inlined", "glslang + spirv-opt -O", false}, twins,
                     count_instructions);
     }
+    const std::vector<Kernel> kernels = kernels_among(twins, settings.filter);
+    if (settings.wants("interpreter") && !kernels.empty())
+        print_interpreter_speeds(kernels, settings.rounds.value_or(5));
 }
 
 }  // namespace
