@@ -106,7 +106,10 @@ Output full_screen_stage(const reflect::EntryPoint& fragment, Target target) {
         entry.symbol = entry.name;
         passes::legalize_for_spirv(module, pipeline);
         if (std::optional<spirv::Binary> binary = spirv::emit(module, module.entry_points, options, diagnostics)) {
-            return {std::move(binary->words), "", binary->environment, std::move(binary->features), {std::move(entry)}};
+            return {.words = std::move(binary->words),
+                    .environment = binary->environment,
+                    .features = std::move(binary->features),
+                    .entry_points = {std::move(entry)}};
         }
     }
     throw InternalError("the full-screen stage does not compile: " + diagnostics.all().front().message);
