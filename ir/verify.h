@@ -6,6 +6,10 @@
 
 namespace umber::ir {
 
+/// Of a stage's inputs, or its outputs. Far more than any device has, and few enough that counting components cannot
+/// wrap.
+constexpr uint32_t kMostLocations = 1024;
+
 struct Violation {
     Span span;
     std::string message;

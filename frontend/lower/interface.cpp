@@ -6,6 +6,7 @@
 #include "frontend/sema/describe.h"
 #include "frontend/sema/signatures.h"
 #include "ir/text.h"
+#include "ir/verify.h"
 
 namespace umber::lower {
 namespace {
@@ -29,7 +30,6 @@ constexpr BuiltinRule kBuiltins[] = {
 };
 
 constexpr std::string_view kStageNames[] = {"vertex", "fragment", "compute"};
-constexpr uint32_t kMostLocations = 1024;
 
 const BuiltinRule& rule_of(ir::Builtin builtin) { return kBuiltins[static_cast<size_t>(builtin) - 1]; }
 
@@ -312,8 +312,8 @@ private:
         const uint64_t size = uint64_t{is_wide ? 2U : 1U} *
                               (element->is(TyKind::Matrix) ? element->args[1]->bits() : 1) *
                               (element != declaration.type ? declaration.type->args[1]->bits() : 1);
-        if (declaration.location.value_or(0) + size > kMostLocations)
-            return reject(declaration, format("would lie past location {}", kMostLocations));
+        if (declaration.location.value_or(0) + size > ir::kMostLocations)
+            return reject(declaration, format("would lie past location {}", ir::kMostLocations));
 
         interface_.globals.push_back(module_.add_global(
             {.name = module_.names.intern(declaration.name),
@@ -340,6 +340,11 @@ private:
                 for (uint32_t free = 0; !is_placed && free < varying.size; ++next) {
                     free = taken.find(next) == nullptr ? free + 1 : 0;
                     global.location = next + 1 - free;
+                }
+                if (global.location + varying.size > ir::kMostLocations) {
+                    report(global.span, format("`{}` would lie past location {}", module_.names.text(global.name),
+                                               ir::kMostLocations));
+                    return;
                 }
                 for (uint32_t location = global.location; location < global.location + varying.size; ++location) {
                     const ir::GlobalId other = std::exchange(taken[location], varying.global);

@@ -185,7 +185,7 @@ struct PathWalk {
     }
 
     Def* member(Def* owner, ast::Ident name, Namespace space) const {
-        if (name.name == sym::kSuper) return path_keyword(program, owner, name);
+        if (name.name == sym::kSuper && space == Namespace::Type) return path_keyword(program, owner, name);
         const Found found = find_in(program, owner, name, space);
         if (found.def == nullptr) {
             if (reports) report_missing_member(program, owner, name, space);

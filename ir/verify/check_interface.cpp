@@ -97,7 +97,7 @@ void check_locations(Checker& checker, const EntryPoint& entry, AddressSpace spa
         checker.span = global->span;
         if (global->location < first_free) checker.fail("location {} is taken already", global->location);
         first_free = global->location + location_count(checker.module.types, global->type);
-        checker.require(first_free <= UINT32_MAX, "this runs past the last location");
+        if (first_free > kMostLocations) checker.fail("this would lie past location {}", kMostLocations);
     }
 }
 

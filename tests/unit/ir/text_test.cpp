@@ -236,6 +236,7 @@ TEST(Verifier, RejectsBadDeclarations) {
         {"global @g: mat2 input | global @h: f32 input location(1) //!| fn @f() {} | entry vertex e = @f interface(@g, "
          "@h)",
          "taken"},
+        {"global @g: f32 input location(2147483648) //!| fn @f() {} | entry vertex e = @f interface(@g)", "past"},
     };
     for (const auto& [items, words] : cases) expect_error(items, codes::kIrInvalid, words);
 }

@@ -10,8 +10,9 @@
 namespace umber::fuzz {
 
 /// The most trusted first. The first that gives a result is the reference for the others.
-enum class Route : uint8_t { Saved, Rustc, Cpu, CpuOptimized, VulkanUnoptimized, VulkanOptimized };
-constexpr std::array<std::string_view, 6> kRouteNames{"saved", "rustc", "cpu", "cpu-O", "vulkan-O0", "vulkan-O"};
+enum class Route : uint8_t { Saved, Rustc, Cpu, CpuOptimized, CpuSafe, VulkanUnoptimized, VulkanOptimized, VulkanSafe };
+constexpr std::array<std::string_view, 8> kRouteNames{"saved",    "rustc",     "cpu",      "cpu-O",
+                                                      "cpu-safe", "vulkan-O0", "vulkan-O", "vulkan-safe"};
 
 inline std::string_view name_of(Route route) { return kRouteNames[static_cast<size_t>(route)]; }
 

@@ -15,7 +15,8 @@ namespace {
 constexpr const char* kUsage = R"(usage: umber_differential [FLAGS]
   --first SEED       the first program (default: 0)
   --count N          how many programs (default: 100)
-  --routes A,B,...   of rustc, cpu, cpu-O, vulkan-O0 and vulkan-O (default: all, but rustc only if it is installed)
+  --routes A,B,...   of rustc, cpu, cpu-O, cpu-safe, vulkan-O0, vulkan-O and vulkan-safe
+                     (default: all, but rustc only if it is installed)
   --no-layers        run without the validation layers
   --save FILE        write each program's result
   --compare FILE     also compare with the results that --save wrote
@@ -76,7 +77,9 @@ std::optional<Settings> parse_flags(int argc, char** argv) {
         return std::nullopt;
     }
     if (settings.routes.empty()) {
-        settings.routes = {Route::Cpu, Route::CpuOptimized, Route::VulkanUnoptimized, Route::VulkanOptimized};
+        settings.routes = {
+            Route::Cpu,       Route::CpuOptimized, Route::CpuSafe, Route::VulkanUnoptimized, Route::VulkanOptimized,
+            Route::VulkanSafe};
         if (has_rustc()) settings.routes.insert(Route::Rustc);
     }
     return settings;

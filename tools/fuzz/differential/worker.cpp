@@ -47,26 +47,29 @@ std::optional<Packet> receive(int socket) {
     return packet;
 }
 
-bool is_on_cpu(Route route) { return route == Route::Cpu || route == Route::CpuOptimized; }
+bool interprets_optimized_ir(Route route) { return route == Route::CpuOptimized || route == Route::CpuSafe; }
+bool is_on_cpu(Route route) { return route == Route::Cpu || interprets_optimized_ir(route); }
 
 CompileResult compile(const Compiler& compiler, Route route, Source source) {
     CompileOptions options{.reflect = true, .verify = true, .validate = true};
     options.read_file = [](const std::string&) { return std::optional<std::string>(); };
-    if (route == Route::CpuOptimized) {
+    if (route == Route::CpuSafe || route == Route::VulkanSafe) options.checks = Checks::Safe;
+    if (interprets_optimized_ir(route)) {
         options.target = Target::Ir;
         CompileResult optimized = compiler.compile(source, options);
         if (!optimized.ok()) return optimized;
         source = {"optimized.uir", std::move(optimized.outputs.front().text)};
+        options.checks = Checks::Off;
     }
     options.target = is_on_cpu(route) ? Target::Interpreter : Target::Spirv;
-    options.optimize = route == Route::VulkanOptimized;
+    options.optimize = route == Route::VulkanOptimized || route == Route::VulkanSafe;
     return compiler.compile(source, options);
 }
 
 /// Optimised code may load all the payloads of an enum, and then use the one that was written.
 bool is_harmless(Route route, const std::vector<Message>& faults) {
     const auto is_unwritten = [](const Message& fault) { return fault.code == codes::kFaultUninitialized.id; };
-    return route == Route::CpuOptimized && !faults.empty() && std::all_of(faults.begin(), faults.end(), is_unwritten);
+    return interprets_optimized_ir(route) && !faults.empty() && std::all_of(faults.begin(), faults.end(), is_unwritten);
 }
 
 Outcome execute(Runner& runner, Route route, const CompileResult& program) {

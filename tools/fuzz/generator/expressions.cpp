@@ -60,6 +60,7 @@ Code Writer::compound(const Type& type) {
         {2, [&] { return valued_loop(type); }},
         {9, [&] { return call(type); }},
         {8, [&] { return closure_call(type); }},
+        {2, [&] { return composition(type); }},
         {8, [&] { return question_mark(type); }},
         {2, [&] { return from_wrapper(type); }},
         {3, [&] { return from_memory(type); }},
@@ -157,6 +158,8 @@ Code Writer::from_memory(const Type& type) {
     }
     const std::optional<Place> items = slice(Access::Read, type);
     if (!items) return {};
+    if (random_.percent(30) && repeat(kMaxLength))
+        return "find(" + items->text + fill(", $u).copied().unwrap_or($T)", type);
     const char* method = random_.pick({"get(($u % 7) as usize)", "first()", "last()", "iter().nth(($u % 4) as usize)"});
     return "(" + items->text + fill(format(").{}.copied().unwrap_or($T)", method), type);
 }

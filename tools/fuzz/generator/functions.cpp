@@ -223,6 +223,15 @@ Code Writer::pure_closure(const Type& parameter, const Type& result, bool takes_
     return takes_view ? format("|&item| ({})(item)", code) : code;
 }
 
+Code Writer::composition(const Type& result) {
+    const Type argument = any_type();
+    const Type middle = any_type();
+    const Code first = closure({argument}, middle);
+    const Code second = closure({middle}, result);
+    // As the value of a block, the closure would keep its loans until the statement around that ended.
+    return format("({{ let composed = compose({}, {})({}); composed }})", first, second, expression(argument));
+}
+
 Code Writer::let_closure() {
     const Scope scope(*this);
     const Type parameter = any_type();

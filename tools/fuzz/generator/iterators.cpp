@@ -13,6 +13,11 @@ Writer::Iterator Writer::iterator_source() {
         const Type item = any_type();
         return {fill("$T.into_iter()", array_of(item, random_.between(1, 3))), item};
     }
+    if (random_.percent(15)) {
+        const Type item = any_type();
+        const Code start = fill("(Steps { state: $T, left: $u % 6, advance: ", item);
+        return {start + pure_closure(item, item) + " })", item, false};
+    }
     const Type type = any_int();
     const Code range =
         fill(random_.pick({"(0#T..4)", "(1#T..=3)", "(0#T..$T % 6)", "(($T & 3)..5)", "(($T & 3)..=($T & 3) + 1)",

@@ -64,6 +64,23 @@ fn tail<T>(items: &[T], from: u32) -> &[T] { &items[wrap(items, from)..] }
 fn tail_mut<T>(items: &mut [T], from: u32) -> &mut [T] { let from = wrap(items, from); &mut items[from..] }
 fn head<T>(items: &[T], to: u32) -> &[T] { items.split_at(wrap(items, to) + 1).0 }
 fn head_mut<T>(items: &mut [T], to: u32) -> &mut [T] { let to = wrap(items, to); &mut items[..=to] }
+fn find<T: Value>(items: &[T], key: u32) -> Option<&T> {
+    for item in items { if item.digest() % 3 == key % 3 { return Some(item); } }
+    None
+}
+fn compose<A, B, C>(mut first: impl FnMut(A) -> B, mut second: impl FnMut(B) -> C) -> impl FnMut(A) -> C {
+    move |argument| second(first(argument))
+}
+/// A closure held in a struct.
+struct Steps<T, F> { state: T, left: u32, advance: F }
+impl<T: Copy, F: FnMut(T) -> T> Iterator for Steps<T, F> {
+    type Item = T;
+    fn next(&mut self) -> Option<T> {
+        self.left = self.left.checked_sub(1)?;
+        self.state = (self.advance)(self.state);
+        Some(self.state)
+    }
+}
 /// Views held in a struct, and returned from a method.
 struct Cursor<'a, T> { items: &'a mut [T], at: u32 }
 impl<'a, T> Cursor<'a, T> {
@@ -75,10 +92,15 @@ impl<'a, T> Cursor<'a, T> {
 }
 )";
 
+/// The assertion compares the evaluator of constants with the interpreter.
 constexpr const char* kRustKernel = R"(
+const FIRST: u32 = check(0x9e3779b9, &[0x9e3779b9, 7, 0xfffffff3, 0x12345678, 200], &mut [0; 3]);
+
 #[compute(16)]
 fn kernel(#[local_index] id: u32, inputs: &[u32], output: &mut [u32]) {
-    output[id * 4] = check(inputs[id], &inputs[..5], &mut output[id * 4 + 1..][..3]);
+    let trace = check(inputs[id], &inputs[..5], &mut output[id * 4 + 1..][..3]);
+    assert!(id != 0 || trace == FIRST, "the constant has another value");
+    output[id * 4] = trace;
 }
 )";
 

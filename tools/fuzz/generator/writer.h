@@ -223,6 +223,7 @@ private:
     /// Lends what the closure captures until the scope ends.
     Code closure(const std::vector<Type>& parameters, const Type& result);
     Code pure_closure(const Type& parameter, const Type& result, bool takes_view = false);
+    Code composition(const Type& result);
     Code let_closure();
     Code closure_call(const Type& result);
 
