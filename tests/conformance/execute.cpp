@@ -294,7 +294,9 @@ private:
         ask_twin();
         const bool uses_subgroups = source_.text && source_.text->find("subgroup") != std::string::npos;
         for (const uint32_t size : {run_.cpu.subgroup_size, 4U, 64U}) {
-            Runner cpu({.device = DeviceKind::Cpu, .cpu = {.subgroup_size = size}});
+            RunnerOptions device{.device = DeviceKind::Cpu, .cpu = run_.cpu};
+            device.cpu.subgroup_size = size;
+            Runner cpu(device);
             const RunResult result = launch(cpu, program, run_);
             if (!result.faults.empty()) throw Failure("it reports:\n" + result.rendered);
             check_results(result, run_.cpu_tolerance);
