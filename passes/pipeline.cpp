@@ -1,6 +1,7 @@
 #include "passes/pipeline.h"
 
 #include "ir/verify.h"
+#include "passes/analysis/call_graph.h"
 #include "passes/check/check_entry_points.h"
 #include "passes/check/check_uniformity.h"
 #include "passes/legalize/checks/define_faults.h"
@@ -8,6 +9,10 @@
 #include "passes/legalize/lower_exits.h"
 #include "passes/legalize/remove_checks.h"
 #include "passes/legalize/resolve_views.h"
+#include "passes/legalize/target/lower_blocks.h"
+#include "passes/legalize/target/resize_switches.h"
+#include "passes/legalize/target/split_wide_integers.h"
+#include "passes/legalize/target/widen_narrow_types.h"
 #include "passes/optimize/bypass_copies.h"
 #include "passes/optimize/fold_known_conditions.h"
 #include "passes/optimize/fold_ranges.h"
@@ -172,6 +177,28 @@ void optimize(Module& module, const PipelineOptions& options) {
     }
     remove_unused_functions(module);
     finish_pass("speculate_and_simplify", module, options);
+}
+
+void lower_for_target(Module& module, const TargetSupport& support, const PipelineOptions& options) {
+    bool has_changed = false;
+    const auto run = [&](std::string_view name, bool (*pass)(Module&, const TargetSupport&)) {
+        if (!pass(module, support)) return;
+        has_changed = true;
+        finish_pass(name, module, options);
+    };
+    // First, so that a block is judged as it would be declared: what lies in a payload is in words already.
+    flatten_buffer_enums(module);
+    // Each of these may leave types for those below it to remove.
+    run("lower_blocks", lower_blocks);
+    run("resize_switches", resize_switches);
+    run("split_wide_integers", split_wide_integers);
+    run("widen_narrow_types", widen_narrow_types);
+    if (!has_changed || !options.optimize) return;
+
+    Effects effects(module);
+    for (const FunctionId id : callees_first(module)) simplify(module, id, effects, Speculate::All, options);
+    remove_unused_functions(module);
+    finish_pass("simplify_lowered", module, options);
 }
 
 void legalize_for_spirv(Module& module, const PipelineOptions& options) {

@@ -9,6 +9,7 @@
 #include "ir/module.h"
 #include "ir/support/diagnostics.h"
 #include "passes/legalize/checks/report_faults.h"
+#include "passes/legalize/target_support.h"
 
 namespace umber::passes {
 
@@ -37,6 +38,11 @@ std::vector<ReportSite> add_checks(ir::Module& module, const std::optional<Repor
 
 /// Optimises a checked module, if the options ask for it. The result is what `--target ir` prints.
 void optimize(ir::Module& module, const PipelineOptions& options);
+
+/// Rewrites the types and blocks that a target lacks, with the same results and the same bytes in every buffer. It goes
+/// between `optimize` and `legalize_for_spirv`. Globals keep their ids, names and bindings but not their types, so
+/// reflection comes first. Unless the target has everything, the module must have no 64-bit atomics.
+void lower_for_target(ir::Module& module, const TargetSupport& support, const PipelineOptions& options);
 
 /// Rewrites what SPIR-V cannot express directly.
 void legalize_for_spirv(ir::Module& module, const PipelineOptions& options);

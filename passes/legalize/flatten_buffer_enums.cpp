@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
-#include "ir/rewriter.h"
-#include "passes/legalize/members.h"
-#include "passes/legalize/payload_words.h"
+#include "ir/layout.h"
+#include "passes/legalize/retype_buffers.h"
 
 namespace umber::passes {
 
@@ -15,14 +15,9 @@ using namespace ir;
 
 namespace {
 
-constexpr uint32_t kTagField = 0;
-constexpr uint32_t kWordsField = 1;
-
 class FlatTypes {
 public:
     explicit FlatTypes(Module& module) : module_(module), layouts_(module.types) {}
-
-    Layouts& layouts() { return layouts_; }
 
     /// `type` itself if no payload lies in it.
     TypeId of(TypeId type, Layout layout) {
@@ -69,136 +64,17 @@ private:
     WordMap<TypeId> known_;
 };
 
-/// Where a pointer of the source leads, if that is to something that holds an enum or lies in one.
-struct Place {
-    TypeId type;    ///< In the source.
-    Value pointer;  ///< To the flattened type, or to the words.
-    Value offset;   ///< Set in a payload.
-    Layout layout = Layout::None;
-
-    WordPlace in_words() const { return {pointer, offset, layout}; }
-};
-
-class AccessRewriter {
-public:
-    AccessRewriter(Module& module, Layouts& layouts, const WordMap<TypeId>& source_types, const Body& body)
-        : module_(module),
-          source_types_(source_types),
-          body_(body),
-          builder_(module),
-          rewriter_(builder_, body),
-          words_(builder_, layouts),
-          places_(body.insts.size()) {}
-
-    Body run() {
-        for (InstId id = rewriter_.first(); id; id = rewriter_.next(id)) rewrite(id);
-        return builder_.finish();
-    }
-
-private:
-    void rewrite(InstId id) {
-        const Inst& inst = body_[id];
-        const List<Value> operands = body_.operands(inst);
-        const Place place = operands.empty() ? Place() : place_of(operands[0]);
-        if (!place.type) return rewriter_.copy(id);
-        switch (inst.op) {
-            case Op::FieldPointer: return define(id, member(place, module_.u32(inst.immediate)));
-            case Op::ElementPointer: return define(id, member(place, rewriter_.map(operands[1])));
-            case Op::Load: return rewriter_.replace(id, load(place));
-            case Op::Store: return store(place, rewriter_.map(operands[1]));
-            default: return rewriter_.copy(id);
-        }
-    }
-
-    Place place_of(Value pointer) const {
-        if (pointer.inst()) return places_[pointer.inst()];
-        const TypeId* type = pointer.global() ? source_types_.find(pointer.global().index) : nullptr;
-        if (type == nullptr) return {};
-        return {.type = *type, .pointer = pointer, .layout = module_.globals[pointer.global()].layout};
-    }
-
-    void define(InstId id, Place place) {
-        rewriter_.replace(id, place.pointer);
-        if (!is_plain(place)) places_[id] = place;
-    }
-
-    TypeId real_type(Place place) const { return module_.types[builder_.type_of(place.pointer)].element; }
-    bool is_plain(Place place) const { return !place.offset && real_type(place) == place.type; }
-
-    Place member(Place base, Value index) {
-        Place place = base;
-        place.type = member_type(module_, base.type, index);
-        const TypeKind kind = module_.types[base.type].kind;
-        if (base.offset) {
-            place.offset = words_.member(base.in_words(), base.type, index).offset;
-        } else if (kind == TypeKind::Struct) {
-            const auto field = static_cast<uint32_t>(module_.constants[index.constant()].bits);
-            place.pointer = builder_.field_pointer(base.pointer, field);
-        } else if (kind != TypeKind::Enum) {
-            place.pointer = builder_.element_pointer(base.pointer, index);
-        } else if (index == module_.u32(kTagField)) {
-            place.pointer = builder_.field_pointer(base.pointer, kTagField);
-            if (module_.types.lanes(real_type(place)) > 1) {
-                place.pointer = builder_.element_pointer(place.pointer, module_.u32(0));
-            }
-        } else {
-            place.pointer = builder_.field_pointer(base.pointer, kWordsField);
-            place.offset = module_.u32(0);
-        }
-        return place;
-    }
-
-    bool is_wide_tag(Place place) const { return module_.types[place.type].is_scalar(); }
-
-    Value load(Place place) {
-        if (place.offset) return words_.load(place.in_words(), place.type);
-        if (is_plain(place)) return builder_.load(place.pointer);
-        if (is_wide_tag(place)) return builder_.emit(Op::Convert, place.type, {builder_.load(place.pointer)});
-        return assemble(builder_, place.type, [&](Value index) { return load(member(place, index)); });
-    }
-
-    void store(Place place, Value value) {
-        if (place.offset) return words_.store(place.in_words(), value);
-        if (is_plain(place)) return builder_.store(place.pointer, value);
-        if (is_wide_tag(place)) {
-            return builder_.store(place.pointer, builder_.emit(Op::Convert, real_type(place), {value}));
-        }
-        if (module_.types[place.type].kind == TypeKind::Enum) {
-            const Value tag = builder_.extract(value, kTagField);
-            store(member(place, module_.u32(kTagField)), tag);
-            return words_.store_payload(member(place, module_.u32(kWordsField)).in_words(), value);
-        }
-        for_each_member(builder_, value, [&](Value index, Value part) { store(member(place, index), part); });
-    }
-
-    Module& module_;
-    const WordMap<TypeId>& source_types_;
-    const Body& body_;
-    Builder builder_;
-    Rewriter rewriter_;
-    PayloadWords words_;
-    IdVector<InstId, Place> places_;
-};
-
 }  // namespace
 
 void flatten_buffer_enums(Module& module) {
     FlatTypes flat_types(module);
-    WordMap<TypeId> source_types;  // Of the globals that change.
+    std::vector<BufferChange> changes;
     for (const GlobalId id : module.globals.ids()) {
-        Global& global = module.globals[id];
+        const Global& global = module.globals[id];
         const TypeId flat = global.layout == Layout::None ? global.type : flat_types.of(global.type, global.layout);
-        if (flat == global.type) continue;
-        source_types[id.index] = std::exchange(global.type, flat);
-        global.pointer_type = module.types.pointer(flat);
+        if (flat != global.type) changes.push_back({.global = id, .type = flat, .layout = global.layout});
     }
-    if (source_types.size() == 0) return;
-
-    const auto is_flattened = [&](Value value) { return value.global() && source_types.find(value.global().index); };
-    for (Function& function : module.functions) {
-        if (std::ranges::none_of(function.body.operand_pool, is_flattened)) continue;
-        function.body = AccessRewriter(module, flat_types.layouts(), source_types, function.body).run();
-    }
+    retype_buffers(module, changes);
 }
 
 }  // namespace umber::passes

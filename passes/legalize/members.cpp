@@ -8,11 +8,12 @@ namespace {
 
 constexpr uint32_t kMostUnrolledScalars = 32;
 
-void count_up_to(Builder& builder, uint32_t count, const std::function<void(Value index)>& body) {
+void for_each_index(Builder& builder, const Type& array, const std::function<void(Value index)>& body) {
     Module& module = builder.module();
+    const Value length = array.spec_length ? array.spec_length : module.u32(array.count);
     Values carried;
     const Label loop = builder.begin_loop(Values{module.u32(0)}, carried);
-    builder.begin_if(builder.binary(Op::Less, carried[0], module.u32(count)));
+    builder.begin_if(builder.binary(Op::Less, carried[0], length));
     builder.begin_else();
     builder.break_to(loop);
     builder.end();
@@ -24,7 +25,8 @@ void count_up_to(Builder& builder, uint32_t count, const std::function<void(Valu
 }  // namespace
 
 bool is_long_array(const Type& type) {
-    return type.kind == TypeKind::Array && type.count > 1 && type.scalar_count > kMostUnrolledScalars;
+    if (type.kind != TypeKind::Array) return false;
+    return type.spec_length || (type.count > 1 && type.scalar_count > kMostUnrolledScalars);
 }
 
 TypeId member_type(const Module& module, TypeId aggregate, Value index) {
@@ -36,7 +38,7 @@ Value assemble(Builder& builder, TypeId type, const std::function<Value(Value)>&
     const uint32_t count = module.types.member_count(type);
     if (is_long_array(module.types[type])) {
         const Value array = builder.variable(type);
-        count_up_to(builder, count, [&](Value index) {
+        for_each_index(builder, module.types[type], [&](Value index) {
             const Value element = member(index);
             builder.store(builder.element_pointer(array, index), element);
         });
@@ -54,8 +56,8 @@ void for_each_member(Builder& builder, Value aggregate, const std::function<void
     if (is_long_array(module.types[type])) {
         const Value array = builder.variable(type);
         builder.store(array, aggregate);
-        count_up_to(builder, count,
-                    [&](Value index) { visit(index, builder.load(builder.element_pointer(array, index))); });
+        for_each_index(builder, module.types[type],
+                       [&](Value index) { visit(index, builder.load(builder.element_pointer(array, index))); });
         return;
     }
     for (uint32_t index = 0; index < count; ++index) visit(module.u32(index), builder.extract(aggregate, index));

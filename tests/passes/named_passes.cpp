@@ -10,6 +10,10 @@
 #include "passes/legalize/lower_exits.h"
 #include "passes/legalize/remove_checks.h"
 #include "passes/legalize/resolve_views.h"
+#include "passes/legalize/target/lower_blocks.h"
+#include "passes/legalize/target/resize_switches.h"
+#include "passes/legalize/target/split_wide_integers.h"
+#include "passes/legalize/target/widen_narrow_types.h"
 #include "passes/optimize/bypass_copies.h"
 #include "passes/optimize/fold_known_conditions.h"
 #include "passes/optimize/fold_ranges.h"
@@ -65,6 +69,10 @@ void resolve_views_or_throw(Module& module) {
     if (!resolve_views(module, diagnostics)) throw std::runtime_error(diagnostics.all().front().message);
 }
 
+std::function<void(Module&)> with(TargetSupport support, bool (*pass)(Module&, const TargetSupport&)) {
+    return [=](Module& module) { pass(module, support); };
+}
+
 const std::vector<NamedPass>& other_passes() {
     static const std::vector<NamedPass> passes = {
         {"promote_pointer_holders",
@@ -72,6 +80,12 @@ const std::vector<NamedPass>& other_passes() {
         {"resolve_views", resolve_views_or_throw},
         {"remove_checks", remove_checks},
         {"flatten_buffer_enums", flatten_buffer_enums},
+        {"lower_blocks_for_opengl", with({.has_8_bits = false, .blocks = BlockRules::OpenGl}, lower_blocks)},
+        {"lower_blocks_for_hlsl", with({.has_sized_storage_access = false, .blocks = BlockRules::Hlsl}, lower_blocks)},
+        {"lower_blocks_for_metal", with({.blocks = BlockRules::Metal}, lower_blocks)},
+        {"resize_switches", with({.has_sized_switch = false}, resize_switches)},
+        {"split_wide_integers", with({.has_64_bit_integers = false}, split_wide_integers)},
+        {"widen_narrow_types", with({.has_8_bits = false, .has_16_bits = false}, widen_narrow_types)},
     };
     return passes;
 }

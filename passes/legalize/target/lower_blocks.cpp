@@ -1,0 +1,161 @@
+#include "passes/legalize/target/lower_blocks.h"
+
+#include <vector>
+
+#include "ir/layout.h"
+#include "passes/legalize/retype_buffers.h"
+
+namespace umber::passes {
+
+using namespace ir;
+
+namespace {
+
+constexpr uint32_t kWordBytes = 4;
+/// A `uvec4`, and a register of an HLSL constant buffer.
+constexpr uint32_t kRowBytes = 16;
+
+uint64_t round_up(uint64_t size, uint64_t alignment) { return (size + alignment - 1) / alignment * alignment; }
+
+/// Judges whether a target can declare one block with its own fields.
+class BlockJudge {
+public:
+    BlockJudge(const TypeTable& types, Layouts& layouts, const TargetSupport& support, const Global& global)
+        : types_(types), layouts_(layouts), support_(support), global_(global) {}
+
+    bool accepts() {
+        // A block's own members may be given any offsets in HLSL, but not in OpenGL ES. A struct that ends in an
+        // unsized array is no member: its fields are.
+        uint64_t base = 0, end = 0;
+        TypeId type = global_.type;
+        while (types_[type].kind == TypeKind::Struct) {
+            const Type& block = types_[type];
+            const List<uint64_t> offsets = actual(type).offsets;
+            for (size_t index = 0; index < block.fields.size() - (block.is_unsized ? 1 : 0); ++index) {
+                if (!accepts_member(block.fields[index].type, base + offsets[index], end)) return false;
+            }
+            if (!block.is_unsized) return true;
+            base += offsets.back();
+            type = block.fields.back().type;
+        }
+        return accepts_member(type, base, end);
+    }
+
+private:
+    bool is_storage() const { return global_.space == AddressSpace::Storage; }
+    bool is_constant_buffer() const { return support_.blocks == BlockRules::Hlsl && !is_storage(); }
+    TypeLayout actual(TypeId type) const { return layouts_.of(type, global_.layout); }
+
+    /// The layout that the target's own declaration of the block would have. None if it takes any offsets and strides.
+    Layout implied_layout() const {
+        if (is_constant_buffer()) return Layout::Std140;
+        if (support_.blocks != BlockRules::OpenGl) return Layout::None;
+        return is_storage() ? Layout::Std430 : Layout::Std140;
+    }
+
+    /// `end` is that of the member before, and becomes this one's.
+    bool accepts_member(TypeId type, uint64_t offset, uint64_t& end) {
+        if (implied_layout() != Layout::None) {
+            const TypeLayout implied = layouts_.of(type, implied_layout());
+            if (offset != round_up(end, implied.alignment)) return false;
+            end = offset + implied.size;
+        }
+        return accepts(type);
+    }
+
+    bool accepts(TypeId type) {
+        if (types_[type].is_scalar_or_vector()) return accepts_lanes(type);
+        if (is_accepted_.find(type.index) != nullptr) return true;
+        const bool is_accepted = types_[type].fields.empty() ? accepts_sequence(type) : accepts_struct(type);
+        if (is_accepted) is_accepted_[type.index] = true;
+        return is_accepted;
+    }
+
+    bool accepts_lanes(TypeId type) const {
+        const Type& scalar = types_[types_.scalar_of(type)];
+        if (scalar.kind == TypeKind::Bool || scalar.bits == 32) return true;
+        if (!support_.has(scalar)) return false;
+        if (is_storage()) return support_.has_sized_storage_access;
+        // `packoffset` counts whole words, and no vector may straddle two registers.
+        return !is_constant_buffer() || (scalar.bits == 64 && actual(type).size <= kRowBytes);
+    }
+
+    bool accepts_sequence(TypeId type) {
+        const TypeId element = types_[type].element;
+        const uint64_t stride = actual(type).stride;
+        if (implied_layout() != Layout::None && stride != layouts_.of(type, implied_layout()).stride) return false;
+        // Metal has no strides. A padded scalar or vector is declared as a wider vector.
+        const bool is_padded_too_far =
+            types_[element].is_scalar_or_vector() && stride > 4 * actual(types_.scalar_of(element)).size;
+        return !(support_.blocks == BlockRules::Metal && is_padded_too_far) && accepts(element);
+    }
+
+    bool accepts_struct(TypeId type) {
+        const List<Field> fields = types_[type].fields;
+        const List<uint64_t> offsets = actual(type).offsets;
+        uint64_t end = 0;
+        for (size_t index = 0; index < fields.size(); ++index) {
+            if (!accepts_member(fields[index].type, offsets[index], end)) return false;
+            if (!is_constant_buffer() || index == 0) continue;
+            const uint64_t previous_end = offsets[index - 1] + packed_size(fields[index - 1].type);
+            if (offsets[index] != packed_offset(fields[index].type, previous_end)) return false;
+        }
+        return true;
+    }
+
+    /// In a constant buffer nothing is padded at its end.
+    uint64_t packed_size(TypeId id) const {
+        const Type& type = types_[id];
+        const TypeLayout layout = actual(id);
+        if (type.is_scalar_or_vector()) return layout.size;
+        if (type.fields.empty()) return layout.size - layout.stride + packed_size(type.element);
+        return layout.offsets.back() + packed_size(type.fields.back().type);
+    }
+
+    /// Where a constant buffer puts a field after `end`: a vector is aligned as its scalar, within one register.
+    uint64_t packed_offset(TypeId type, uint64_t end) const {
+        if (types_[type].is_scalar_or_vector()) {
+            const uint64_t offset = round_up(end, actual(types_.scalar_of(type)).size);
+            if (offset % kRowBytes + actual(type).size <= kRowBytes) return offset;
+        }
+        return round_up(end, kRowBytes);
+    }
+
+    const TypeTable& types_;
+    Layouts& layouts_;
+    const TargetSupport& support_;
+    const Global& global_;
+    WordMap<bool> is_accepted_;  ///< Fields may share a type many times over.
+};
+
+BufferChange as_words(Module& module, Layouts& layouts, const TargetSupport& support, GlobalId id) {
+    TypeTable& types = module.types;
+    const Global& global = module.globals[id];
+    const bool is_push_uniform = support.blocks == BlockRules::OpenGl || support.blocks == BlockRules::Hlsl;
+    // No array in a uniform block is tighter than one of `uvec4`.
+    const bool has_rows =
+        global.space == AddressSpace::Uniform || (global.space == AddressSpace::Push && is_push_uniform);
+    const uint32_t bytes = has_rows ? kRowBytes : kWordBytes;
+    const TypeId element = types.vector(TypeTable::kU32, bytes / kWordBytes);
+    const auto count = static_cast<uint32_t>(round_up(layouts.of(global.type, global.layout).size, bytes) / bytes);
+    return {.global = id,
+            .type = types[global.type].is_unsized ? types.unsized_array(element) : types.array(element, count),
+            .layout = has_rows ? Layout::Std140 : Layout::Std430,
+            .is_words = true};
+}
+
+}  // namespace
+
+bool lower_blocks(Module& module, const TargetSupport& support) {
+    Layouts layouts(module.types);
+    std::vector<BufferChange> changes;
+    for (const GlobalId id : module.globals.ids()) {
+        const Global& global = module.globals[id];
+        if (global.layout == Layout::None || BlockJudge(module.types, layouts, support, global).accepts()) continue;
+        changes.push_back(as_words(module, layouts, support, id));
+    }
+    retype_buffers(module, changes);
+    return !changes.empty();
+}
+
+}  // namespace umber::passes
