@@ -17,7 +17,10 @@ Word FunctionWriter::arithmetic(const ir::Inst& inst) {
 
     const Opcode direct = opcode(inst.op, type);
     Word result = 0;
-    if (direct.set == Opcode::Set::None || inst.op == Op::Dot) {
+    if (inst.op == Op::Negate && type.is_narrow() && !type.is_float()) {
+        // NVIDIA widens a narrow `OpSNegate` as if it could not wrap.
+        result = apply(Op::Subtract, type, {declarations_.constant(type, 0), operand(inst, 0)});
+    } else if (direct.set == Opcode::Set::None || inst.op == Op::Dot) {
         result = special_arithmetic(inst, type);
     } else {
         const Word result_type = declarations_.type(inst.type);

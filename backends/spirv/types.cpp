@@ -33,9 +33,7 @@ size_t slot_of(Numeric type) {
     return kind * 16 + width * 4 + type.lanes - 1;
 }
 
-uint64_t layout_key(TypeId type, Layout layout, Word block_kind = 0) {
-    return pair_key(type.index, block_kind << 8 | static_cast<Word>(layout));
-}
+uint64_t layout_key(TypeId type, Layout layout) { return pair_key(type.index, static_cast<uint32_t>(layout)); }
 
 Word byte_count(uint64_t bytes) {
     kBufferBytes.enforce(bytes);
@@ -167,9 +165,7 @@ Word Declarations::declare_struct(Symbol name, List<Member> members, Layout layo
 }
 
 Word Declarations::block_type(TypeId contents, Layout layout, spv::Decoration kind) {
-    const uint64_t key = layout_key(contents, layout, kind);
-    if (const Word* known = laid_out_types_.find(key)) return *known;
-
+    // Never shared: NVIDIA takes a buffer for read-only if another of the same type is, and then misses its own stores.
     const ir::Type& type = module_.types[contents];
     SmallVector<Member> members;
     if (is_struct(type)) {
@@ -185,7 +181,7 @@ Word Declarations::block_type(TypeId contents, Layout layout, spv::Decoration ki
     const Word id = declare_struct(type.name, members, layout);
     if (!is_struct(type)) sections_.name_member(id, 0, "data");
     sections_.decorate(id, kind);
-    return laid_out_types_[key] = id;
+    return id;
 }
 
 Word Declarations::declare_image(const ir::Type& image) {

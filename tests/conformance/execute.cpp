@@ -299,7 +299,9 @@ private:
             Runner cpu(device);
             const RunResult result = launch(cpu, program, run_);
             if (!result.faults.empty()) throw Failure("it reports:\n" + result.rendered);
-            check_results(result, run_.cpu_tolerance);
+            // Vulkan leaves filtering loose, so a tolerance between two devices holds only for the pair it was set on.
+            if (run_.cpu_tolerance == 0 || session_.runner->device_name().starts_with("llvmpipe"))
+                check_results(result, run_.cpu_tolerance);
             if (!uses_subgroups) return;
         }
     }

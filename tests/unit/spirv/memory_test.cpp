@@ -93,6 +93,17 @@ TEST(Memory, AStructServesAsABlockAndAsAnElement) {
     EXPECT_EQ(compiled.binary.features, std::vector{Feature::ScalarLayout});
 }
 
+TEST(Memory, BuffersOfOneTypeHaveBlocksOfTheirOwn) {
+    const Compiled compiled = kernel(R"(
+        global @from: u32 storage std430 read_only bind(0, 0)
+        global @to: u32 storage std430 bind(0, 1)
+        fn @main() {
+            %0: u32 = load @from
+            store @to, %0
+        })");
+    EXPECT_EQ(compiled.count(" Block\n"), 2U);
+}
+
 TEST(Memory, ANestedUnsizedArrayIsReachedAndMeasured) {
     const ir::Module module = parse(R"(
         struct Inner { count: u32, items: [uvec2] }
