@@ -1,6 +1,7 @@
 #include "frontend/frontend.h"
 
 #include "frontend/lower/entry_points.h"
+#include "frontend/lower/source_recorder.h"
 #include "frontend/sema/attributes.h"
 #include "frontend/sema/check_items.h"
 #include "frontend/sema/collect.h"
@@ -39,12 +40,13 @@ void note_test_inputs(sema::Program& program) {
     }
 }
 
-void compile_program(sema::Program& program, lower::Instantiator& instantiator) {
+void compile_program(sema::Program& program, lower::Instantiator& instantiator, lower::SourceRecorder* recorder) {
     collect_program(program);
     check_items(program);
     check_recursion(program);
     evaluate_constants(instantiator);
-    lower_entry_points(instantiator);
+    lower_entry_points(instantiator, recorder);
+    if (recorder != nullptr && !program.diagnostics.has_errors()) recorder->add_constants();
     if (program.request.check_everything) lower_unreached_functions(instantiator);
     // Lowering may have read further packages.
     check_items(program);
@@ -63,13 +65,15 @@ void compile_program(sema::Program& program, lower::Instantiator& instantiator) 
 }  // namespace
 
 ir::Module compile(const StandardLibrary& library, const Request& request, SourceMap& sources, Diagnostics& diagnostics,
-                   Tests* tests) {
+                   Tests* tests, ir::SourceInterface* source) {
     ir::Module module;
     sema::Program program(&library.definitions, request, sources, diagnostics);
     lower::Instantiator instantiator(program, module);
     program.evaluator = &instantiator;
+    std::optional<lower::SourceRecorder> recorder;
+    if (source != nullptr) recorder.emplace(instantiator, *source);
     try {
-        compile_program(program, instantiator);
+        compile_program(program, instantiator, recorder ? &*recorder : nullptr);
     } catch (const sema::LimitExceeded& limit) {
         diagnostics.report(sema::kLimitExceeded, program.current_span, limit.message);
         return {};

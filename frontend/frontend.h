@@ -11,6 +11,10 @@
 #include "ir/support/diagnostics.h"
 #include "ir/support/source_map.h"
 
+namespace umber::ir {
+struct SourceInterface;
+}
+
 namespace umber::frontend {
 
 /// It never changes, so any number of compilations can share it.
@@ -78,6 +82,6 @@ struct Tests {
 /// Reports every mistake that it can find. After errors the module still holds whatever was sound, so that the passes
 /// can report theirs in the same run, but it must not be emitted.
 ir::Module compile(const StandardLibrary& library, const Request& request, SourceMap& sources, Diagnostics& diagnostics,
-                   Tests* tests = nullptr);
+                   Tests* tests = nullptr, ir::SourceInterface* source = nullptr);
 
 }  // namespace umber::frontend

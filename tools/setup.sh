@@ -16,10 +16,13 @@ build_packages=(
     libcli11-dev libfmt-dev libstb-dev libtinyobjloader-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
     spirv-headers spirv-tools libspirv-cross-c-shared-dev libvulkan-dev mesa-vulkan-drivers
 )
-test_packages=(libgtest-dev libgmock-dev glslang-dev glslc vulkan-validationlayers)
+test_packages=(libgtest-dev libgmock-dev glslang-dev glslc vulkan-validationlayers clang python3 spirv-cross)
 lint_packages=(clang-format clang-tidy shellcheck python3 flake8 mypy)
 fuzz_packages=(clang libclang-rt-dev llvm python3)
 acceptance_packages=(python3 glslang-tools spirv-cross)
+# Debian's plain `rustc` is too old for `let else`.
+rust_packages=()
+command -v rustc >/dev/null || rust_packages=(rustc-web)
 newer_packages=('spirv-tools>=2025' 'mesa-lavapipe>=25' vulkan-validation-layers)
 
 install_debian_packages() {
@@ -64,15 +67,11 @@ wants_newer=false
 for group in "${@:-build}"; do
     case $group in
         build) packages+=("${build_packages[@]}") ;;
-        test) packages+=("${test_packages[@]}") ;;
+        test) packages+=("${test_packages[@]}" "${rust_packages[@]}") ;;
         lint) packages+=("${lint_packages[@]}") ;;
         fuzz) packages+=("${fuzz_packages[@]}") ;;
         newer) wants_newer=true ;;
-        acceptance)
-            packages+=("${acceptance_packages[@]}")
-            # Debian's plain `rustc` is too old for `let else`.
-            command -v rustc >/dev/null || packages+=(rustc-web)
-            ;;
+        acceptance) packages+=("${acceptance_packages[@]}" "${rust_packages[@]}") ;;
         *)
             echo "usage: $0 [build] [test] [newer] [lint] [fuzz] [acceptance]" >&2
             exit 2

@@ -5,11 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "ir/module.h"
+#include "ir/source_interface.h"
 
 namespace umber::reflect {
 
-/// A type together with its layout. Types refer to each other by their index in `EntryPoint::types`.
+/// A type together with its layout. Types refer to each other by their index in a list, such as
+/// `EntryPoint::types`, in which each comes after its parts.
 struct Type {
     struct Member {
         std::string name;
@@ -25,6 +26,16 @@ struct Type {
     uint32_t count = 0;    ///< Of lanes, columns or elements.
     uint32_t element = 0;  ///< The type of a lane, column or element.
     std::vector<Member> members;
+    std::string full_name;  ///< With modules and generic arguments, such as `shapes::Pair<f32>`.
+    uint32_t alignment = 1;
+    ir::Layout layout = ir::Layout::None;  ///< None for a scalar, which is the same in all.
+    /// All of an enum's. One without payloads is an `Unsigned` that has these.
+    std::vector<ir::Variant> variants;
+
+    bool is_enum() const { return kind == ir::TypeKind::Enum || !variants.empty(); }
+    // Of an enum. Each is null if the tag selects none.
+    const ir::Variant* variant(uint64_t tag) const;
+    const Member* payload(uint64_t tag) const;
 };
 
 enum class ResourceKind : uint8_t {
@@ -88,6 +99,10 @@ struct Resource {
     /// On a text target; empty if the text does not declare it. OpenGL has one for each pair of a texture and a
     /// sampler, listed with the texture. A combined texture has two in HLSL and MSL: the texture's, then the sampler's.
     std::vector<Slot> slots;
+    // What the compiled code does with it. Asking for a length or a size is a use, but no read.
+    bool is_used = false;
+    bool is_read = false;
+    bool is_written = false;
 
     bool is_buffer() const { return kind <= ResourceKind::PushConstants; }
     bool is_image() const { return !is_buffer() && kind != ResourceKind::Sampler; }
@@ -99,6 +114,9 @@ struct Varying {
     uint32_t location = 0;
     uint32_t type = 0;
     std::string symbol;  ///< On a text target, its name or semantic there; empty if the text does not declare it.
+    ir::Interpolation interpolation = ir::Interpolation::Perspective;
+    ir::Sampling sampling = ir::Sampling::Center;
+    bool is_used = false;
 };
 
 struct SpecConstant {
@@ -146,7 +164,22 @@ struct EntryPoint {
     std::vector<ImplicitResource> implicit_resources;
     std::vector<Varying> inputs;
     std::vector<Varying> outputs;
+    std::vector<ir::Builtin> builtins;  ///< Those that the compiled code uses.
     std::vector<SpecConstant> spec_constants;
+    std::vector<Type> types;
+};
+
+/// A `const` of the source, with the value that it had in this compilation.
+struct Constant {
+    std::string name;  ///< Such as `shapes::MAX_SIDES`.
+    bool is_option = false;
+    uint32_t type = 0;
+    /// The bits of each, in order. An enum has its tag and then every payload.
+    std::vector<uint64_t> scalars;
+};
+
+struct Constants {
+    std::vector<Constant> all;
     std::vector<Type> types;
 };
 

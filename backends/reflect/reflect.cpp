@@ -1,6 +1,7 @@
 #include "backends/reflect/reflect.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "ir/layout.h"
 #include "ir/support/format.h"
@@ -12,9 +13,85 @@ namespace {
 using ir::AddressSpace;
 using ir::TypeKind;
 
+bool is_sampling(ir::Op op) { return op >= ir::Op::Sample && op <= ir::Op::SampleCompareLevel; }
+
+/// Adds types to a list, each once.
+class TypeDescriber {
+public:
+    TypeDescriber(const ir::Module& module, const ir::SourceInterface& source, std::vector<Type>& types)
+        : module_(module), source_(source), layouts_(module.types), types_(types) {}
+
+    ir::Layouts& layouts() { return layouts_; }
+
+    /// `origin`, if there is one, decides the type.
+    uint32_t index_of(ir::TypeId id, ir::Layout layout, ir::SourceTypeId origin = {}) {
+        const ir::SourceType& source = origin ? source_.types[origin] : no_source_;
+        if (origin) id = source.type;
+        const ir::Type& shape = module_.types[id];
+        const ir::Layout own_layout = shape.is_scalar() ? ir::Layout::None : layout;
+        WordMap<uint32_t>& indices = origin ? by_source_ : by_ir_;
+        const uint64_t key = pair_key(origin ? origin.index : id.index, static_cast<uint32_t>(own_layout));
+        if (const uint32_t* known = indices.find(key)) return *known;
+
+        const auto part = [&](ir::TypeId type, size_t at) {
+            return index_of(type, layout, at < source.members.size() ? source.members[at] : ir::SourceTypeId());
+        };
+        const ir::TypeLayout laid_out = layouts_.of(id, layout);
+        Type type{.kind = shape.kind,
+                  .size = laid_out.size,
+                  .stride = laid_out.stride,
+                  .count = shape.count,
+                  .alignment = laid_out.alignment,
+                  .layout = own_layout,
+                  .variants = source.variants};
+        if (shape.element) type.element = part(shape.element, 0);
+        for (size_t i = 0; i < shape.fields.size(); ++i) {
+            const ir::Field& field = shape.fields[i];
+            type.members.push_back({text(field.name), part(field.type, i), laid_out.offsets[i], field.tag});
+        }
+        type.name = source.name.empty() ? name_of(id, type) : source.name;
+        type.full_name = origin ? source.full_name : type.name;
+        if (!origin && type.kind == TypeKind::Enum) add_known_variants(type);
+        types_.push_back(std::move(type));
+        return indices[key] = size32(types_) - 1;
+    }
+
+private:
+    std::string text(Symbol symbol) const { return std::string(module_.names.text(symbol)); }
+
+    std::string name_of(ir::TypeId id, const Type& type) const {
+        switch (type.kind) {
+            case TypeKind::Array: return format("[{}; {}]", types_[type.element].name, type.count);
+            case TypeKind::UnsizedArray: return format("[{}]", types_[type.element].name);
+            case TypeKind::Struct:
+            case TypeKind::Enum: return module_.types[id].name ? text(module_.types[id].name) : "(..)";
+            default: return ir::print(module_, id);
+        }
+    }
+
+    /// IR text names only the variants that have a payload, but `Option`'s other one is known.
+    static void add_known_variants(Type& type) {
+        if (type.name == "Option" && type.members.size() == 2 && type.members[1].tag == 1) {
+            type.variants.push_back({"None", 0});
+        }
+        for (const Type::Member& payload : List<Type::Member>(type.members).subspan(1)) {
+            type.variants.push_back({payload.name, payload.tag});
+        }
+    }
+
+    const ir::Module& module_;
+    const ir::SourceInterface& source_;
+    const ir::SourceType no_source_{};
+    ir::Layouts layouts_;
+    std::vector<Type>& types_;
+    WordMap<uint32_t> by_ir_;
+    WordMap<uint32_t> by_source_;
+};
+
 class Describer {
 public:
-    explicit Describer(const ir::Module& module) : module_(module), layouts_(module.types) {}
+    Describer(const ir::Module& module, const ir::SourceInterface& source)
+        : module_(module), source_(source), types_(module, source, result_.types), uses_(module.globals.size()) {}
 
     EntryPoint describe(const ir::EntryPoint& entry) {
         result_.name = text(entry.name);
@@ -23,6 +100,7 @@ public:
         for (const ir::GlobalId id : entry.interface) add_interface(id);
         add_spec_constants();
         add_uses(entry.function);
+        apply_uses(entry);
         if (entry.stage != ir::Stage::Compute) return std::move(result_);
 
         for (size_t axis = 0; axis < 3; ++axis) {
@@ -33,6 +111,12 @@ public:
     }
 
 private:
+    struct Use {
+        bool is_used = false;
+        bool is_read = false;
+        bool is_written = false;
+    };
+
     std::string text(Symbol symbol) const { return std::string(module_.names.text(symbol)); }
 
     void add_interface(ir::GlobalId id) {
@@ -40,21 +124,28 @@ private:
         if (global.space == AddressSpace::Workgroup || global.space == AddressSpace::Constant) return;
         if (global.space != AddressSpace::Input && global.space != AddressSpace::Output) {
             resource_indices_[id.index] = size32(result_.resources);
-            result_.resources.push_back(resource(global));
+            result_.resources.push_back(resource(id));
         } else if (global.builtin == ir::Builtin::None) {
             auto& varyings = global.space == AddressSpace::Input ? result_.inputs : result_.outputs;
-            varyings.push_back({text(global.name), global.location, type_index(global.type, ir::Layout::Scalar)});
+            varyings.push_back({.name = text(global.name),
+                                .location = global.location,
+                                .type = types_.index_of(global.type, ir::Layout::Scalar),
+                                .interpolation = global.interpolation,
+                                .sampling = global.sampling});
         }
     }
 
-    Resource resource(const ir::Global& global) {
+    Resource resource(ir::GlobalId id) {
+        const ir::Global& global = module_.globals[id];
         Resource resource{.name = text(global.name), .set = global.set, .binding = global.binding};
         if (global.space != AddressSpace::Handle) {
             resource.kind = global.space == AddressSpace::Storage   ? ResourceKind::StorageBuffer
                             : global.space == AddressSpace::Uniform ? ResourceKind::UniformBuffer
                                                                     : ResourceKind::PushConstants;
             resource.is_read_only = global.space != AddressSpace::Storage || global.is_read_only;
-            resource.type = type_index(global.type, global.layout);
+            const ir::SourceTypeId* origin = source_.buffer_types.find(id.index);
+            resource.type =
+                types_.index_of(global.type, global.layout, origin != nullptr ? *origin : ir::SourceTypeId());
             return resource;
         }
         const ir::Type& handle = module_.types[global.type];
@@ -70,43 +161,17 @@ private:
                                                  : ResourceKind::Texture;
         resource.is_read_only = !image.image.is_storage || global.is_read_only;
         resource.image = image.image;
-        resource.type = type_index(image.element, ir::Layout::Scalar);
+        resource.type = types_.index_of(image.element, ir::Layout::Scalar);
         return resource;
-    }
-
-    uint32_t type_index(ir::TypeId id, ir::Layout layout) {
-        const uint64_t key = pair_key(id.index, static_cast<uint32_t>(layout));
-        if (const uint32_t* known = type_indices_.find(key)) return *known;
-
-        const ir::Type& source = module_.types[id];
-        const ir::TypeLayout laid_out = layouts_.of(id, layout);
-        Type type{.kind = source.kind, .size = laid_out.size, .stride = laid_out.stride, .count = source.count};
-        if (source.element) type.element = type_index(source.element, layout);
-        for (size_t i = 0; i < source.fields.size(); ++i) {
-            const ir::Field& field = source.fields[i];
-            type.members.push_back({text(field.name), type_index(field.type, layout), laid_out.offsets[i], field.tag});
-        }
-        type.name = name_of(id, type);
-        result_.types.push_back(std::move(type));
-        return type_indices_[key] = size32(result_.types) - 1;
-    }
-
-    std::string name_of(ir::TypeId id, const Type& type) const {
-        switch (type.kind) {
-            case TypeKind::Array: return format("[{}; {}]", result_.types[type.element].name, type.count);
-            case TypeKind::UnsizedArray: return format("[{}]", result_.types[type.element].name);
-            case TypeKind::Struct:
-            case TypeKind::Enum: return module_.types[id].name ? text(module_.types[id].name) : "(..)";
-            default: return ir::print(module_, id);
-        }
     }
 
     void add_spec_constants() {
         for (uint32_t i = 0; i < module_.constants.size(); ++i) {
             const ir::Constant& constant = module_.constants[ir::ConstantId(i)];
-            if (constant.kind != ir::ConstantKind::Spec) continue;
-            result_.spec_constants.push_back(
-                {text(constant.name), constant.spec_id, type_index(constant.type, ir::Layout::Scalar), constant.bits});
+            // The last id is the front end's stand-in for a workgroup size that it does not know yet.
+            if (constant.kind != ir::ConstantKind::Spec || constant.spec_id == UINT32_MAX) continue;
+            result_.spec_constants.push_back({text(constant.name), constant.spec_id,
+                                              types_.index_of(constant.type, ir::Layout::Scalar), constant.bits});
         }
     }
 
@@ -137,25 +202,61 @@ private:
 
     void add_uses(ir::FunctionId root) {
         std::vector<bool> is_reached(module_.functions.size());
-        std::vector<bool> is_counted(module_.globals.size());
         std::vector<ir::FunctionId> pending{root};
         while (!pending.empty()) {
             const ir::Body& body = module_.functions[pending.back()].body;
             pending.pop_back();
-            for (const ir::Inst& inst : body.insts) {
+            // The global that each pointer leads into. No pointer to one is passed to a function.
+            IdVector<ir::InstId, ir::GlobalId> roots(body.insts.size());
+            const auto root_of = [&](ir::Value value) { return value.inst() ? roots[value.inst()] : value.global(); };
+            for (const ir::InstId id : body.insts.ids()) {
+                const ir::Inst& inst = body[id];
+                const List<ir::Value> operands = body.operands(inst);
                 if (inst.op == ir::Op::Call && !is_reached[inst.callee().index]) {
                     is_reached[inst.callee().index] = true;
                     pending.push_back(inst.callee());
                 }
-                if (inst.op >= ir::Op::Sample && inst.op <= ir::Op::SampleCompareLevel) {
-                    add_sampling(inst.op, body.operands(inst));
+                if (is_sampling(inst.op)) add_sampling(inst.op, operands);
+                if (inst.op == ir::Op::FieldPointer || inst.op == ir::Op::ElementPointer) {
+                    roots[id] = root_of(operands[0]);
                 }
-                for (const ir::Value operand : body.operands(inst)) {
-                    const ir::GlobalId id = operand.global();
-                    if (!id || is_counted[id.index] || module_.globals[id].space != AddressSpace::Workgroup) continue;
-                    is_counted[id.index] = true;
-                    result_.workgroup_memory.push_back(workgroup_variable(module_.globals[id].type));
+                for (const ir::Value operand : operands) {
+                    if (const ir::GlobalId global = root_of(operand)) add_use(global, inst.op);
                 }
+            }
+        }
+    }
+
+    void add_use(ir::GlobalId id, ir::Op op) {
+        Use& use = uses_[id];
+        if (!std::exchange(use.is_used, true) && module_.globals[id].space == AddressSpace::Workgroup) {
+            result_.workgroup_memory.push_back(workgroup_variable(module_.globals[id].type));
+        }
+        const bool is_store = op == ir::Op::Store || op == ir::Op::ImageStore || op == ir::Op::AtomicStore;
+        const bool is_load =
+            op == ir::Op::Load || op == ir::Op::ImageLoad || op == ir::Op::AtomicLoad || op == ir::Op::TextureLoad;
+        const bool is_update = ir::has(op, ir::kAtomic) && !is_store && !is_load;
+        use.is_read |= is_load || is_update || is_sampling(op);
+        use.is_written |= is_store || is_update;
+    }
+
+    void apply_uses(const ir::EntryPoint& entry) {
+        size_t inputs = 0;
+        size_t outputs = 0;
+        for (const ir::GlobalId id : entry.interface) {
+            const ir::Global& global = module_.globals[id];
+            const Use& use = uses_[id];
+            if (const uint32_t* index = resource_indices_.find(id.index)) {
+                Resource& resource = result_.resources[*index];
+                resource.is_used = use.is_used;
+                resource.is_read = use.is_read;
+                resource.is_written = use.is_written;
+            } else if (global.builtin != ir::Builtin::None) {
+                if (use.is_used) result_.builtins.push_back(global.builtin);
+            } else if (global.space == AddressSpace::Input) {
+                result_.inputs[inputs++].is_used = use.is_used;
+            } else if (global.space == AddressSpace::Output) {
+                result_.outputs[outputs++].is_used = use.is_used;
             }
         }
     }
@@ -172,7 +273,7 @@ private:
 
     /// Vulkan bounds the size of workgroup memory by the rules of std430.
     WorkgroupMemory workgroup_variable(ir::TypeId type) {
-        WorkgroupMemory memory{.bytes = layouts_.of(type, ir::Layout::Std430).size};
+        WorkgroupMemory memory{.bytes = types_.layouts().of(type, ir::Layout::Std430).size};
         for (; module_.types[type].kind == TypeKind::Array; type = module_.types[type].element) {
             const ir::Type& array = module_.types[type];
             if (!array.spec_length) continue;
@@ -183,11 +284,20 @@ private:
     }
 
     const ir::Module& module_;
-    ir::Layouts layouts_;
-    WordMap<uint32_t> type_indices_;
-    WordMap<uint32_t> resource_indices_;
+    const ir::SourceInterface& source_;
     EntryPoint result_;
+    TypeDescriber types_;
+    WordMap<uint32_t> resource_indices_;
+    IdVector<ir::GlobalId, Use> uses_;
 };
+
+void append_scalars(const ir::Module& module, ir::ConstantId id, std::vector<uint64_t>& scalars) {
+    const ir::Constant& constant = module.constants[id];
+    if (constant.kind != ir::ConstantKind::Composite) {
+        return scalars.resize(scalars.size() + module.types[constant.type].scalar_count, constant.bits);
+    }
+    for (const ir::ConstantId part : constant.parts) append_scalars(module, part, scalars);
+}
 
 ir::TypeId type_of(const Formula::Step& step, ir::TypeTable& types) {
     if (step.scalar == TypeKind::Bool) return ir::TypeTable::kBool;
@@ -197,7 +307,34 @@ ir::TypeId type_of(const Formula::Step& step, ir::TypeTable& types) {
 
 }  // namespace
 
-EntryPoint describe(const ir::Module& module, const ir::EntryPoint& entry) { return Describer(module).describe(entry); }
+const ir::Variant* Type::variant(uint64_t tag) const {
+    const auto found = std::ranges::find(variants, tag, &ir::Variant::tag);
+    return found == variants.end() ? nullptr : &*found;
+}
+
+const Type::Member* Type::payload(uint64_t tag) const {
+    for (size_t i = 1; i < members.size(); ++i) {
+        if (members[i].tag == tag) return &members[i];
+    }
+    return nullptr;
+}
+
+EntryPoint describe(const ir::Module& module, const ir::EntryPoint& entry, const ir::SourceInterface& source) {
+    return Describer(module, source).describe(entry);
+}
+
+Constants describe_constants(const ir::Module& module, const ir::SourceInterface& source) {
+    Constants result;
+    TypeDescriber types(module, source, result.types);
+    for (const ir::SourceConstant& constant : source.constants) {
+        const ir::TypeId type = module.constants[constant.value].type;
+        if (module.types[type].scalar_count > kMostConstantScalars) continue;
+        result.all.push_back(
+            {constant.path, constant.is_option, types.index_of(type, ir::Layout::Scalar, constant.type)});
+        append_scalars(module, constant.value, result.all.back().scalars);
+    }
+    return result;
+}
 
 std::optional<uint64_t> evaluate(const Formula& formula, List<Specialization> specializations) {
     // With every operand known, the IR's own folder does the arithmetic.

@@ -5,7 +5,12 @@
 namespace umber::reflect {
 
 /// Describes an entry point of a checked module. Ask before legalisation, which may change the types of globals.
-EntryPoint describe(const ir::Module& module, const ir::EntryPoint& entry);
+/// `source` is empty for a module that was read as IR.
+EntryPoint describe(const ir::Module& module, const ir::EntryPoint& entry, const ir::SourceInterface& source = {});
+
+/// Leaves out tables of more than this many numbers, which belong to the shader alone.
+inline constexpr uint32_t kMostConstantScalars = 1024;
+Constants describe_constants(const ir::Module& module, const ir::SourceInterface& source);
 
 /// A value for each of some specialization constants.
 struct Specialization {

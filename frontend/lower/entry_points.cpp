@@ -4,6 +4,7 @@
 
 #include "frontend/lower/function.h"
 #include "frontend/lower/interface.h"
+#include "frontend/lower/source_recorder.h"
 #include "frontend/sema/check_body.h"
 #include "frontend/sema/constants.h"
 #include "frontend/sema/describe.h"
@@ -212,7 +213,7 @@ void lower_entry(Instantiator& instantiator, Entry& entry, const Interface& inte
 
 }  // namespace
 
-void lower_entry_points(Instantiator& instantiator) {
+void lower_entry_points(Instantiator& instantiator, SourceRecorder* recorder) {
     sema::Program& program = instantiator.program();
     std::vector<Entry> entries = program.request.compiles_tests ? find_tests(program) : find_entries(program);
     if (!program.request.entry.empty()) select_entry(program, entries);
@@ -226,8 +227,12 @@ void lower_entry_points(Instantiator& instantiator) {
         const uint32_t errors = program.diagnostics.error_count();
         check_bindings(instantiator, *entry.interface);
         if (program.request.compiles_tests) reject_test_resources(instantiator, *entry.interface);
-        if (entry.is_wanted && program.diagnostics.error_count() == errors)
-            lower_entry(instantiator, entry, *entry.interface);
+        if (!entry.is_wanted || program.diagnostics.error_count() != errors) continue;
+        lower_entry(instantiator, entry, *entry.interface);
+        if (recorder == nullptr) continue;
+        for (const Port& param : entry.interface->params) {
+            recorder->add_buffers(param, {entry.context, nullptr, entry.span});
+        }
     }
 }
 

@@ -6,17 +6,13 @@
 #include <filesystem>
 
 #include "ir/support/format.h"
+#include "tools/cli/host_flags.h"
 #include "tools/cli/session.h"
 #include "tools/cli/targets.h"
 #include "tools/lib/files.h"
 
 namespace umber::cli {
 namespace {
-
-std::string_view stem_of(std::string_view path) {
-    path.remove_prefix(folder_of(path).size());
-    return path.substr(0, path.rfind('.'));
-}
 
 /// `fold<Max, 4>` becomes `fold_Max_4`.
 std::string as_file_name(std::string_view entry) {
@@ -37,6 +33,7 @@ struct Destination {
     std::string file;
     std::string folder;
     std::string report_table;
+    HostFlags host_files;
 
     void create_folder() const {
         std::error_code error;
@@ -68,6 +65,7 @@ void build_file(Session& session, const std::string& source, const Destination& 
     if (!destination.report_table.empty()) {
         session.outputs.add(destination.report_table, to_json(*result.outputs.front().report_table));
     }
+    destination.host_files.add_outputs(result, session.outputs);
     session.outputs.commit();
 }
 
@@ -94,6 +92,7 @@ void build(Session& session, const Invocation& invocation) {
                 {"--keep-names", "", "Do not rename a lone entry point to main", &session.options.keep_names}};
     TextFlags text_flags;
     text_flags.add_to(flags);
+    destination.host_files.add_to(flags);
     if (!session.parse(invocation, flags)) return;
 
     if (!destination.file.empty() && !destination.folder.empty()) throw bad_usage("give `-o` or `--out-dir`, not both");
@@ -105,6 +104,7 @@ void build(Session& session, const Invocation& invocation) {
     }
     session.options.target = target.empty() ? target_for_file(destination.file) : target_named(target);
     session.options.text = text_flags.options_for(session.options.target);
+    destination.host_files.apply(sources.size(), session.options);
     session.options.output_per_entry = !destination.folder.empty();
     if (destination.file == "-" && session.options.target == Target::Spirv && ::isatty(STDOUT_FILENO) != 0) {
         throw bad_usage("SPIR-V is binary, and standard output is a terminal", "to read it, add `--target spirv-asm`");

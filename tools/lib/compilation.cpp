@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "backends/reflect/host/code.h"
 #include "backends/reflect/reflect.h"
 #include "frontend/syntax/parse.h"
 #include "ir/support/render_diagnostics.h"
@@ -26,6 +27,11 @@ Compilation::Compilation(const Source& source, const CompileOptions& options)
       pipeline_{.optimize = options.optimize, .inline_everything = options.inline_everything, .verify = options.verify},
       emit_options_{.environment = options.environment, .keep_names = options.keep_names},
       sources_(frontend::sources_extending(stdlib::umber_standard_library)) {
+    result_.target = options.target;
+    result_.host_name = options.host_name;
+    if (options.host_name.empty()) {
+        result_.host_name = format("{}{}{}", stem_of(source.path), options.entry.empty() ? "" : "_", options.entry);
+    }
     if (options.on_pass) {
         pipeline_.after_pass = [this](std::string_view pass, const ir::Module&) { finish_pass(pass); };
         pass_start_ = std::chrono::steady_clock::now();
@@ -103,6 +109,7 @@ void Compilation::compile(const std::string& bytes) {
         return;
     }
 
+    if (options_.reflect) result_.constants = reflect::describe_constants(*module, source_interface_);
     if (options_.target == Target::Interpreter) {
         const auto shared = std::make_shared<const ir::Module>(std::move(*module));
         for (reflect::EntryPoint& entry : describe_entry_points(*shared)) {
@@ -174,7 +181,9 @@ std::optional<ir::Module> Compilation::compile_source(const std::string& bytes) 
 
     request.read_file = [&](const std::string& path) { return path == source_.path ? bytes : read_import(path); };
     frontend::Tests tests;
-    ir::Module module = frontend::compile(stdlib::umber_standard_library, request, sources_, diagnostics_, &tests);
+    source_interface_ = {};
+    ir::Module module = frontend::compile(stdlib::umber_standard_library, request, sources_, diagnostics_, &tests,
+                                          describes_entry_points() ? &source_interface_ : nullptr);
     mentions_tests_ = tests.is_mentioned;
     if (options_.tests) describe_tests(std::move(tests));
     finish_pass("front end");
@@ -278,7 +287,7 @@ std::vector<reflect::EntryPoint> Compilation::describe_entry_points(const ir::Mo
     std::vector<reflect::EntryPoint> descriptions;
     for (const ir::EntryPoint& entry : module.entry_points) {
         reflect::EntryPoint description =
-            describes_entry_points() ? reflect::describe(module, entry) : reflect::EntryPoint();
+            describes_entry_points() ? reflect::describe(module, entry, source_interface_) : reflect::EntryPoint();
         description.name = description.symbol = module.names.text(entry.name);
         description.stage = entry.stage;
         descriptions.push_back(std::move(description));
@@ -300,6 +309,11 @@ void Compilation::emit(const ir::Module& module, List<ir::EntryPoint> entry_poin
     if (options_.target == Target::SpirvAssembly && !options_.check_only) {
         output.text = disassemble_spirv(*binary);
         finish_pass("disassemble");
+    }
+    if (options_.target == Target::CHeader && !options_.check_only) {
+        const bool is_one_of_several = entry_points.size() < module.entry_points.size();
+        output.text = reflect::write_c_header(
+            binary->words, is_one_of_several ? result_.host_name + "_" + descriptions[0].name : result_.host_name);
     }
     output.words = std::move(binary->words);
     output.environment = binary->environment;

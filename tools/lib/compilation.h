@@ -61,6 +61,7 @@ private:
     SourceMap sources_;
     Diagnostics diagnostics_;
     CompileResult result_;
+    ir::SourceInterface source_interface_;  ///< Filled in only where entry points are described.
     std::shared_ptr<ReportTable> report_table_;
     std::vector<uint32_t> text_versions_;  ///< By entry point.
     bool compiles_tests_ = options_.tests;

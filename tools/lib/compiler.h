@@ -71,6 +71,8 @@ struct CompileOptions {
     /// Describes each entry point's interface in full. `Runner` needs this.
     bool reflect = false;
     cross::Options text;  ///< For the text targets.
+    /// Names the array of `Target::CHeader`, and the namespace of `host_cpp`. By default the source's stem and `entry`.
+    std::string host_name;
 
     Checks checks = Checks::Off;
     /// Where `Checks::Debug` binds the report buffer.
@@ -200,6 +202,11 @@ struct CompileResult {
     /// Every file that was read, manifests included, even after a failure.
     std::vector<std::string> files;
     ProgramTests tests;
+
+    // For the functions of host_files.h.
+    Target target = Target::Spirv;
+    std::string host_name;
+    reflect::Constants constants;  ///< With reflection.
 
     /// For `Runner`, which shows faults as the messages above are shown.
     ErrorFormat error_format = ErrorFormat::Human;

@@ -59,6 +59,11 @@ std::string describe_error(int error) {
 
 std::string_view folder_of(std::string_view path) { return path.substr(0, path.rfind('/') + 1); }
 
+std::string_view stem_of(std::string_view path) {
+    path.remove_prefix(folder_of(path).size());
+    return path.substr(0, path.rfind('.'));
+}
+
 std::string real_path(const std::string& path) {
     std::array<char, PATH_MAX> buffer;
     return ::realpath(path.empty() ? "." : path.c_str(), buffer.data()) != nullptr ? buffer.data() : "";

@@ -39,6 +39,8 @@ std::string describe_error(int error);
 
 /// The part up to and including the last slash, which is empty for a bare name.
 std::string_view folder_of(std::string_view path);
+/// The file's name without its folder and its last extension.
+std::string_view stem_of(std::string_view path);
 /// Absolute and without links, or empty if there is no such file.
 std::string real_path(const std::string& path);
 

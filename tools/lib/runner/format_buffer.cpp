@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "ir/scalar_bits.h"
 #include "ir/support/format.h"
 #include "tools/lib/runner.h"
@@ -30,9 +28,9 @@ public:
 
 private:
     void print(const Type& type, uint64_t offset, bool is_outermost = false) {
+        if (type.is_enum()) return print_enum(type, offset);
         switch (type.kind) {
             case TypeKind::Struct: return print_fields(type, type.name == "(..)" ? "" : type.name, offset);
-            case TypeKind::Enum: return print_enum(type, offset);
             case TypeKind::Vector:
             case TypeKind::Matrix:
                 text_ += type.name + "(";
@@ -83,10 +81,10 @@ private:
 
     void print_enum(const Type& type, uint64_t offset) {
         const uint64_t tag = load_bits(&bytes_[offset], 4);
-        const auto payload = std::find_if(type.members.begin() + 1, type.members.end(),
-                                          [&](const Type::Member& member) { return member.tag == tag; });
-        if (payload == type.members.end()) {
-            text_ += runner::is_option(type) && tag == 0 ? "None" : format("{}::{}", type.name, tag);
+        const Type::Member* payload = type.payload(tag);
+        if (payload == nullptr) {
+            const ir::Variant* variant = type.variant(tag);
+            text_ += variant != nullptr ? variant->name : format("{}::{}", type.name, tag);
         } else if (types_[payload->type].kind == TypeKind::Struct) {
             print_fields(types_[payload->type], payload->name, offset + payload->offset);
         } else {

@@ -135,7 +135,7 @@ private:
         const Type& type = *place.type;
         if (type.kind == TypeKind::Struct) {
             for (const Type::Member& member : type.members) write(member_of(place, member));
-        } else if (type.kind == TypeKind::Enum) {
+        } else if (type.is_enum()) {
             write_enum(place);
         } else if (type.kind == TypeKind::UnsizedArray) {
             for (uint64_t i = 0; next_ < words_.size(); ++i) write(slice_element(place, i));
@@ -151,20 +151,17 @@ private:
 
     /// A variant's name or tag, then its payload.
     void write_enum(Place place) {
+        const Type& type = *place.type;
         const std::string_view word = next_word();
-        const List<Type::Member> payloads = List<Type::Member>(place.type->members).subspan(1);
-        std::optional<uint64_t> tag = word == "None" && is_option(*place.type) ? 0 : parse_integer(word, false, 32);
-        const auto payload = std::find_if(payloads.begin(), payloads.end(), [&](const Type::Member& member) {
-            return member.name == word || member.tag == tag;
-        });
-        if (payload != payloads.end()) {
-            tag = payload->tag;
-            write(member_of(place, *payload));
+        std::optional<uint64_t> tag = parse_integer(word, false, 32);
+        for (const ir::Variant& variant : type.variants) {
+            if (word == variant.name || word == format("{}::{}", type.name, variant.name)) tag = variant.tag;
         }
         if (!tag) {
-            refuse("`{}` is not a `{}`, as `{}` needs; give a tag, or a variant with a payload: {}", word,
-                   place.type->name, path_, list_names(names_of(payloads)));
+            refuse("`{}` is not a `{}`, as `{}` needs; give a tag, or a variant: {}", word, type.name, path_,
+                   list_names(names_of(type.variants)));
         }
+        if (const Type::Member* payload = type.payload(*tag)) write(member_of(place, *payload));
         store_bits(&target_.bytes[place.offset], 4, *tag);
     }
 

@@ -32,9 +32,4 @@ uint64_t bytes_needed(List<reflect::Type> types, uint32_t type);
 /// The slice that the type is or ends in, or null.
 const reflect::Type* trailing_slice(List<reflect::Type> types, uint32_t type);
 
-/// The IR has no names for variants without a payload, but `Option`'s is known.
-inline bool is_option(const reflect::Type& type) {
-    return type.kind == ir::TypeKind::Enum && type.name.starts_with("Option") && type.members.back().name == "Some";
-}
-
 }  // namespace umber::runner

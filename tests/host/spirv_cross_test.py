@@ -1,0 +1,173 @@
+"""`--reflect` against what `spirv-cross --reflect` reads in the modules of every conformance case."""
+import json
+import re
+import shlex
+import shutil
+from pathlib import Path
+from typing import Any, Iterator
+
+from tests.host.sandbox import HERE, UMBER, Sandbox, main
+
+# The GLSL names of a scalar, and the prefix of its vectors. A bool is stored as a `uint`.
+SCALARS = {"bool": ("uint", "u"), "u32": ("uint", "u"), "i32": ("int", "i"), "f32": ("float", ""),
+           "f64": ("double", "d"), "f16": ("float16_t", "f16")}
+SCALARS |= {f"{s}{bits}": (f"{word}{bits}_t", f"{s}{bits}") for s, word in (("u", "uint"), ("i", "int"))
+            for bits in (8, 16, 64)}
+GROUPS = {"storage_buffer": "ssbos", "uniform_buffer": "ubos", "push_constants": "push_constants",
+          "texture": "separate_images", "combined_texture": "textures", "storage_image": "images",
+          "sampler": "separate_samplers"}
+RUST_KERNEL = "\n#[compute(64)] fn kernel(#[global_id] id: uvec3, xs: &mut [u32]) { xs[id.x] = check(xs[id.x]); }\n"
+
+
+def runs_of(text: str) -> set[tuple[str, ...]]:
+    """The flags of each way in which a case is compiled."""
+    runs = set()
+    for line in re.findall(r"^//@ (?:run|draw|compile)\b(.*)", re.sub(r"\n//@  +", " ", text), re.M):
+        words = shlex.split(line)
+        runs.add(tuple(word for flag, value in zip(words, words[1:]) if flag in ("--entry", "--checks", "-D", "-I")
+                       for word in (flag, value)))
+    return runs or {()}
+
+
+def glsl_name(types: Any, index: int) -> str:
+    it = types[index]
+    if it["kind"] == "vector":
+        return f"{SCALARS[types[it['element']]['name']][1]}vec{it['count']}"
+    if it["kind"] == "matrix":
+        prefix, rows = glsl_name(types, it["element"]).split("vec")
+        return f"{prefix}mat{it['count']}" + ("" if int(rows) == it["count"] else f"x{rows}")
+    return "uint" if it["kind"] == "enum" else SCALARS[it["name"]][0]
+
+
+def without_arrays(types: Any, index: int) -> tuple[int, list[int]]:
+    """The innermost element, and the lengths from the inside out."""
+    lengths: list[int] = []
+    while types[index]["kind"] in ("array", "slice"):
+        lengths.insert(0, types[index].get("count", 0))
+        index = types[index]["element"]
+    return index, lengths
+
+
+def our_leaves(types: Any, index: int, name: str, offset: int, arrays: tuple[Any, ...]) -> Iterator[Any]:
+    """Each number's field, offset, arrays and type. An enum with payloads counts as the place where they start."""
+    element, lengths = without_arrays(types, index)
+    if lengths:
+        arrays += ((lengths, types[index]["stride"]),)
+    it = types[element]
+    payloads = [variant["payload"] for variant in it.get("variants", []) if "payload" in variant]
+    if payloads:
+        (start,) = {payload["offset"] for payload in payloads}
+        yield offset + start, arrays, "payloads", it["size"] - start
+    elif it["kind"] == "struct":
+        for field in it["fields"]:
+            yield from our_leaves(types, field["type"], field["name"], offset + field["offset"], arrays)
+    else:
+        yield offset, arrays, name, glsl_name(types, element), it["stride"] if it["kind"] == "matrix" else None
+
+
+def their_leaves(types: Any, member: Any, offset: int, arrays: tuple[Any, ...]) -> Iterator[Any]:
+    if "array" in member:
+        arrays += ((member["array"], member["array_stride"]),)
+    members = types.get(member["type"], {}).get("members")
+    if members is None:
+        yield offset, arrays, member["name"], member["type"], member.get("matrix_stride")
+    elif [field["name"] for field in members] == ["tag", "words"]:
+        words = members[1]
+        yield offset + words["offset"], arrays, "payloads", words["array"][0] * words["array_stride"]
+    else:
+        for field in members:
+            yield from their_leaves(types, field, offset + field["offset"], arrays)
+
+
+class SpirvCross(Sandbox):
+    maxDiff = None
+
+    def compare_resource(self, ours: Any, types: Any, theirs: Any, their_types: Any) -> None:
+        if ours["kind"] == "storage_buffer":
+            self.assertEqual(ours["writable"], not theirs.get("readonly", False))
+            self.assertTrue(ours["writable"] or "write" not in ours["access"])
+        if ours["kind"] == "storage_image":
+            self.assertEqual("write" in ours["access"], not theirs.get("readonly", False))
+            self.assertEqual("read" in ours["access"], not theirs.get("writeonly", False))
+            self.assertEqual(ours["image"]["format"], theirs["format"].replace("_", ""))
+        if "image" in ours:
+            image = ours["image"]
+            noun = {"texture": "texture", "combined_texture": "sampler", "storage_image": "image"}[ours["kind"]]
+            shape = {"cube": "Cube"}.get(image["dimension"], image["dimension"].upper()) + "Array" * image["array"]
+            self.assertEqual(SCALARS[image["texel"]][1] + noun + shape, theirs["type"].removesuffix("Shadow"))
+        if "type" in ours:
+            wrapper = their_types[theirs["type"]]["members"][0]["name"]
+            self.assertEqual(list(our_leaves(types, ours["type"], wrapper, 0, ())),
+                             list(their_leaves(their_types, theirs, 0, ())), ours["name"])
+
+    def compare(self, ours: Any, types: Any, theirs: Any) -> None:
+        (entry,) = theirs["entryPoints"]
+        self.assertEqual(ours["stage"][:4], entry["mode"])
+        for axis, ids in enumerate(ours.get("workgroup_size_spec_ids", [])):
+            self.assertEqual(bool(ids), entry["workgroup_size_is_spec_constant_id"][axis])
+            if not ids:
+                self.assertEqual(ours["workgroup_size"][axis], entry["workgroup_size"][axis])
+
+        used = {(GROUPS[it["kind"]], it.get("set"), it.get("binding")): it for it in ours["resources"] if it["used"]}
+        found = {(group, it.get("set"), it.get("binding")): it for group in GROUPS.values()
+                 for it in theirs.get(group, [])}
+        self.assertEqual(used.keys(), found.keys())
+        for key, resource in used.items():
+            self.compare_resource(resource, types, found[key], theirs.get("types", {}))
+
+        for side in ("inputs", "outputs"):
+            kept = [(it, *without_arrays(types, it["type"])) for it in ours[side]
+                    if it["used"] or side == "outputs" or it.get("sampling") == "sample"]
+            self.assertEqual({it["location"]: (it["name"], glsl_name(types, element), lengths)
+                              for it, element, lengths in kept},
+                             {it["location"]: (it["name"], it["type"], it.get("array", []))
+                              for it in theirs.get(side, [])})
+
+        constants = {it["id"]: it for it in ours["spec_constants"]}
+        for it in theirs.get("specialization_constants", []):
+            self.assertEqual(constants[it["id"]]["name"], it["name"])
+            if "default_value" in it:
+                self.assertAlmostEqual(constants[it["id"]]["default"], it["default_value"], places=5)
+
+    def compare_modules(self, source: Path, flags: tuple[str, ...]) -> int:
+        out = self.folder / "out"
+        shutil.rmtree(out, ignore_errors=True)
+        flags = tuple(str(source.parent / word) if flags[i - 1] == "-I" else word for i, word in enumerate(flags))
+        ours = json.loads(self.call(UMBER, "build", str(source), *flags, "--keep-names", "--out-dir", "out",
+                                    "--reflect", "-", may_warn=True))
+        entries = {entry["symbol"]: entry for entry in ours["entry_points"]}
+        for module in out.iterdir():
+            theirs = json.loads(self.call("spirv-cross", str(module), "--reflect"))
+            self.compare(entries.pop(theirs["entryPoints"][0]["name"]), ours["types"], theirs)
+        self.assertEqual(entries, {})
+        return len(ours["entry_points"])
+
+    def test_a_difference_is_noticed(self) -> None:
+        ours = json.dumps(self.reflect("scene.umb"))
+        theirs = json.loads(self.call("spirv-cross", "out/scene.spv", "--reflect"))
+        for old, new in (('"offset": 48', '"offset": 52'), ('"stride": 12', '"stride": 16'), ('"set": 1', '"set": 2'),
+                         ('"size": 48', '"size": 64'), ('"turn"', '"spin"'), ('"writable": true', '"writable": false')):
+            changed = json.loads(ours.replace(old, new))
+            with self.assertRaises(AssertionError, msg=old):
+                self.compare(changed["entry_points"][0], changed["types"], theirs)
+
+    def test_agrees_on_every_module(self) -> None:
+        cases = [path for folder in ("conformance", "reference", "host")
+                 for path in (HERE.parent / folder).rglob("*.umb")
+                 if "modules" not in path.relative_to(HERE.parent).parts]
+        modules = 0
+        for case in sorted(cases):
+            text = case.read_text()
+            source = case
+            if re.search(r"^//@ rust\b", text, re.M):
+                source = self.folder / "with_kernel.umb"
+                source.write_text(text + RUST_KERNEL)
+            for flags in sorted(runs_of(text)):
+                with self.subTest(case=str(case), flags=flags):
+                    modules += self.compare_modules(source, flags)
+        print(f"{modules} modules of {len(cases)} cases")
+        self.assertGreater(modules, len(cases))
+
+
+if __name__ == "__main__":
+    main("spirv-cross")
