@@ -18,8 +18,11 @@ Word FunctionWriter::arithmetic(const ir::Inst& inst) {
     const Opcode direct = opcode(inst.op, type);
     Word result = 0;
     if (inst.op == Op::Negate && type.is_narrow() && !type.is_float()) {
-        // NVIDIA widens a narrow `OpSNegate` as if it could not wrap.
-        result = apply(Op::Subtract, type, {declarations_.constant(type, 0), operand(inst, 0)});
+        // NVIDIA widens a narrow negation as if it could not wrap, so this is `!x + 1` with the top bit flipped twice.
+        const uint64_t top = uint64_t{1} << (type.bits - 1);
+        const Word flipped = apply(Op::Xor, type, {operand(inst, 0), declarations_.constant(type, top - 1)});
+        const Word sum = apply(Op::Add, type, {flipped, declarations_.constant(type, 1)});
+        result = apply(Op::Xor, type, {sum, declarations_.constant(type, top)});
     } else if (direct.set == Opcode::Set::None || inst.op == Op::Dot) {
         result = special_arithmetic(inst, type);
     } else {
