@@ -17,12 +17,8 @@ Word FunctionWriter::arithmetic(const ir::Inst& inst) {
 
     const Opcode direct = opcode(inst.op, type);
     Word result = 0;
-    if (inst.op == Op::Negate && type.is_narrow() && !type.is_float()) {
-        // NVIDIA widens a narrow negation as if it could not wrap, so this is `!x + 1` with the top bit flipped twice.
-        const uint64_t top = uint64_t{1} << (type.bits - 1);
-        const Word flipped = apply(Op::Xor, type, {operand(inst, 0), declarations_.constant(type, top - 1)});
-        const Word sum = apply(Op::Add, type, {flipped, declarations_.constant(type, 1)});
-        result = apply(Op::Xor, type, {sum, declarations_.constant(type, top)});
+    if (type.is_narrow() && !type.is_float() && (inst.op == Op::Negate || (inst.op == Op::Abs && type.is_signed()))) {
+        result = negate_narrow(inst, type);
     } else if (direct.set == Opcode::Set::None || inst.op == Op::Dot) {
         result = special_arithmetic(inst, type);
     } else {
@@ -52,6 +48,17 @@ Word FunctionWriter::special_arithmetic(const ir::Inst& inst, Numeric type) {
         case Op::MatrixProduct: return typed(product_opcode(inst), inst, {left, right});
         default: throw InternalError(format("SPIR-V has nothing for `{}`", ir::info(inst.op).text));
     }
+}
+
+/// NVIDIA widens a narrow negation or absolute value as if it could not wrap, so this hides it: `!x + 1`, with the top
+/// bit flipped twice.
+Word FunctionWriter::negate_narrow(const ir::Inst& inst, Numeric type) {
+    const Word x = operand(inst, 0);
+    const uint64_t top = uint64_t{1} << (type.bits - 1);
+    const Word flipped = apply(Op::Xor, type, {x, declarations_.constant(type, top - 1)});
+    const Word sum = apply(Op::Add, type, {flipped, declarations_.constant(type, 1)});
+    const Word negated = apply(Op::Xor, type, {sum, declarations_.constant(type, top)});
+    return inst.op == Op::Negate ? negated : apply(Op::Max, type, {x, negated});
 }
 
 /// An op from the table whose operands and result are all of `type`.

@@ -144,6 +144,7 @@ private:
     Word arithmetic(const ir::Inst& inst);
     Word special_arithmetic(const ir::Inst& inst, Numeric type);
     Word apply(ir::Op op, Numeric type, Operands operands);
+    Word negate_narrow(const ir::Inst& inst, Numeric type);
     Word shift(const ir::Inst& inst, Numeric type);
     bool is_below(ir::Value value, uint64_t bound, uint32_t depth = 0) const;
     Word multiply_high(Numeric type, Word left, Word right);

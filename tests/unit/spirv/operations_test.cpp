@@ -80,8 +80,8 @@ void check_lane_wise(Op op, Scalar scalar, uint32_t lanes) {
     // The newest and the oldest rules, by turns.
     const Compiled compiled = compile(source, {lanes == 1 ? kEnvironments[0] : kEnvironments[3]});
     const bool only_for_vectors = op == Op::Any || op == Op::All || op == Op::Dot;
-    if (op == Op::Negate && scalar.bits < 32 && column(op, scalar) == "CORE(SNegate)") {
-        EXPECT_FALSE(compiled.has("OpSNegate")) << "NVIDIA gets a narrow one wrong";
+    if (scalar.bits < 32 && (column(op, scalar) == "CORE(SNegate)" || column(op, scalar) == "GLSL(SAbs)")) {
+        EXPECT_FALSE(compiled.has("SNegate") || compiled.has("SAbs")) << "NVIDIA gets the narrow ones wrong";
     } else if (lanes > 1 || !only_for_vectors) {
         expect_instruction(compiled, column(op, scalar));
     }
