@@ -10,6 +10,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 option(UMBER_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(UMBER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(UMBER_FUZZ "Build the libFuzzer targets, which needs clang" OFF)
+option(UMBER_PRECOMPILE "Precompile the system headers that most files include" OFF)
 if(UMBER_BUILD_TESTS)
     enable_testing()
 endif()
@@ -17,7 +18,9 @@ endif()
 # Paths are hashed relative to the checkout, so that every clone shares one cache.
 find_program(UMBER_CCACHE ccache)
 if(UMBER_CCACHE AND PROJECT_IS_TOP_LEVEL AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-    set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_NOHASHDIR=1 "${UMBER_CCACHE}")
+    set(CMAKE_CXX_COMPILER_LAUNCHER env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}" CCACHE_NOHASHDIR=1 CCACHE_DEPEND=1
+        CCACHE_INODECACHE=1 CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+        "${UMBER_CCACHE}")
 endif()
 
 # What every target of ours is built with.
@@ -60,4 +63,8 @@ endforeach()
 
 if(UMBER_BUILD_TESTS)
     add_subdirectory(tests)
+endif()
+
+if(UMBER_PRECOMPILE)
+    include(tools/precompile.cmake)
 endif()
