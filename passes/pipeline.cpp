@@ -13,6 +13,7 @@
 #include "passes/legalize/target/resize_switches.h"
 #include "passes/legalize/target/split_wide_integers.h"
 #include "passes/legalize/target/widen_narrow_types.h"
+#include "passes/legalize/variables_for_merges.h"
 #include "passes/optimize/bypass_copies.h"
 #include "passes/optimize/fold_known_conditions.h"
 #include "passes/optimize/fold_ranges.h"
@@ -47,6 +48,7 @@ struct Subject {
     const Effects& effects;
     Speculate speculation;
     bool has_checks;
+    bool keeps_source_shape;
     std::optional<ControlFlow> known_flow;
 
     const ControlFlow& flow() { return known_flow ? *known_flow : known_flow.emplace(function.body); }
@@ -65,7 +67,8 @@ constexpr FunctionPass kSimplifications[] = {
     {"split_aggregates", [](Subject& s) { return split_aggregates(s.module, s.function); }},
     // These three leave what they replace to the removal of dead code.
     {"bypass_copies", [](Subject& s) { return bypass_copies(s.module, s.function, s.flow()); }},
-    {"forward_memory", [](Subject& s) { return forward_memory(s.module, s.function, s.flow(), s.effects); }},
+    {"forward_memory",
+     [](Subject& s) { return !s.keeps_source_shape && forward_memory(s.module, s.function, s.flow(), s.effects); }},
     {"propagate_values", [](Subject& s) { return propagate_values(s.module, s.function, s.flow()); }},
     // Before any pass merges a needless check into the branches around it.
     {"fold_ranges", [](Subject& s) { return s.has_checks && fold_ranges(s.module, s.function, s.flow()); }},
@@ -83,7 +86,10 @@ constexpr FunctionPass kSimplifications[] = {
     // These tidy the exits that inlining and threading leave.
     {"merge_guards", [](Subject& s) { return merge_guards(s.module, s.function, s.flow()); }},
     {"merge_loops", [](Subject& s) { return merge_loops(s.module, s.function, s.flow()); }},
-    {"nest_guards", [](Subject& s) { return nest_guards(s.module, s.function, s.flow()); }},
+    {"nest_guards",
+     [](Subject& s) {
+         return nest_guards(s.module, s.function, s.flow(), s.keeps_source_shape ? Nest::BlockExits : Nest::AllExits);
+     }},
     {"merge_nested_ifs", [](Subject& s) { return merge_nested_ifs(s.module, s.function, s.flow()); }},
 };
 
@@ -102,7 +108,8 @@ void finish_pass(std::string_view pass, const Module& module, const PipelineOpti
 void simplify(Module& module, FunctionId function, Effects& effects, Speculate speculation,
               const PipelineOptions& options) {
     constexpr size_t kPassCount = std::size(kSimplifications);
-    Subject subject{module, module.functions[function], effects, speculation, options.has_checks};
+    Subject subject{module,      module.functions[function], effects,
+                    speculation, options.has_checks,         options.keeps_source_shape};
     size_t idle_passes = 0;
     for (size_t step = 0; idle_passes < kPassCount && step < kMaxRounds * kPassCount; ++step) {
         const FunctionPass& pass = kSimplifications[step % kPassCount];
@@ -151,11 +158,14 @@ void optimize(Module& module, const PipelineOptions& options) {
     // First, so that no check keeps code alive or counts towards a function's size.
     remove_checks(module);
     finish_pass("remove_checks", module, options);
-    if (!options.optimize && !options.inline_everything) return;
+    if (!options.optimize && !options.inline_everything && !options.keeps_source_shape) return;
 
     // A `select` would hide from a caller which arm made an `Option`, so for now only conditions are speculated.
     Effects effects(module);
-    inline_calls(module, options.inline_everything ? Inline::Everything : Inline::ByCost, [&](FunctionId function) {
+    const Inline which = options.inline_everything    ? Inline::Everything
+                         : options.keeps_source_shape ? Inline::Plumbing
+                                                      : Inline::ByCost;
+    inline_calls(module, which, [&](FunctionId function) {
         if (options.optimize) simplify(module, function, effects, Speculate::Conditions, options);
     });
     remove_unused_functions(module);
@@ -207,6 +217,12 @@ void legalize_for_spirv(Module& module, const PipelineOptions& options) {
     // Last, because any rebuild may bring back an exit that SPIR-V lacks.
     for (Function& function : module.functions) lower_exits(module, function);
     finish_pass("lower_exits", module, options);
+}
+
+void legalize_for_text(Module& module, const PipelineOptions& options) {
+    legalize_for_spirv(module, options);
+    for (Function& function : module.functions) variables_for_merges(module, function);
+    finish_pass("variables_for_merges", module, options);
 }
 
 }  // namespace umber::passes

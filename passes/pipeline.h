@@ -47,4 +47,7 @@ void lower_for_target(ir::Module& module, const TargetSupport& support, const Pi
 /// Rewrites what SPIR-V cannot express directly.
 void legalize_for_spirv(ir::Module& module, const PipelineOptions& options);
 
+/// The same, and then avoids the shapes that SPIRV-Cross mistranslates.
+void legalize_for_text(ir::Module& module, const PipelineOptions& options);
+
 }  // namespace umber::passes

@@ -6,6 +6,8 @@
 #include "backends/cross/codes.h"
 #include "backends/cross/features.h"
 #include "backends/cross/languages.h"
+#include "backends/cross/limits.h"
+#include "backends/cross/literals.h"
 
 namespace umber::cross {
 namespace {
@@ -23,7 +25,34 @@ std::string targets_with(const FeatureInfo& feature) {
     return names;
 }
 
+bool has_resource(const ir::Module& module, std::string_view name) {
+    return std::ranges::any_of(module.globals, [&](const ir::Global& global) {
+        return global.space <= ir::AddressSpace::Handle && module.names.text(global.name) == name;
+    });
+}
+
+void report_untranslatable(const Job& job, std::string note) {
+    job.diagnostics
+        .report(kMissingFeature, job.entry.span, "the target `{}` cannot express `{}`", info(job.language).target,
+                job.description.name)
+        .note(std::move(note));
+}
+
 }  // namespace
+
+void check_overrides(const ir::Module& module, Language language, const Options& options, Diagnostics& diagnostics) {
+    for (const SlotOverride& slot : options.slots) {
+        const std::string_view name = slot.resource;
+        const size_t plus = is_opengl(language) ? name.find('+') : name.npos;
+        const bool lacks_sampler =
+            plus != name.npos && plus + 1 != name.size() && !has_resource(module, name.substr(plus + 1));
+        if (lacks_sampler || !has_resource(module, name.substr(0, plus))) {
+            diagnostics.report(kBadSlot, {}, "`--slot` names `{}`, but there is no such resource", name);
+        } else if (slot.space && is_opengl(language)) {
+            diagnostics.report(kBadSlot, {}, "`--slot` gives `{}` a set, but OpenGL has none", name);
+        }
+    }
+}
 
 uint32_t check_target(const ir::Module& module, const ir::EntryPoint& entry, Language language, const Options& options,
                       Diagnostics& diagnostics) {
@@ -50,6 +79,7 @@ uint32_t check_target(const ir::Module& module, const ir::EntryPoint& entry, Lan
 }
 
 std::optional<std::string> translate(const Job& job) {
+    if (!check_limits(job)) return std::nullopt;
     const uint32_t errors_before = job.diagnostics.error_count();
     std::string text;
     try {
@@ -57,13 +87,14 @@ std::optional<std::string> translate(const Job& job) {
                : job.language == Language::Msl ? write_msl(job)
                                                : write_glsl(job);
     } catch (const spirv_cross::CompilerError& error) {
-        job.diagnostics
-            .report(kMissingFeature, job.entry.span, "the target `{}` cannot express `{}`", info(job.language).target,
-                    job.description.name)
-            .note(format("SPIRV-Cross says: {}", error.what()));
+        report_untranslatable(job, format("SPIRV-Cross says: {}", error.what()));
+    }
+    // What it prints, rather than failing, for a type or a stage that it does not know. No name can look like these.
+    if (text.find("???") != text.npos || text.find("unknown void ") != text.npos) {
+        report_untranslatable(job, "SPIRV-Cross has no spelling for one of its types");
     }
     if (job.diagnostics.error_count() != errors_before) return std::nullopt;
-    return text;
+    return shorten_floats(text, job.language == Language::Hlsl ? "f" : "");
 }
 
 }  // namespace umber::cross

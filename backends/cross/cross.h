@@ -11,6 +11,9 @@ namespace umber::cross {
 uint32_t check_target(const ir::Module& module, const ir::EntryPoint& entry, Language language, const Options& options,
                       Diagnostics& diagnostics);
 
+/// Reports the overrides that fit no resource of any entry point.
+void check_overrides(const ir::Module& module, Language language, const Options& options, Diagnostics& diagnostics);
+
 /// One entry point on its way to text.
 struct Job {
     Language language;

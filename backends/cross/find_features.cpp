@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "backends/cross/features.h"
+#include "backends/device/formats.h"
 #include "backends/spirv/queries.h"
 
 namespace umber::cross {
@@ -10,6 +11,8 @@ using ir::AddressSpace;
 using ir::Op;
 using ir::TypeKind;
 
+bool is_one_word(ir::ImageFormat format) { return format_info(format).channels == 1 && format_info(format).bytes == 4; }
+
 class FeatureFinder {
 public:
     FeatureFinder(const ir::Module& module, const ir::EntryPoint& entry)
@@ -17,11 +20,17 @@ public:
           entry_(entry),
           is_type_seen_(module.types.size()),
           is_global_seen_(module.globals.size()),
-          is_function_seen_(module.functions.size()) {}
+          is_function_seen_(module.functions.size()),
+          image_accesses_(module.globals.size()) {}
 
     std::vector<FeatureUse> run() {
         span_ = entry_.span;
-        if (entry_.stage == ir::Stage::Compute) use(Feature::Compute);
+        if (entry_.stage == ir::Stage::Compute) {
+            use(Feature::Compute);
+            for (const ir::ConstantId size : entry_.workgroup_size) {
+                if (module_.constants[size].kind == ir::ConstantKind::SpecOp) use(Feature::ComputedGroupSize);
+            }
+        }
         for (const ir::GlobalId id : entry_.interface) {
             const AddressSpace space = module_.globals[id].space;
             if (space == AddressSpace::Input || space == AddressSpace::Output) visit_global(id);
@@ -56,14 +65,68 @@ private:
                 is_function_seen_[inst.callee().index] = true;
                 reached_.push_back({inst.callee(), function.is_library ? call_ : span_});
             }
+            if (inst.op == Op::Call) visit_call(body, inst);
+            if (inst.op >= Op::Sample && inst.op <= Op::ImageStore) visit_image_access(function, inst);
             visit_instruction(body, inst);
         }
+    }
+
+    bool is_zero(ir::Value value) const { return module_.known_bits(value) == 0; }
+
+    bool lacks_comparison_level(const ir::Body& body, const ir::Inst& sample, ir::Value level) const {
+        const ir::Type* type = &module_.types[module_.types[module_.type_of(body, body.operands(sample)[0])].element];
+        if (type->kind == TypeKind::SampledImage) type = &module_.types[type->element];
+        const bool is_cube = type->image.dimension == ir::ImageDimension::Cube;
+        return (is_cube && type->image.is_array) || ((is_cube || type->image.is_array) && !is_zero(level));
+    }
+
+    /// The library's `sample_compare_level` passes on its last argument as the level.
+    void visit_call(const ir::Body& body, const ir::Inst& call) {
+        const ir::Function& callee = module_.functions[call.callee()];
+        if (!callee.is_library || module_.names.text(callee.name) != "sample_compare_level") return;
+        for (const ir::Inst& inst : callee.body.insts) {
+            if (inst.op == Op::SampleCompareLevel &&
+                lacks_comparison_level(callee.body, inst, body.operands(call).back())) {
+                use(Feature::ComparisonLevels);
+            }
+        }
+    }
+
+    void visit_image_access(const ir::Function& function, const ir::Inst& inst) {
+        const List<ir::Value> operands = function.body.operands(inst);
+        if (inst.op == Op::SampleCompareLevel && !function.is_library &&
+            lacks_comparison_level(function.body, inst, operands.back())) {
+            use(Feature::ComparisonLevels);
+        }
+        const ir::GlobalId global = operands[0].global();
+        if (!global || inst.op == Op::TextureSize || inst.op == Op::TextureLevels) return;
+        const bool is_special =
+            inst.op == Op::SampleCompare || inst.op == Op::SampleCompareLevel || inst.op == Op::ImageStore;
+        constexpr uint8_t kPlainRead = 1, kCompareOrStore = 2;
+        if ((image_accesses_[global.index] |= is_special ? kCompareOrStore : kPlainRead) !=
+            (kPlainRead | kCompareOrStore))
+            return;
+        const ir::Type& type = module_.types[module_.globals[global].type];
+        if (type.kind == TypeKind::SampledImage) use(Feature::MixedComparisons);
+        if (type.image.is_storage && !is_one_word(type.image.format)) use(Feature::ReadWriteImages);
+    }
+
+    void visit_varying(const ir::Global& global) {
+        const ir::Type& type = module_.types[global.type];
+        const bool is_input = global.space == AddressSpace::Input, is_array = type.kind == TypeKind::Array;
+        if (is_array && module_.types[type.element].kind == TypeKind::Array) use(Feature::NestedVaryings);
+        if (is_array && is_input && entry_.stage == ir::Stage::Vertex) use(Feature::ArrayAttributes);
+        const bool has_matrix =
+            module_.types[spirv::without_arrays(module_.types, global.type)].kind == TypeKind::Matrix;
+        if (has_matrix && !is_input && entry_.stage == ir::Stage::Fragment) use(Feature::MatrixTargets);
     }
 
     void visit_instruction(const ir::Body& body, const ir::Inst& inst) {
         visit_type(inst.type);
         for (const ir::Value operand : body.operands(inst)) visit_type(module_.type_of(body, operand));
         if (ir::info(inst.op).shape == ir::OpShape::Subgroup) use(Feature::Subgroups);
+        const bool is_precise = (inst.flags & ir::kPrecise) != 0 && inst.op >= Op::Add && inst.op <= Op::Divide;
+        if (is_precise && spirv::Numeric::of(module_.types, inst.type).is_float()) use(Feature::Precise);
         if (inst.op == Op::Demote) use(Feature::Demote);
         if (inst.op == Op::TextureLevels) use(Feature::TextureLevels);
         if (inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCompareExchange) {
@@ -81,6 +144,7 @@ private:
         if (global.space == AddressSpace::Storage) use(Feature::StorageBuffers);
         if (global.interpolation == ir::Interpolation::NoPerspective) use(Feature::NoPerspective);
         if (global.sampling == ir::Sampling::Sample) use(Feature::SampleShading);
+        if (global.space == AddressSpace::Input || global.space == AddressSpace::Output) visit_varying(global);
         visit_type(global.type);
     }
 
@@ -90,12 +154,17 @@ private:
         const ir::Type& type = module_.types[id];
         if (type.bits == 64) use(type.kind == TypeKind::Float ? Feature::Float64 : Feature::Int64);
         if (type.kind == TypeKind::Image) visit_image(type.image);
+        if (type.kind == TypeKind::Array && module_.types[type.element].kind == TypeKind::Array)
+            use(Feature::NestedArrays);
         if (type.element) visit_type(type.element);
         for (const ir::Field& field : type.fields) visit_type(field.type);
     }
 
     void visit_image(const ir::ImageShape& image) {
         if (image.is_storage) use(Feature::StorageImages);
+        const bool is_basic = is_one_word(image.format) ||
+                              (format_info(image.format).channels == 4 && image.format != ir::ImageFormat::Rgba16);
+        if (image.is_storage && !is_basic) use(Feature::ExtendedFormats);
         if (image.dimension == ir::ImageDimension::D1) use(Feature::Textures1d);
         if (image.dimension == ir::ImageDimension::Cube && image.is_array) use(Feature::CubeArrays);
     }
@@ -105,6 +174,7 @@ private:
     std::vector<bool> is_type_seen_;
     std::vector<bool> is_global_seen_;
     std::vector<bool> is_function_seen_;
+    std::vector<uint8_t> image_accesses_;
     std::vector<Reached> reached_;
     std::array<bool, std::size(kFeatureTable)> is_used_{};
     std::vector<FeatureUse> uses_;

@@ -36,6 +36,7 @@ struct Shader {
     const reflect::EntryPoint* entry = nullptr;
     const ir::Module* module = nullptr;  ///< For a device that runs IR rather than `words`.
     const SourceMap* sources = nullptr;  ///< What the module's spans point into, if that is known.
+    std::string_view text;               ///< For a device that runs a text target.
 };
 
 /// One descriptor, or the push constants. A writable one holds its new contents after the job.

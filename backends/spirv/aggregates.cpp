@@ -36,9 +36,9 @@ Word FunctionWriter::shuffle(const ir::Inst& inst) {
 Word FunctionWriter::select(const ir::Inst& inst) {
     WordList operands = values(body_->operands(inst));
     const ir::Type& type = module_.types[inst.type];
-    if (!sections_.has_spirv_1_4()) {
+    if (!sections_.has_spirv_1_4() || sections_.is_for_text) {
         if (!type.is_scalar_or_vector()) {
-            return choose_by_branch(declarations_.type(inst.type), operands[0], operands[1], operands[2]);
+            return choose_by_branch(inst.type, operands[0], operands[1], operands[2]);
         }
         if (type.kind == ir::TypeKind::Vector && operand_type(inst, 0) == ir::TypeTable::kBool) {
             const Word bools = declarations_.type(numeric(inst.type).bools());

@@ -23,7 +23,10 @@ Word FunctionWriter::arithmetic(const ir::Inst& inst) {
         result = special_arithmetic(inst, type);
     } else {
         const Word result_type = declarations_.type(inst.type);
-        result = instruction(direct, result_type, values(body_->operands(inst)));
+        WordList operands = values(body_->operands(inst));
+        // SPIRV-Cross prints `x += y` for `x = x + y`, but not for `x = y + x`.
+        if (sections_.is_for_text && updates_second_operand(inst)) std::swap(operands[0], operands[1]);
+        result = instruction(direct, result_type, operands);
     }
     if ((inst.flags & ir::kPrecise) != 0 && type.is_float()) {
         uses_.precise_widths |= type.bits;
@@ -31,6 +34,14 @@ Word FunctionWriter::arithmetic(const ir::Inst& inst) {
         if (gives_float) sections_.decorate(result, spv::DecorationNoContraction);
     }
     return result;
+}
+
+/// Whether the current instruction is a commutative one, whose result is stored where its second operand came from.
+bool FunctionWriter::updates_second_operand(const ir::Inst& inst) const {
+    if (!ir::has(inst.op, ir::kCommutative) || &inst != &(*body_)[at_]) return false;
+    const ir::InstId load = body_->operands(inst)[1].inst(), store = plan_.next_in_place(at_);
+    return load && (*body_)[load].op == Op::Load && (*body_)[store].op == Op::Store &&
+           body_->operands(store)[0] == body_->operands(load)[0];
 }
 
 Word FunctionWriter::special_arithmetic(const ir::Inst& inst, Numeric type) {

@@ -124,8 +124,15 @@ void FunctionWriter::begin_block(const ir::Inst& inst) {
 
 void FunctionWriter::begin_if(const ir::Inst& inst) {
     const Word condition = operand(inst, 0);
-    const InstId then_exit = lone_exit(at_), else_exit = lone_exit(inst.next_arm);
+    InstId then_exit = lone_exit(at_), else_exit = lone_exit(inst.next_arm);
     const auto leaves_more = [&](InstId exit) { return exit && (*body_)[exit].construct() != at_; };
+    if (sections_.is_for_text) {
+        // Only a loop's test is a guard. Any other exit gets a block, as in what glslang writes.
+        if (is_loop_test(else_exit)) return begin_guard(condition, else_exit, {}, false);
+        if (is_loop_test(then_exit)) return begin_guard(condition, then_exit, {}, true);
+        if (leaves_more(then_exit)) then_exit = {};
+        if (leaves_more(else_exit)) else_exit = {};
+    }
     if (leaves_more(then_exit)) return begin_guard(condition, then_exit, else_exit, true);
     if (leaves_more(else_exit)) return begin_guard(condition, else_exit, then_exit, false);
 
@@ -139,6 +146,18 @@ void FunctionWriter::begin_if(const ir::Inst& inst) {
     branch_if(condition, if_true, if_false);
     open_frame(false);
     begin_arm(at_);
+}
+
+/// Whether `exit`, an arm of the current `if`, ends a loop on a condition that can be written as one expression.
+bool FunctionWriter::is_loop_test(InstId exit) const {
+    const ir::Body& body = *body_;
+    const InstId loop = frames_.back().opener;
+    if (!exit || !loop_merge_ || body[exit].op != Op::Break || body[exit].construct() != loop) return false;
+    for (InstId id = plan_.next_in_place(loop); id != at_; id = plan_.next_in_place(id)) {
+        const bool is_statement = ir::has(body[id].op, ir::kEffect) && body[id].op != Op::Call;
+        if (is_statement || body[id].let_name) return false;
+    }
+    return true;
 }
 
 /// An `if` with an arm that only leaves an outer construct. The other arm follows the branch, unnested.
@@ -281,14 +300,19 @@ void FunctionWriter::end_construct() {
     }
 }
 
-Word FunctionWriter::choose_by_branch(Word type, Word condition, Word if_true, Word if_false) {
+Word FunctionWriter::choose_by_branch(ir::TypeId type, Word condition, Word if_true, Word if_false) {
+    // SPIRV-Cross is safer with a variable than with a phi.
+    const Place chosen = sections_.is_for_text ? temporary(type) : Place();
+    if (chosen.root != 0) store(chosen, if_false);
+    const Word type_id = declarations_.type(type);
     const Word merge = open_selection();
     const Word before = block_, arm = sections_.new_id();
     branch_if(condition, arm, merge);
     start_block(arm);
+    if (chosen.root != 0) store(chosen, if_true);
     branch(merge);
     start_block(merge);
-    return instruction(spv::OpPhi, type, {if_true, arm, if_false, before});
+    return chosen.root != 0 ? load(chosen) : instruction(spv::OpPhi, type_id, {if_true, arm, if_false, before});
 }
 
 FunctionWriter::CountedLoop FunctionWriter::begin_counted_loop(Word count) {

@@ -44,14 +44,15 @@ public:
           callees_(module.functions.size()),
           listed_by_(module.globals.size()) {}
 
-    Binary write(List<ir::EntryPoint> entries, bool keep_names) {
+    Binary write(List<ir::EntryPoint> entries, const EmitOptions& options) {
+        sections_.is_for_text = options.for_text;
         const auto has_stage = [&](ir::Stage stage) {
             return std::ranges::find(entries, stage, &ir::EntryPoint::stage) != entries.end();
         };
         has_vertex_and_fragment_ = has_stage(ir::Stage::Vertex) && has_stage(ir::Stage::Fragment);
         std::vector<FunctionUses> written;
         for (const ir::EntryPoint& entry : entries) {
-            const bool is_main = entries.size() == 1 && !keep_names;
+            const bool is_main = entries.size() == 1 && !options.keep_names;
             written.push_back(write_entry_point(entry, is_main ? "main" : module_.names.text(entry.name)));
         }
         for (size_t index = 0; index < entries.size(); ++index) {
@@ -224,7 +225,7 @@ std::optional<Binary> emit(const ir::Module& module, List<ir::EntryPoint> entry_
 
     ModuleWriter writer(module, environment);
     try {
-        return writer.write(entry_points, options.keep_names);
+        return writer.write(entry_points, options);
     } catch (const LimitExceeded& exceeded) {
         exceeded.limit->report(writer.span(), diagnostics);
         return std::nullopt;

@@ -65,7 +65,9 @@ FunctionUses FunctionWriter::write(ir::FunctionId function, Word id, std::string
     for (const InstId inst : body_->insts.ids()) {
         if (plan_.placement(inst) != Placement::InPlace) continue;
         at_ = inst;
+        const size_t code_before = code_.size();
         if (const Word result = write_instruction((*body_)[inst])) ids_[inst] = result;
+        if (sections_.is_for_text && code_.size() != code_before) this->name(ids_[inst], (*body_)[inst].let_name);
     }
     sections_.functions.append(variables_);
     sections_.functions.append(code_);

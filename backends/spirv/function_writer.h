@@ -84,6 +84,7 @@ private:
     void write_structure(const ir::Inst& inst);
     void begin_block(const ir::Inst& inst);
     void begin_if(const ir::Inst& inst);
+    bool is_loop_test(ir::InstId exit) const;
     void begin_guard(Word condition, ir::InstId exit, ir::InstId other_exit, bool exits_if_true);
     void begin_switch(const ir::Inst& inst);
     void begin_arm(ir::InstId arm);
@@ -102,7 +103,7 @@ private:
     void branch_if(Word condition, Word if_true, Word if_false);
     void write_loop_merge();
     void leave_loop_header();
-    Word choose_by_branch(Word type, Word condition, Word if_true, Word if_false);
+    Word choose_by_branch(ir::TypeId type, Word condition, Word if_true, Word if_false);
     /// Brackets code that runs for each index below a count.
     struct CountedLoop {
         Word index, next, header, step, merge;
@@ -142,6 +143,7 @@ private:
 
     // arithmetic.cpp
     Word arithmetic(const ir::Inst& inst);
+    bool updates_second_operand(const ir::Inst& inst) const;
     Word special_arithmetic(const ir::Inst& inst, Numeric type);
     Word apply(ir::Op op, Numeric type, Operands operands);
     Word negate_narrow(const ir::Inst& inst, Numeric type);

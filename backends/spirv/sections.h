@@ -40,6 +40,7 @@ public:
 
     Binary join() const;
 
+    bool is_for_text = false;  ///< See `EmitOptions`.
     Words entry_points;
     Words execution_modes;
     Words functions;

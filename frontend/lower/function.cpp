@@ -121,7 +121,8 @@ void FunctionLowerer::define(const sema::Local& local, ir::Value value) {
     const bool is_constant = value.constant() && !local.is_mutable && lowered(place.type).has_array;
     if (type && !is_constant && instantiator_.lives_in_memory(local, lowered(place.type))) {
         const uint16_t flags = builder_.flags();
-        if (is_users && program_.request.keeps_variables) builder_.set_flags(ir::kKept);
+        const bool changes = local.is_mutable || local.is_deferred;
+        if (is_users && changes && program_.request.keeps_variables) builder_.set_flags(ir::kKept);
         place = {place.type, builder_.variable(type, instantiator_.name(local.name)), true, true};
         builder_.set_flags(flags);
         if (value) builder_.store(place.value, value);

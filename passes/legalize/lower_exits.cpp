@@ -12,6 +12,7 @@
 
 #include <algorithm>
 
+#include "passes/legalize/body_writer.h"
 #include "passes/legalize/exit_plan.h"
 
 namespace umber::passes {
@@ -19,50 +20,6 @@ namespace umber::passes {
 using namespace ir;
 
 namespace {
-
-/// Appends instructions exactly as they are given, and links the markers of structure.
-class BodyWriter {
-public:
-    void set_span(Span span) { span_ = span; }
-    Body finish() { return std::move(body_); }
-
-    InstId append(Inst inst, List<Value> operands = {}) {
-        const InstId id(body_.insts.size());
-        inst.first_operand = size32(body_.operand_pool);
-        inst.operand_count = size32(operands);
-        inst.next_arm = {};
-        if (has(inst.op, kArm) || inst.op == Op::End) inst.immediate = link(inst.op, id).index;
-        if (has(inst.op, kOpener)) open_.push_back({id, id});
-        body_.operand_pool.insert(body_.operand_pool.end(), operands.begin(), operands.end());
-        body_.spans.push(span_);
-        return body_.insts.push(inst);
-    }
-
-    void exit(Op op, InstId target, List<Value> values = {}) { append({.op = op, .immediate = target.index}, values); }
-
-private:
-    struct Open {
-        InstId opener;
-        InstId last_arm;
-    };
-
-    /// Gives the opener.
-    InstId link(Op op, InstId marker) {
-        const InstId opener = open_.back().opener;
-        if (body_[opener].op == Op::If || body_[opener].op == Op::Switch) {
-            body_.insts[std::exchange(open_.back().last_arm, marker)].next_arm = marker;
-        }
-        if (op == Op::End) {
-            body_.insts[opener].immediate = marker.index;
-            open_.pop_back();
-        }
-        return opener;
-    }
-
-    Body body_;
-    Span span_;
-    std::vector<Open> open_;
-};
 
 class ExitLowering {
 public:

@@ -18,6 +18,7 @@ namespace {
 
 // All in instructions.
 constexpr uint64_t kSmallSize = 40;
+constexpr uint64_t kNamelessSize = 6;
 constexpr uint64_t kConstantArgumentBonus = 10;
 /// Inlining lets the variable behind a pointer leave memory.
 constexpr uint64_t kPointerArgumentBonus = 120;
@@ -79,7 +80,22 @@ public:
 
 private:
     bool is_forbidden(FunctionId callee) const {
-        return which_ == Inline::ByCost && module_.functions[callee].inlining == Inlining::Never;
+        const Function& function = module_.functions[callee];
+        if (which_ == Inline::Plumbing && !function.is_library && !function.is_closure) return true;
+        return which_ != Inline::Everything && function.inlining == Inlining::Never;
+    }
+
+    /// Whether a library function reads better as a call than spelled out.
+    bool is_worth_a_name(FunctionId callee, List<Value> arguments) const {
+        const Function& function = module_.functions[callee];
+        const Summary& summary = summaries_[callee];
+        const auto is_numeric = [&](TypeId type) {
+            return module_.types[type].is_scalar_or_vector() || module_.types[type].kind == TypeKind::Matrix;
+        };
+        return which_ == Inline::Plumbing && is_in_users_code_ && !function.is_closure && !summary.is_deferred &&
+               summary.size > kNamelessSize && is_numeric(function.result) &&
+               std::ranges::all_of(function.params, is_numeric) &&
+               std::ranges::none_of(arguments, [](Value argument) { return bool{argument.constant()}; });
     }
 
     bool defer(FunctionId function) {
@@ -116,6 +132,7 @@ private:
         Function& function = module_.functions[id];
         if (std::ranges::any_of(function.body.insts, [](const Inst& inst) { return inst.op == Op::Call; })) {
             lints_ = function.lints;
+            is_in_users_code_ = !function.is_library;
             function.body = expand(function.body);
             function.lints = lints_;
         }
@@ -189,7 +206,7 @@ private:
     /// Decides on a call, and accounts for the decision.
     bool accept(FunctionId callee, List<Value> arguments) {
         const Summary& summary = summaries_[callee];
-        if (is_forbidden(callee)) return false;
+        if (is_forbidden(callee) || is_worth_a_name(callee, arguments)) return false;
         if (depth_ + summary.depth >= kMaxNesting) {
             if (summary.is_deferred) unfinished_.push_back(callee);
             return false;
@@ -219,7 +236,9 @@ private:
     Builder builder_;
     std::deque<Frame> frames_;
     uint32_t depth_ = 0;
-    DivergenceLints lints_;  ///< Of the function that is being expanded.
+    // Of the function that is being expanded.
+    DivergenceLints lints_;
+    bool is_in_users_code_ = false;
 };
 
 }  // namespace

@@ -6,7 +6,12 @@
 
 namespace umber::passes {
 
-enum class Inline : uint8_t { ByCost, Everything };
+enum class Inline : uint8_t {
+    ByCost,
+    Everything,
+    /// By cost, but not the user's functions, nor the library's larger functions on numbers.
+    Plumbing,
+};
 
 /// Inlines the calls that are worth it: to a function that is called once, is small, or asks for it. Pointer and
 /// constant arguments make a larger one worth it. A budget bounds the growth, so that a hint cannot make a call tree

@@ -27,7 +27,7 @@ struct Plan {
 
 class Planner {
 public:
-    Planner(const Body& body, const ControlFlow& flow) : body_(body), flow_(flow) {}
+    Planner(const Body& body, const ControlFlow& flow, Nest which) : body_(body), flow_(flow), which_(which) {}
 
     /// Indexed by `End`. Empty if there is nothing to do.
     IdVector<Destination, Plan> run(bool may_move_code) {
@@ -60,7 +60,13 @@ private:
             plan.adopted = outer.adopted;
             plan.moves_code |= outer.moves_code;
         }
+        if (which_ == Nest::BlockExits && !ends_block(plan.adopted)) return {};
         return removes_an_exit(opener, plan) ? plan : Plan();
+    }
+
+    bool ends_block(Destination destination) const {
+        if (destination.index == body_.insts.size() || body_[destination].op != Op::End) return false;
+        return body_[body_[destination].construct()].op != Op::Loop;
     }
 
     bool removes_an_exit(InstId opener, const Plan& plan) const {
@@ -100,6 +106,7 @@ private:
 
     const Body& body_;
     const ControlFlow& flow_;
+    Nest which_;
     IdVector<Destination, Plan> plans_;
 };
 
@@ -168,8 +175,8 @@ private:
 
 }  // namespace
 
-bool nest_guards(Module& module, Function& function, const ControlFlow& flow) {
-    Planner planner(function.body, flow);
+bool nest_guards(Module& module, Function& function, const ControlFlow& flow, Nest which) {
+    Planner planner(function.body, flow, which);
     IdVector<Destination, Plan> plans = planner.run(true);
     if (!plans.empty() && depth_after(function.body, plans) > kMaxNesting) plans = planner.run(false);
     if (plans.empty()) return false;

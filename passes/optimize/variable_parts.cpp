@@ -23,7 +23,7 @@ void VariableParts::scan(InstId id, Promote which) {
     switch (inst.op) {
         case Op::Variable: {
             const TypeId type = module_.types[inst.type].element;
-            if (which == Promote::All || module_.types[type].has_pointer) {
+            if ((which == Promote::All && (inst.flags & kKept) == 0) || module_.types[type].has_pointer) {
                 places_[id].part = parts_.push({.type = type, .variable = id});
             }
             break;

@@ -1,4 +1,4 @@
-umber_test(conformance_tests umber_harness umber_runner umber_peer)
+umber_test(conformance_tests umber_harness umber_runner umber_opengl umber_peer)
 # With everything but libc and the Vulkan loader linked in, the program runs on a machine without our packages.
 target_link_options(conformance_tests PRIVATE ${UMBER_STATIC_RUNTIME})
 

@@ -252,6 +252,18 @@ CompileResult twin_of(CompileResult program, const std::string& case_path) {
     return program;
 }
 
+/// The first error, if all that is wrong is that a text target lacks features of its table, or has a limit.
+const Message* documented_lack(const CompileResult& program) {
+    const Message* first = nullptr;
+    for (const Message& message : program.messages) {
+        if (!message.is_error) continue;
+        const bool is_in_table = message.code == "E3301" && message.text.find("does not have") != std::string::npos;
+        if (!is_in_table && message.code != "E3303") return nullptr;
+        if (first == nullptr) first = &message;
+    }
+    return first;
+}
+
 class Execution {
 public:
     Execution(const std::string& path, const std::string& text, Run run, const Session& session)
@@ -275,6 +287,28 @@ public:
         const RunResult result = launch(*session_.runner, program, run_);
         if (program.outputs.at(0).report_table) check_reports(result, run_);
         check_results(result);
+    }
+
+    void take(const TextRoute& route, TextTally& tally) {
+        CompileOptions options = run_.options;
+        options.target = route.target;
+        options.text = route.options;
+        options.verify = options.validate = true;
+        CompileResult program = harness::compiler().compile(source_, options);
+        if (const Message* lack = documented_lack(program)) {
+            ++tally.left_out[lack->text];
+            return;
+        }
+        if (!program.ok()) throw Failure("it does not compile:\n" + program.rendered);
+        for (Output& output : program.outputs) {
+            if (route.to_spirv != nullptr) output.words = route.to_spirv(output);
+        }
+        if (run_.kind == Run::Kind::Compile) return;
+        ask_twin();
+        const RunResult result = launch(*route.runner, program, run_);
+        if (program.outputs.at(0).report_table) check_reports(result, run_);
+        check_results(result);
+        ++tally.passed[program.outputs.at(0).text_version];
     }
 
 private:
@@ -365,6 +399,23 @@ Verdict execute_case(const std::string& path, const std::string& text, const Ses
         if (run.has_bug && verdict.failures.empty() && session.runner != nullptr) {
             const std::string report = judge_planted_bug({path, text}, run);
             if (!report.empty()) verdict.failures.push_back("with its bug planted:\n" + report);
+        }
+    }
+    return verdict;
+}
+
+Verdict execute_as_text(const std::string& path, const std::string& text, const Session& session,
+                        const TextRoute& route, TextTally& tally) {
+    Verdict verdict;
+    for (const Run& run : parse_case(path, text)) {
+        if (route.only_draws && run.kind != Run::Kind::Draw) continue;
+        try {
+            Execution(path, text, run, session).take(route, tally);
+        } catch (const Unsupported& lack) {
+            const std::string reason = lack.what();
+            if (reason.find(format("`{}`", run.optional_feature)) == std::string::npos) verdict.unsupported = reason;
+        } catch (const std::runtime_error& failure) {
+            verdict.failures.push_back(format("{}:{}: as {}, {}", path, run.line, route.name, failure.what()));
         }
     }
     return verdict;

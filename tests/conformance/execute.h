@@ -25,4 +25,25 @@ struct Verdict {
 
 Verdict execute_case(const std::string& path, const std::string& text, const Session& session);
 
+/// A text target, and how its output is run.
+struct TextRoute {
+    std::string name;
+    Target target = Target::Glsl;
+    cross::Options options;
+    bool only_draws = false;
+    Runner* runner = nullptr;
+    /// For a runner that takes SPIR-V. Throws `std::runtime_error` if the text does not compile.
+    std::vector<uint32_t> (*to_spirv)(const Output& output) = nullptr;
+};
+
+struct TextTally {
+    std::map<uint32_t, size_t> passed;  ///< By the language's version.
+    /// By the compiler's own error about a feature or a limit that docs/targets.md lists.
+    std::map<std::string, size_t> left_out;
+};
+
+/// The twins still run on the session's device.
+Verdict execute_as_text(const std::string& path, const std::string& text, const Session& session,
+                        const TextRoute& route, TextTally& tally);
+
 }  // namespace umber::conformance

@@ -7,6 +7,7 @@
 
 #include "ir/support/format.h"
 #include "tests/conformance/execute.h"
+#include "tests/conformance/text_routes.h"
 #include "tests/conformance/values.h"
 #include "tests/harness/add_test.h"
 
@@ -16,6 +17,7 @@ namespace {
 constexpr const char* kUsage = R"(usage: conformance_tests [GOOGLETEST FLAGS] [FLAGS] [FILE.umb...]
   --root FOLDER          the repository (default: the working directory)
   --no-layers            run without the validation layers
+  --no-text              leave out the text targets
   --checks MODE          what each run is repeated with: off, safe (the default) or debug
   --save-modules FOLDER  run nothing, but write every module as NAME.ENVIRONMENT.spv
 )";
@@ -23,6 +25,7 @@ constexpr const char* kUsage = R"(usage: conformance_tests [GOOGLETEST FLAGS] [F
 struct Settings {
     std::string root = ".";
     bool use_layers = true;
+    bool runs_text = true;
     Checks checks = Checks::Safe;
     std::string module_folder;
     std::vector<std::string> cases;
@@ -34,6 +37,8 @@ std::optional<Settings> parse_flags(const std::vector<std::string>& words) {
         const bool has_value = i + 1 < words.size();
         if (words[i] == "--no-layers") {
             settings.use_layers = false;
+        } else if (words[i] == "--no-text") {
+            settings.runs_text = false;
         } else if (words[i] == "--checks" && has_value) {
             const std::optional<Checks> checks = harness::checks_named(words[++i]);
             if (!checks) return std::nullopt;
@@ -153,7 +158,13 @@ int run_tests(Settings settings) {
         }
     }
     for (const std::string& path : settings.cases) add_case(path, runner ? &*runner : nullptr, settings);
-    return RUN_ALL_TESTS();
+    if (!runner || !settings.runs_text) return RUN_ALL_TESTS();
+
+    TextRoutes text_routes(*runner);
+    for (const std::string& path : settings.cases) text_routes.add_case(path, {.runner = &*runner});
+    const int status = RUN_ALL_TESTS();
+    std::cout << text_routes.summary();
+    return status;
 }
 
 }  // namespace

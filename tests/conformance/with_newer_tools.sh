@@ -21,7 +21,7 @@ if [[ $mode == driver ]]; then
     sed "s|\"libVkLayer|\"$UMBER_NEWER_TOOLS/lib/libVkLayer|" \
         "$UMBER_NEWER_TOOLS/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json" >"$layers/validation.json"
     # Implicit layers from Debian's Mesa would bring in a libstdc++ that is too old for these.
-    NODEVICE_SELECT=1 VK_ICD_FILENAMES=${drivers[0]} VK_LAYER_PATH=$layers "$program" --checks off "$@"
+    NODEVICE_SELECT=1 VK_ICD_FILENAMES=${drivers[0]} VK_LAYER_PATH=$layers "$program" --checks off --no-text "$@"
     exit
 fi
 

@@ -27,6 +27,7 @@ Compilation::Compilation(const Source& source, const CompileOptions& options)
       pipeline_{.optimize = options.optimize, .inline_everything = options.inline_everything, .verify = options.verify},
       emit_options_{.environment = options.environment, .keep_names = options.keep_names},
       sources_(frontend::sources_extending(stdlib::umber_standard_library)) {
+    pipeline_.keeps_source_shape = language_of(options.target) && !options.inline_everything;
     result_.target = options.target;
     result_.host_name = options.host_name;
     if (options.host_name.empty()) {

@@ -1,19 +1,60 @@
 // The last stages of a compilation to GLSL, HLSL or MSL.
+#include <algorithm>
+
 #include "backends/cross/cross.h"
 #include "tools/lib/compilation.h"
 #include "tools/lib/spirv_tools.h"
 
 namespace umber {
+namespace {
+
+passes::TargetSupport support_of(cross::Language language) {
+    using enum cross::Language;
+    switch (language) {
+        case Glsl:
+        case GlslEs:
+            return {.has_8_bits = false,
+                    .has_16_bits = false,
+                    .has_64_bit_integers = language == Glsl,
+                    .has_sized_switch = false,
+                    .blocks = passes::BlockRules::OpenGl};
+        case GlslVulkan: return {.has_sized_switch = false};
+        case Hlsl:
+            return {.has_8_bits = false,
+                    .has_16_bits = false,
+                    .has_sized_storage_access = false,
+                    .has_sized_switch = false,
+                    .blocks = passes::BlockRules::Hlsl};
+        case Msl: return {.blocks = passes::BlockRules::Metal};
+    }
+    throw InternalError("an unknown language");
+}
+
+}  // namespace
 
 void Compilation::check_text_target(const ir::Module& module, cross::Language language) {
     for (const ir::EntryPoint& entry : module.entry_points) {
         text_versions_.push_back(cross::check_target(module, entry, language, options_.text, diagnostics_));
     }
+    cross::check_overrides(module, language, options_.text, diagnostics_);
+    if (language != cross::Language::GlslEs) return;
+
+    // The stages of an OpenGL ES program must have one version.
+    uint32_t highest = 0;
+    const auto is_stage = [&](size_t index) { return module.entry_points[index].stage != ir::Stage::Compute; };
+    for (size_t index = 0; index < text_versions_.size(); ++index) {
+        if (is_stage(index)) highest = std::max(highest, text_versions_[index]);
+    }
+    for (size_t index = 0; index < text_versions_.size(); ++index) {
+        if (is_stage(index)) text_versions_[index] = highest;
+    }
 }
 
 void Compilation::write_text(ir::Module& module, cross::Language language) {
     std::vector<reflect::EntryPoint> descriptions = describe_entry_points(module);
-    passes::legalize_for_spirv(module, pipeline_);
+    passes::lower_for_target(module, support_of(language), pipeline_);
+    passes::legalize_for_text(module, pipeline_);
+    emit_options_.for_text = true;
     for (size_t index = 0; index < descriptions.size(); ++index) {
         const ir::EntryPoint& entry = module.entry_points[index];
         std::optional<spirv::Binary> binary = spirv::emit(module, {&entry, 1}, emit_options_, diagnostics_);
@@ -27,7 +68,8 @@ void Compilation::write_text(ir::Module& module, cross::Language language) {
             {language, text_versions_[index], options_.text, module, entry, *binary, description, diagnostics_});
         finish_pass("translate");
         if (!text) continue;
-        Output& output = result_.outputs.emplace_back(Output{.text = std::move(*text),
+        Output& output = result_.outputs.emplace_back(Output{.words = std::move(binary->words),
+                                                             .text = std::move(*text),
                                                              .environment = binary->environment,
                                                              .text_version = text_versions_[index],
                                                              .features = std::move(binary->features)});

@@ -15,6 +15,10 @@
 
 namespace umber {
 
+namespace device {
+class Device;
+}
+
 /// Keys are parameter names, or paths such as `material.albedo`. A name that the entry points lack is an error.
 struct Arguments {
     /// Storage buffers, uniform buffers and push constants. One that is left out starts as zeros, and if it holds a
@@ -114,6 +118,8 @@ struct RunnerOptions {
 class Runner {
 public:
     explicit Runner(const RunnerOptions& options = {}) noexcept;
+    /// Runs on a device of the caller's, which takes what Vulkan would or the output of a text target.
+    explicit Runner(std::unique_ptr<device::Device> device) noexcept;
     ~Runner();
 
     /// Whether the device opened. If not, `error` says why and what to install, and so does every result.

@@ -177,7 +177,10 @@ private:
         Values carried;
         rewriter_.set_label(loop, builder_.begin_loop(data(body_.operands(loop)), carried));
         const Value* value = carried.begin();
-        for (const InstId id : body_.carried(loop)) rewriter_.replace(id, *value++);
+        for (const InstId id : body_.carried(loop)) {
+            builder_.suggest_name(*value, body_[id].name());
+            rewriter_.replace(id, *value++);
+        }
     }
 
     /// An instruction that follows its pointers. Through one that leads nowhere, it reads zero and writes nothing.

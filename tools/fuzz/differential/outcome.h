@@ -10,9 +10,22 @@
 namespace umber::fuzz {
 
 /// The most trusted first. The first that gives a result is the reference for the others.
-enum class Route : uint8_t { Saved, Rustc, Cpu, CpuOptimized, CpuSafe, VulkanUnoptimized, VulkanOptimized, VulkanSafe };
-constexpr std::array<std::string_view, 8> kRouteNames{"saved",    "rustc",     "cpu",      "cpu-O",
-                                                      "cpu-safe", "vulkan-O0", "vulkan-O", "vulkan-safe"};
+enum class Route : uint8_t {
+    Saved,
+    Rustc,
+    Cpu,
+    CpuOptimized,
+    CpuSafe,
+    VulkanUnoptimized,
+    VulkanOptimized,
+    VulkanSafe,
+    OpenGlUnoptimized,
+    OpenGlOptimized,
+    OpenGlEs
+};
+constexpr std::array<std::string_view, 11> kRouteNames{"saved",    "rustc",     "cpu",      "cpu-O",
+                                                       "cpu-safe", "vulkan-O0", "vulkan-O", "vulkan-safe",
+                                                       "glsl-O0",  "glsl-O",    "glsl-es"};
 
 inline std::string_view name_of(Route route) { return kRouteNames[static_cast<size_t>(route)]; }
 

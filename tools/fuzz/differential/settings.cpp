@@ -15,8 +15,8 @@ namespace {
 constexpr const char* kUsage = R"(usage: umber_differential [FLAGS]
   --first SEED       the first program (default: 0)
   --count N          how many programs (default: 100)
-  --routes A,B,...   of rustc, cpu, cpu-O, cpu-safe, vulkan-O0, vulkan-O and vulkan-safe
-                     (default: all, but rustc only if it is installed)
+  --routes A,B,...   of rustc, cpu, cpu-O, cpu-safe, vulkan-O0, vulkan-O, vulkan-safe, glsl-O0, glsl-O and glsl-es
+                     (default: all but those through GLSL, and rustc only if it is installed)
   --no-layers        run without the validation layers
   --save FILE        write each program's result
   --compare FILE     also compare with the results that --save wrote

@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "backends/interpreter/codes.h"
+#include "backends/opengl/opengl.h"
 #include "ir/support/format.h"
 #include "tools/fuzz/generator/program.h"
 #include "tools/lib/runner.h"
@@ -63,6 +64,10 @@ CompileResult compile(const Compiler& compiler, Route route, Source source) {
     }
     options.target = is_on_cpu(route) ? Target::Interpreter : Target::Spirv;
     options.optimize = route == Route::VulkanOptimized || route == Route::VulkanSafe;
+    if (route >= Route::OpenGlUnoptimized) {
+        options.target = route == Route::OpenGlEs ? Target::GlslEs : Target::Glsl;
+        options.optimize = route != Route::OpenGlUnoptimized;
+    }
     return compiler.compile(source, options);
 }
 
@@ -94,15 +99,28 @@ Outcome execute(Runner& runner, Route route, const CompileResult& program) {
     return {Outcome::Kind::Result, hash_of({reinterpret_cast<const char*>(output.data()), output.size()})};
 }
 
+/// Opens each device once, under the first route that uses it.
+Runner& runner_for(Route route, bool use_layers, std::map<Route, Runner>& runners) {
+    if (is_on_cpu(route))
+        return runners.try_emplace(Route::Cpu, RunnerOptions{.device = DeviceKind::Cpu}).first->second;
+    if (route < Route::OpenGlUnoptimized) {
+        return runners.try_emplace(Route::VulkanUnoptimized, RunnerOptions{.validate = use_layers}).first->second;
+    }
+    const bool is_es = route == Route::OpenGlEs;
+    const Route first = is_es ? route : Route::OpenGlUnoptimized;
+    if (!runners.contains(first)) {
+        runners.try_emplace(first, opengl::open_device(is_es ? opengl::Api::OpenGlEs : opengl::Api::OpenGl));
+    }
+    return runners.at(first);
+}
+
 void serve(int socket, bool use_layers) {
     const Compiler compiler;
-    std::map<DeviceKind, Runner> runners;
+    std::map<Route, Runner> runners;
     while (std::optional<Packet> request = receive(socket)) {
         ::alarm(kSecondsPerRun);
         const auto route = static_cast<Route>(request->tag);
-        const DeviceKind device = is_on_cpu(route) ? DeviceKind::Cpu : DeviceKind::Vulkan;
-        const RunnerOptions options{.validate = use_layers && device == DeviceKind::Vulkan, .device = device};
-        Runner& runner = runners.try_emplace(device, options).first->second;
+        Runner& runner = runner_for(route, use_layers, runners);
         if (runner.status() != Status::Success) return send(socket, {kNoDevice, runner.error()});
 
         Outcome outcome = execute(runner, route, compile(compiler, route, {"program.umb", std::move(request->text)}));
@@ -140,7 +158,11 @@ void Worker::start() {
     ::close(ends[is_child ? 0 : 1]);
     socket_ = ends[is_child ? 1 : 0];
     if (!is_child) return;
-    serve(socket_, use_layers_);
+    try {
+        serve(socket_, use_layers_);
+    } catch (const device::Error& error) {
+        send(socket_, {kNoDevice, error.what()});
+    }
     ::_exit(0);
 }
 

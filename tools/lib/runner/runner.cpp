@@ -48,7 +48,8 @@ void capture_failure(RunResult& result, Work work) noexcept {
 }
 
 device::Shader shader_of(const Output& output, const reflect::EntryPoint& entry) {
-    return {output.words, output.environment, output.features, &entry, output.module.get(), output.sources.get()};
+    return {output.words,        output.environment,   output.features, &entry,
+            output.module.get(), output.sources.get(), output.text};
 }
 
 device::Shader shader_of(const Selection& selection, DeviceKind kind) {
@@ -182,6 +183,13 @@ Runner::Runner(const RunnerOptions& options) noexcept {
         }
         device_name_ = state->device->device_name();
         state_ = std::move(state);
+    });
+}
+
+Runner::Runner(std::unique_ptr<device::Device> device) noexcept {
+    capture_failure(opening_, [&] {
+        device_name_ = device->device_name();
+        state_ = std::make_unique<State>(State{.device = std::move(device)});
     });
 }
 

@@ -1,0 +1,57 @@
+// For the last passes, whose work a `Builder`'s simplifications could undo.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "ir/builder.h"
+
+namespace umber::passes {
+
+/// Appends instructions exactly as they are given, and links the markers of structure.
+class BodyWriter {
+public:
+    void set_span(Span span) { span_ = span; }
+    ir::Body finish() { return std::move(body_); }
+
+    ir::InstId append(ir::Inst inst, List<ir::Value> operands = {}) {
+        const ir::InstId id(body_.insts.size());
+        inst.first_operand = size32(body_.operand_pool);
+        inst.operand_count = size32(operands);
+        inst.next_arm = {};
+        if (ir::has(inst.op, ir::kArm) || inst.op == ir::Op::End) inst.immediate = link(inst.op, id).index;
+        if (ir::has(inst.op, ir::kOpener)) open_.push_back({id, id});
+        body_.operand_pool.insert(body_.operand_pool.end(), operands.begin(), operands.end());
+        body_.spans.push(span_);
+        return body_.insts.push(inst);
+    }
+
+    void exit(ir::Op op, ir::InstId target, List<ir::Value> values = {}) {
+        append({.op = op, .immediate = target.index}, values);
+    }
+
+private:
+    struct Open {
+        ir::InstId opener;
+        ir::InstId last_arm;
+    };
+
+    /// Gives the opener.
+    ir::InstId link(ir::Op op, ir::InstId marker) {
+        const ir::InstId opener = open_.back().opener;
+        if (body_[opener].op == ir::Op::If || body_[opener].op == ir::Op::Switch) {
+            body_.insts[std::exchange(open_.back().last_arm, marker)].next_arm = marker;
+        }
+        if (op == ir::Op::End) {
+            body_.insts[opener].immediate = marker.index;
+            open_.pop_back();
+        }
+        return opener;
+    }
+
+    ir::Body body_;
+    Span span_;
+    std::vector<Open> open_;
+};
+
+}  // namespace umber::passes
