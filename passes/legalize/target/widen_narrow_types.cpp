@@ -215,7 +215,7 @@ private:
     Value to_words(Builder& builder, Value value, TypeId type) {
         const uint32_t bits = scalar(type).bits, lanes = types_.lanes(type);
         if (bits >= 32) return builder.emit(Op::Bitcast, types_.vector(kU32, bits * lanes / 32), {value});
-        Values words((bits * lanes + 31) / 32, module().u32(0));
+        std::vector<Value> words((bits * lanes + 31) / 32, module().u32(0));
         for (uint32_t lane = 0; lane < lanes; ++lane) {
             Value& word = words[lane * bits / 32];
             const Value part = lane_of(builder, value, lane);
