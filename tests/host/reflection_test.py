@@ -6,6 +6,13 @@ from typing import Any
 
 from tests.host.sandbox import HERE, Sandbox, main
 
+# How each target declares a slot of each kind.
+PLACES = {
+    "glsl": {"texture_unit": r"binding = {index}\) uniform sampler2D {symbol};",
+             "uniform_block": r"binding = {index}, std140\) uniform {symbol}\n"},
+    "glsl-vulkan": {"binding": r"set = {space}, binding = {index}\b.* {symbol}[;\n]"},
+}
+
 
 def by_name(items: Any) -> dict[str, Any]:
     return {item["name"]: item for item in items}
@@ -77,6 +84,19 @@ class Reflection(Sandbox):
             vulkan = found["entry_points"][0]["vulkan"]
             self.assertEqual((vulkan["version"], vulkan["extensions"]), (version, extensions))
             self.assertIn("storageBuffer8BitAccess", vulkan["features"])
+
+    def test_slots_are_where_the_text_declares_them(self) -> None:
+        for target, places in PLACES.items():
+            for entry, name, index in (("fs", "material.albedo", 5), ("vs", "camera", 6)):
+                build = ["build", "lit.umb", "--entry", entry, "--target", target, "--slot", f"{name}={index}"]
+                text = self.umber(*build, "-o", "-", "--reflect", "a.json", "--host-rust", "a.rs")
+                found = json.loads((self.folder / "a.json").read_text())
+                self.assertEqual(found["target"], target)
+                resources = by_name(found["entry_points"][0]["resources"])
+                (slot,) = resources[name]["slots"]
+                self.assertEqual(slot["index"], index)
+                self.assertRegex(text, places[slot["kind"]].format(**slot))
+                self.assertIn(f"SLOTS: [u32; 1] = [{index}]", (self.folder / "a.rs").read_text())
 
     def test_the_same_bytes_come_from_any_folder(self) -> None:
         (self.folder / "other").mkdir()
