@@ -81,7 +81,7 @@ Failure run_git(const std::string& scratch, std::initializer_list<std::string> c
     while (::waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
     if (status == 0) return std::nullopt;
     const std::string said = read_file(log_path, 1U << 20).bytes;
-    return "git says: " + said.substr(0, said.find('\n'));
+    return "git says: " + std::string(said.begin(), std::find(said.begin(), said.end(), '\n'));
 }
 
 /// Leaves the commit's files in `scratch/files`.
