@@ -15,6 +15,11 @@ constexpr TypeId kU32 = TypeTable::kU32;
 /// The bits that a scalar of at most 32 takes, from the lowest up. A bool takes a word.
 uint32_t mask_of(const Type& scalar) { return scalar.bits == 0 ? UINT32_MAX : UINT32_MAX >> (32 - scalar.bits); }
 
+/// GLSL and HLSL pack two words into a `u64`, but not into an `i64`.
+TypeId without_sign(TypeTable& types, TypeId wide) {
+    return types[wide].is_integer() ? types.integer(64, false) : wide;
+}
+
 }  // namespace
 
 Value to_word(Builder& builder, Value scalar) {
@@ -29,6 +34,12 @@ Value to_word(Builder& builder, Value scalar) {
     }
     const Value extended = builder.emit(Op::Convert, kU32, {scalar});
     return shape.kind == TypeKind::Signed ? builder.binary(Op::And, extended, module.u32(mask_of(shape))) : extended;
+}
+
+Value to_word_pair(Builder& builder, Value scalar) {
+    TypeTable& types = builder.module().types;
+    const Value bits = builder.emit(Op::Convert, without_sign(types, builder.type_of(scalar)), {scalar});
+    return builder.emit(Op::Bitcast, types.vector(kU32, 2), {bits});
 }
 
 Value from_word(Builder& builder, Value word, TypeId type) {
@@ -77,7 +88,8 @@ Value BufferWords::load_scalar(WordPlace place, TypeId type) {
     if (bits == 64) {
         const Value high = builder_.load(word_pointer(advance(place, kWordBytes)));
         const Value pair = builder_.emit(Op::Construct, module_.types.vector(kU32, 2), {word, high});
-        return builder_.emit(Op::Bitcast, type, {pair});
+        return builder_.emit(Op::Convert, type,
+                             {builder_.emit(Op::Bitcast, without_sign(module_.types, type), {pair})});
     }
     if (bits == 8 || bits == 16) word = builder_.binary(Op::ShiftRight, word, bit_shift(place));
     return from_word(builder_, word, type);
@@ -143,7 +155,7 @@ void BufferWords::gather(Pieces& pieces, Value value, uint64_t offset) {
             gather(pieces, builder_.extract(value, index), offset + distance);
         }
     } else if (shape.bits == 64) {
-        gather(pieces, builder_.emit(Op::Bitcast, module_.types.vector(kU32, 2), {value}), offset);
+        gather(pieces, to_word_pair(builder_, value), offset);
     } else {
         const auto shift = static_cast<uint32_t>(offset % kWordBytes * 8);
         const Value bits = with(Op::ShiftLeft, to_word(builder_, value), shift);

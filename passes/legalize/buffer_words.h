@@ -9,6 +9,8 @@ namespace umber::passes {
 
 /// The bits of a scalar of at most 32, extended with zeros.
 ir::Value to_word(ir::Builder& builder, ir::Value scalar);
+/// The bits of a scalar of 64, as a `uvec2` with the low word first.
+ir::Value to_word_pair(ir::Builder& builder, ir::Value scalar);
 /// The scalar that the lowest bits of `word` hold.
 ir::Value from_word(ir::Builder& builder, ir::Value word, ir::TypeId type);
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "passes/legalize/buffer_words.h"
+
 namespace umber::passes {
 
 using namespace ir;
@@ -10,15 +12,13 @@ namespace {
 
 void append_words(Builder& builder, Value scalar, Values& words) {
     Module& module = builder.module();
-    const uint32_t width = module.types[builder.type_of(scalar)].bits;
-    if (width == 64) {
-        const Value halves = builder.emit(Op::Bitcast, module.types.vector(TypeTable::kU32, 2), {scalar});
+    if (module.types[builder.type_of(scalar)].bits == 64) {
+        const Value halves = to_word_pair(builder, scalar);
         words.push_back(builder.extract(halves, 0));
         words.push_back(builder.extract(halves, 1));
         return;
     }
-    if (width != 0) scalar = builder.emit(Op::Bitcast, module.types.integer(width, false), {scalar});
-    words.push_back(builder.emit(Op::Convert, TypeTable::kU32, {scalar}));
+    words.push_back(to_word(builder, scalar));
     words.push_back(module.u32(0));
 }
 
