@@ -9,10 +9,11 @@ namespace umber::passes {
 
 /// Which layouts a target can declare. Any other block becomes an array of `u32`, or of `uvec4` if it is a uniform one.
 enum class BlockRules : uint8_t {
-    Vulkan,  ///< All of them.
-    OpenGl,  ///< std430 for storage; std140 for uniforms, and for push constants, which become a uniform block.
-    Hlsl,    ///< Any storage; what a constant buffer can pack for uniforms and push constants.
-    Metal,   ///< Those whose arrays and matrices pad no element beyond four lanes.
+    Vulkan,      ///< All of them.
+    VulkanGlsl,  ///< All but a few in scalar layout, and matrices in std140 whose columns are not four lanes apart.
+    OpenGl,      ///< std430 for storage; std140 for uniforms, and for push constants, which become a uniform block.
+    Hlsl,        ///< Any storage; what a constant buffer can pack for uniforms and push constants.
+    Metal,       ///< Those whose arrays and matrices pad no element beyond four lanes.
 };
 
 struct TargetSupport {

@@ -81,6 +81,7 @@ const std::vector<NamedPass>& other_passes() {
         {"remove_checks", remove_checks},
         {"flatten_buffer_enums", flatten_buffer_enums},
         {"lower_blocks_for_opengl", with({.has_8_bits = false, .blocks = BlockRules::OpenGl}, lower_blocks)},
+        {"lower_blocks_for_vulkan_glsl", with({.blocks = BlockRules::VulkanGlsl}, lower_blocks)},
         {"lower_blocks_for_hlsl", with({.has_sized_storage_access = false, .blocks = BlockRules::Hlsl}, lower_blocks)},
         {"lower_blocks_for_metal", with({.blocks = BlockRules::Metal}, lower_blocks)},
         {"resize_switches", with({.has_sized_switch = false}, resize_switches)},

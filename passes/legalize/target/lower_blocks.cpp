@@ -20,13 +20,27 @@ uint64_t round_up(uint64_t size, uint64_t alignment) { return (size + alignment 
 /// Judges whether a target can declare one block with its own fields.
 class BlockJudge {
 public:
-    BlockJudge(const TypeTable& types, Layouts& layouts, const TargetSupport& support, const Global& global)
-        : types_(types), layouts_(layouts), support_(support), global_(global) {}
+    /// `implied` is the layout that the target's declaration would have: none if it takes any offsets and strides.
+    BlockJudge(const TypeTable& types, Layouts& layouts, const TargetSupport& support, const Global& global,
+               Layout implied)
+        : types_(types), layouts_(layouts), support_(support), global_(global), implied_(implied) {}
 
-    bool accepts() {
+    /// Whether the block differs from the implied layout in nothing but the strides of its matrices.
+    bool differs_only_in_matrices() { return is_laid_out_alike() && has_other_matrix_; }
+    bool accepts() { return is_laid_out_alike() && !has_other_matrix_; }
+
+private:
+    /// Where the members so far end.
+    struct End {
+        uint64_t implied = 0;
+        uint64_t packed = 0;  ///< Without the padding that the last one ends in.
+    };
+
+    bool is_laid_out_alike() {
         // A block's own members may be given any offsets in HLSL, but not in OpenGL ES. A struct that ends in an
         // unsized array is no member: its fields are.
-        uint64_t base = 0, end = 0;
+        uint64_t base = 0;
+        End end;
         TypeId type = global_.type;
         while (types_[type].kind == TypeKind::Struct) {
             const Type& block = types_[type];
@@ -41,25 +55,17 @@ public:
         return accepts_member(type, base, end);
     }
 
-private:
     bool is_storage() const { return global_.space == AddressSpace::Storage; }
     bool is_constant_buffer() const { return support_.blocks == BlockRules::Hlsl && !is_storage(); }
     TypeLayout actual(TypeId type) const { return layouts_.of(type, global_.layout); }
 
-    /// The layout that the target's own declaration of the block would have. None if it takes any offsets and strides.
-    Layout implied_layout() const {
-        if (is_constant_buffer()) return Layout::Std140;
-        if (support_.blocks != BlockRules::OpenGl) return Layout::None;
-        return is_storage() ? Layout::Std430 : Layout::Std140;
-    }
-
-    /// `end` is that of the member before, and becomes this one's.
-    bool accepts_member(TypeId type, uint64_t offset, uint64_t& end) {
-        if (implied_layout() != Layout::None) {
-            const TypeLayout implied = layouts_.of(type, implied_layout());
-            if (offset != round_up(end, implied.alignment)) return false;
-            end = offset + implied.size;
-        }
+    bool accepts_member(TypeId type, uint64_t offset, End& end) {
+        if (implied_ == Layout::None) return accepts(type);
+        const TypeLayout implied = layouts_.of(type, implied_);
+        if (offset != round_up(end.implied, implied.alignment)) return false;
+        // Unlike C, GLSL's scalar layout puts a member into the padding that ends the one before.
+        if (implied_ == Layout::Scalar && offset != round_up(end.packed, implied.alignment)) return false;
+        end = {offset + implied.size, types_[type].is_unsized ? 0 : offset + packed_size(type)};
         return accepts(type);
     }
 
@@ -83,27 +89,32 @@ private:
     bool accepts_sequence(TypeId type) {
         const TypeId element = types_[type].element;
         const uint64_t stride = actual(type).stride;
-        if (implied_layout() != Layout::None && stride != layouts_.of(type, implied_layout()).stride) return false;
+        const bool is_matrix = types_[type].kind == TypeKind::Matrix;
+        if (implied_ != Layout::None && stride != layouts_.of(type, implied_).stride) {
+            if (!is_matrix) return false;
+            has_other_matrix_ = true;
+        }
+        if (!types_[element].is_scalar_or_vector()) return accepts(element);
+        const uint64_t four_lanes = 4 * actual(types_.scalar_of(element)).size;
+        // SPIRV-Cross takes every column in std140 for four lanes, which is wrong for `f16` and for two rows of `f64`.
+        const bool may_be_std140 = implied_ == Layout::Std140 || implied_ == Layout::Scalar;
+        if (is_matrix && may_be_std140 && layouts_.of(type, Layout::Std140).stride != four_lanes) return false;
         // Metal has no strides. A padded scalar or vector is declared as a wider vector.
-        const bool is_padded_too_far =
-            types_[element].is_scalar_or_vector() && stride > 4 * actual(types_.scalar_of(element)).size;
-        return !(support_.blocks == BlockRules::Metal && is_padded_too_far) && accepts(element);
+        return (support_.blocks != BlockRules::Metal || stride <= four_lanes) && accepts(element);
     }
 
     bool accepts_struct(TypeId type) {
         const List<Field> fields = types_[type].fields;
         const List<uint64_t> offsets = actual(type).offsets;
-        uint64_t end = 0;
+        End end;
         for (size_t index = 0; index < fields.size(); ++index) {
+            if (is_constant_buffer() && offsets[index] != packed_offset(fields[index].type, end.packed)) return false;
             if (!accepts_member(fields[index].type, offsets[index], end)) return false;
-            if (!is_constant_buffer() || index == 0) continue;
-            const uint64_t previous_end = offsets[index - 1] + packed_size(fields[index - 1].type);
-            if (offsets[index] != packed_offset(fields[index].type, previous_end)) return false;
         }
         return true;
     }
 
-    /// In a constant buffer nothing is padded at its end.
+    /// The size without any padding at the end.
     uint64_t packed_size(TypeId id) const {
         const Type& type = types_[id];
         const TypeLayout layout = actual(id);
@@ -125,8 +136,25 @@ private:
     Layouts& layouts_;
     const TargetSupport& support_;
     const Global& global_;
+    Layout implied_;
+    bool has_other_matrix_ = false;
     WordMap<bool> is_accepted_;  ///< Fields may share a type many times over.
 };
+
+bool can_declare(const TypeTable& types, Layouts& layouts, const TargetSupport& support, const Global& global) {
+    const auto as = [&](Layout implied) { return BlockJudge(types, layouts, support, global, implied); };
+    const bool is_storage = global.space == AddressSpace::Storage;
+    switch (support.blocks) {
+        case BlockRules::OpenGl: return as(is_storage ? Layout::Std430 : Layout::Std140).accepts();
+        case BlockRules::Hlsl: return as(is_storage ? Layout::None : Layout::Std140).accepts();
+        case BlockRules::VulkanGlsl:
+            // SPIRV-Cross writes the first layout that has the block's offsets, and does not look at matrices' strides.
+            return as(global.layout).accepts() &&
+                   (global.layout != Layout::Scalar ||
+                    (!as(Layout::Std430).differs_only_in_matrices() && !as(Layout::Std140).differs_only_in_matrices()));
+        default: return as(Layout::None).accepts();
+    }
+}
 
 BufferChange as_words(Module& module, Layouts& layouts, const TargetSupport& support, GlobalId id) {
     TypeTable& types = module.types;
@@ -151,7 +179,7 @@ bool lower_blocks(Module& module, const TargetSupport& support) {
     std::vector<BufferChange> changes;
     for (const GlobalId id : module.globals.ids()) {
         const Global& global = module.globals[id];
-        if (global.layout == Layout::None || BlockJudge(module.types, layouts, support, global).accepts()) continue;
+        if (global.layout == Layout::None || can_declare(module.types, layouts, support, global)) continue;
         changes.push_back(as_words(module, layouts, support, id));
     }
     retype_buffers(module, changes);
