@@ -156,6 +156,10 @@ private:
         if (type.kind == TypeKind::Image) visit_image(type.image);
         if (type.kind == TypeKind::Array && module_.types[type.element].kind == TypeKind::Array)
             use(Feature::NestedArrays);
+        if (type.kind == TypeKind::Array && module_.types[type.element].kind == TypeKind::Vector) {
+            const spirv::Numeric lanes = spirv::Numeric::of(module_.types, type.element);
+            if (lanes.bits == 64 && !lanes.is_float()) use(Feature::Int64VectorArrays);
+        }
         if (type.element) visit_type(type.element);
         for (const ir::Field& field : type.fields) visit_type(field.type);
     }

@@ -18,7 +18,7 @@ passes::TargetSupport support_of(cross::Language language) {
                     .has_64_bit_integers = language == Glsl,
                     .has_sized_switch = false,
                     .blocks = passes::BlockRules::OpenGl};
-        case GlslVulkan: return {.has_sized_switch = false};
+        case GlslVulkan: return {.has_sized_switch = false, .blocks = passes::BlockRules::VulkanGlsl};
         case Hlsl:
             return {.has_8_bits = false,
                     .has_16_bits = false,

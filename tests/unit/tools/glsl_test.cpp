@@ -152,6 +152,7 @@ TEST(GlslFeatures, WhatIsMissingIsAnErrorAtItsLine) {
         {Compute, 2, "\n#[compute(1)] fn f() {}"},
         {StorageBuffers, 2, fragment("b: &f32", "*b")},
         {StorageImages, 2, fragment("i: Image2d<Rgba8>", "i.load(uvec2(0)).x")},
+        {Int64VectorArrays, 2, fragment("u: Uniform<[vec<i64, 2>; 2]>", "u[1].y as f32")},
         {Float64, 3, fragment("", "(*k as f64 * 0.1) as f32")},
         {Atomics64, 3, fragment("a: &Atomic<u64>", "a.fetch_add(1) as f32")},
         {Subgroups, 3, fragment("", "std::subgroup::sum(*k)")},
