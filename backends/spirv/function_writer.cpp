@@ -1,5 +1,7 @@
 #include "backends/spirv/function_writer.h"
 
+#include "backends/spirv/hand_overs.h"
+
 namespace umber::spirv {
 namespace {
 
@@ -26,6 +28,7 @@ FunctionWriter::FunctionWriter(const ir::Module& module, Sections& sections, Dec
       reusable_globals_(module.globals.size()),
       global_listed_by_(module.globals.size()),
       callee_listed_by_(module.functions.size()),
+      hand_overs_(find_hand_overs(module)),
       plan_(module) {}
 
 Word FunctionWriter::callee_id(ir::FunctionId function) {
@@ -45,6 +48,7 @@ FunctionUses FunctionWriter::write(ir::FunctionId function, Word id, std::string
     body_ = &function_->body;
     function_id_ = id;
     stage_ = stage;
+    hands_over_ = hand_overs_[function.index];
     const uint32_t size = body_->insts.size();
     plan_.analyze(*body_);
     uses_ = {};

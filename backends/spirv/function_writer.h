@@ -182,6 +182,7 @@ private:
     /// The function that last listed each among its uses, by its id.
     IdVector<ir::GlobalId, Word> global_listed_by_;
     IdVector<ir::FunctionId, Word> callee_listed_by_;
+    std::vector<bool> hand_overs_;  ///< From `find_hand_overs`.
     uint64_t first_position_ = 0;
 
     // The function being written.
@@ -189,6 +190,7 @@ private:
     const ir::Body* body_ = nullptr;
     Word function_id_ = 0;
     std::optional<ir::Stage> stage_;
+    bool hands_over_ = false;
     FunctionPlan plan_;
     FunctionUses uses_;
     ir::InstId at_;

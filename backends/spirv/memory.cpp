@@ -7,6 +7,9 @@ namespace umber::spirv {
 using ir::InstId;
 using ir::Op;
 
+constexpr Word kResourceMemory =
+    Word{spv::MemorySemanticsUniformMemoryMask} | Word{spv::MemorySemanticsImageMemoryMask};
+
 FunctionWriter::Place FunctionWriter::temporary(ir::TypeId type) {
     kLocals.enforce(++variable_count_);
     const Word pointer = declarations_.pointer_type(spv::StorageClassFunction, declarations_.type(type));
@@ -127,10 +130,11 @@ Word FunctionWriter::atomic(const ir::Inst& inst) {
     const bool is_in_workgroup = place.storage == spv::StorageClassWorkgroup;
     if (type.bits == 64) sections_.require(is_in_workgroup ? Feature::WorkgroupAtomics64 : Feature::BufferAtomics64);
 
-    const Word relaxed = declarations_.u32(spv::MemorySemanticsMaskNone);
+    const bool acquires = hands_over_ && !is_in_workgroup && inst.op != Op::AtomicStore;
+    const Word semantics = declarations_.u32(acquires ? Word{spv::MemorySemanticsAcquireMask} | kResourceMemory : 0);
     const Word scope = declarations_.u32(is_in_workgroup ? spv::ScopeWorkgroup : spv::ScopeDevice);
-    WordList operands{address(place, pointer), scope, relaxed};
-    if (inst.op == Op::AtomicCompareExchange) operands.push_back(relaxed);
+    WordList operands{address(place, pointer), scope, semantics};
+    if (inst.op == Op::AtomicCompareExchange) operands.push_back(semantics);
     // SPIR-V takes the new value before the expected one.
     for (uint32_t index = inst.operand_count - 1; index > 0; --index) operands.push_back(operand(inst, index));
 
@@ -141,14 +145,14 @@ Word FunctionWriter::atomic(const ir::Inst& inst) {
 }
 
 void FunctionWriter::barrier(Op op) {
-    spv::MemorySemanticsMask semantics =
-        spv::MemorySemanticsAcquireReleaseMask | spv::MemorySemanticsWorkgroupMemoryMask;
+    Word semantics = Word{spv::MemorySemanticsAcquireReleaseMask} | Word{spv::MemorySemanticsWorkgroupMemoryMask};
     if (op != Op::WorkgroupBarrier) {
-        semantics = semantics | spv::MemorySemanticsUniformMemoryMask | spv::MemorySemanticsImageMemoryMask;
+        semantics |= kResourceMemory;
         uses_.has_barrier = true;
     }
     const Word scope = declarations_.u32(op == Op::SubgroupBarrier ? spv::ScopeSubgroup : spv::ScopeWorkgroup);
-    code_.write(spv::OpControlBarrier, {scope, scope, declarations_.u32(semantics)});
+    const Word memory_scope = op == Op::Barrier && hands_over_ ? declarations_.u32(spv::ScopeDevice) : scope;
+    code_.write(spv::OpControlBarrier, {scope, memory_scope, declarations_.u32(semantics)});
 }
 
 }  // namespace umber::spirv

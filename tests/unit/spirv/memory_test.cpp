@@ -260,6 +260,32 @@ TEST(Memory, OnlyAFullBarrierMakesWritableResourcesCoherent) {
     EXPECT_TRUE(workgroup.has(format("OpControlBarrier %uint_2 %uint_2 %uint_{}", 0x8 | 0x100)));
 }
 
+TEST(Memory, AHandOverBetweenWorkgroupsReleasesAndAcquires) {
+    const auto with = [](const std::string& barrier, const std::string& stored) {
+        return kernel(fill(R"(
+            global @done: u32 storage std430 bind(0, 0)
+            global @out: u32 storage std430 bind(0, 1)
+            fn @wait() {
+                $barrier$
+            }
+            fn @main() {
+                call @wait
+                %0: u32 = atomic_add @done, 1u32
+                store @out, $stored$
+            })",
+                           {{"barrier", barrier}, {"stored", stored}}));
+    };
+    const std::string device_barrier = "OpControlBarrier %uint_2 %uint_1 ";
+    const std::string acquire = format("%uint_1 %uint_{} %uint_1", 0x2 | 0x40 | 0x800);
+    const Compiled hand_over = with("barrier", "%0");
+    EXPECT_TRUE(hand_over.has(device_barrier));
+    EXPECT_TRUE(hand_over.has(acquire));
+    for (const Compiled& other : {with("workgroup_barrier", "%0"), with("barrier", "7u32")}) {
+        EXPECT_FALSE(other.has(device_barrier));
+        EXPECT_FALSE(other.has(acquire));
+    }
+}
+
 TEST(Memory, EachKindOfMemoryHasItsOwnNarrowCapability) {
     const auto capabilities = [](const std::string& type, const std::string& space) {
         return kernel(fill(R"(
