@@ -1,5 +1,8 @@
 #include "frontend/frontend.h"
 
+#include <set>
+#include <tuple>
+
 #include "frontend/lower/entry_points.h"
 #include "frontend/lower/source_recorder.h"
 #include "frontend/sema/attributes.h"
@@ -40,7 +43,42 @@ void note_test_inputs(sema::Program& program) {
     }
 }
 
-void compile_program(sema::Program& program, lower::Instantiator& instantiator, lower::SourceRecorder* recorder) {
+/// Checks the program again with its tests, and says nothing of them. Empty if they have mistakes.
+std::vector<sema::UnusedItem> unused_with_tests(const StandardLibrary& library, Request request, SourceMap& sources) {
+    request.compiles_tests = true;
+    Diagnostics unheard;
+    ir::Module module;
+    sema::Program program(&library.definitions, request, sources, unheard);
+    lower::Instantiator instantiator(program, module);
+    program.evaluator = &instantiator;
+    try {
+        collect_program(program);
+        check_items(program);
+    } catch (const sema::LimitExceeded&) {
+        return {};
+    }
+    return unheard.has_errors() ? std::vector<sema::UnusedItem>() : find_unused_items(program);
+}
+
+/// What only a test uses is not unused, even where the tests are left out.
+void report_unused_items(const StandardLibrary& library, sema::Program& program) {
+    std::vector<sema::UnusedItem> unused = find_unused_items(program);
+    if (!unused.empty() && program.tests.is_mentioned && !program.request.compiles_tests) {
+        const auto key = [&](const sema::UnusedItem& item) {
+            const Location at = program.sources.locate(item.span);
+            return std::tuple(at.file != nullptr ? at.file->path : "", at.line, at.column, item.message);
+        };
+        std::set<decltype(key(unused.front()))> still_unused;
+        for (const sema::UnusedItem& item : unused_with_tests(library, program.request, program.sources))
+            still_unused.insert(key(item));
+        std::erase_if(unused, [&](const sema::UnusedItem& item) { return !still_unused.contains(key(item)); });
+    }
+    for (sema::UnusedItem& item : unused)
+        report_lint(program, item.lint, item.level, item.span, std::move(item.message));
+}
+
+void compile_program(const StandardLibrary& library, sema::Program& program, lower::Instantiator& instantiator,
+                     lower::SourceRecorder* recorder) {
     collect_program(program);
     check_items(program);
     check_recursion(program);
@@ -55,9 +93,7 @@ void compile_program(sema::Program& program, lower::Instantiator& instantiator, 
     } else {
         report_unused_definitions(program);
     }
-    // What tests use is only known when they are compiled.
-    const bool has_seen_all_uses = program.request.compiles_tests || !program.tests.is_mentioned;
-    if (has_seen_all_uses && !program.diagnostics.has_errors()) report_unused_items(program);
+    if (!program.diagnostics.has_errors()) report_unused_items(library, program);
     if (program.has_silent_failure && !program.diagnostics.has_errors())
         throw InternalError("lowering gave up without an error");
 }
@@ -73,7 +109,7 @@ ir::Module compile(const StandardLibrary& library, const Request& request, Sourc
     std::optional<lower::SourceRecorder> recorder;
     if (source != nullptr) recorder.emplace(instantiator, *source);
     try {
-        compile_program(program, instantiator, recorder ? &*recorder : nullptr);
+        compile_program(library, program, instantiator, recorder ? &*recorder : nullptr);
     } catch (const sema::LimitExceeded& limit) {
         diagnostics.report(sema::kLimitExceeded, program.current_span, limit.message);
         return {};

@@ -1,6 +1,7 @@
 // The checks that nothing asks for on demand.
 #pragma once
 
+#include "frontend/sema/attributes.h"
 #include "frontend/sema/program.h"
 
 namespace umber::sema {
@@ -17,7 +18,15 @@ void check_impl(Program& program, Def* impl);
 void check_recursion(Program& program);
 Diagnostic& report_recursion(Program& program, Span call, std::string_view callee, std::string_view caller);
 
-/// Warns about imports and private functions that nothing uses.
-void report_unused_items(Program& program);
+/// An import or a private function that nothing uses, as `report_lint` takes it.
+struct UnusedItem {
+    Lint lint;
+    LintLevel level;
+    Span span;
+    std::string message;
+};
+
+/// Those whose lint is not allowed.
+std::vector<UnusedItem> find_unused_items(Program& program);
 
 }  // namespace umber::sema

@@ -54,7 +54,7 @@ Diagnostic& report_recursion(Program& program, Span call, std::string_view calle
         .help("write a loop, with an array as its stack if it needs one");
 }
 
-void report_unused_items(Program& program) {
+std::vector<UnusedItem> find_unused_items(Program& program) {
     std::vector<bool> is_used(program.last_def_id() + 1);
     std::vector<const Def*> waiting;
     for (const Def& def : program.defs) {
@@ -73,19 +73,23 @@ void report_unused_items(Program& program) {
             is_used[referred->id] = true;
         }
     }
+    std::vector<UnusedItem> unused;
     for (const Def& def : program.defs) {
         if (def.is(DefKind::Function) && def.body.value != nullptr && !is_used[def.id]) {
-            report_lint(program, Lint::DeadCode, lint_level(program, &def, Lint::DeadCode), def.span,
-                        format("unused function `{}`", program.text(def.name)));
+            unused.push_back({Lint::DeadCode, lint_level(program, &def, Lint::DeadCode), def.span,
+                              format("unused function `{}`", program.text(def.name))});
         }
         for (const Import* import : def.imports) {
             if (import->is_used || import->item->visibility != ast::Visibility::Private) continue;
             const LintLevel outer = lint_level(program, &def, Lint::UnusedImports);
-            report_lint(program, Lint::UnusedImports,
-                        lint_level(program, import->item->attributes, Lint::UnusedImports).value_or(outer),
-                        import->syntax->span, format("unused import `{}`", program.sources.text(import->syntax->span)));
+            unused.push_back({Lint::UnusedImports,
+                              lint_level(program, import->item->attributes, Lint::UnusedImports).value_or(outer),
+                              import->syntax->span,
+                              format("unused import `{}`", program.sources.text(import->syntax->span))});
         }
     }
+    std::erase_if(unused, [](const UnusedItem& item) { return item.level == LintLevel::Allow; });
+    return unused;
 }
 
 }  // namespace umber::sema

@@ -158,6 +158,24 @@ TEST_F(TestCommand, LeavesTestsOutOfABuild) {
     report("a.umb", 0, {"1 passed"});
 }
 
+TEST_F(TestCommand, LeavesABuildItsWarningsAboutUnusedItems) {
+    write("a.umb", R"(use std::{hash, noise};
+fn tested() -> u32 { 1 }
+fn forgotten() {}
+#[compute(1)] fn kernel(out: &mut u32) { *out = 1; }
+#[test] fn t() { assert_ne!(hash::pcg(tested()), 0); })");
+    for (const std::string command : {"build", "check"}) {
+        EXPECT_EQ(shell("umber " + command + " a.umb --error-format short").err,
+                  "a.umb:1:17: warning[W0002]: unused import `noise`\n"
+                  "a.umb:3:4: warning[W0003]: unused function `forgotten`\n");
+    }
+}
+
+TEST_F(TestCommand, ShowsOnlyTheProgramsOwnCalls) {
+    write("a.umb", "#[test] fn t() { assert_eq!((0..4u32).map(|k| 12 / k).sum::<u32>(), 22); }");
+    EXPECT_THAT(report("a.umb", 1, {"division by zero", "in this call to `sum`"}), Not(HasSubstr("std/")));
+}
+
 TEST_F(TestCommand, GoesOnAfterAFileThatDoesNotCompile) {
     write("d/a.umb", "#[test] fn broken() { missing(); }");
     write("d/b.umb", "#[option] const N: u32 = 1; #[test] fn n() { assert_eq!(N, 2); }");

@@ -26,6 +26,13 @@ Span label_other_access(const SourceMap& sources, Fault& fault) {
     return place;
 }
 
+/// A closure passed to an iterator lies half a dozen calls deep in the library, and none of those helps.
+void drop_library_calls(const SourceMap& sources, Diagnostic& diagnostic) {
+    std::erase_if(diagnostic.chain, [&](const Diagnostic::Label& call) {
+        return sources.is_in_library(reported_place(sources, {.primary = call}));
+    });
+}
+
 uint32_t start_of_line(const SourceMap& sources, Span span) {
     const Location location = sources.locate(span);
     if (location.file == nullptr) return 0;
@@ -56,6 +63,7 @@ void add_report(interpreter::Report report, const Output* origin, const CompileR
                 {start_of_line(sources, place), start_of_line(sources, label_other_access(sources, fault))});
         }
         if (!seen.emplace(fault.diagnostic.code.id, key.first, key.second).second) continue;
+        drop_library_calls(sources, fault.diagnostic);
         add_message(std::move(fault.diagnostic), sources, style, shown);
     }
     if (shown.messages.empty()) return;
