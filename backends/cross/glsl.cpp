@@ -217,12 +217,25 @@ private:
             statement("memoryBarrierShared();");
         }
         if (instruction.op == spv::OpBitReverse) helper("bitfieldReverse", get<SPIRType>(words[0]));
-        if (instruction.op == spv::OpUMulExtended || instruction.op == spv::OpSMulExtended) {
-            SPIRType type = expression_type(words[2]);
-            type.basetype = SPIRType::UInt;
-            helper(instruction.op == spv::OpUMulExtended ? "umulExtended" : "imulExtended", type);
+        const bool is_product = instruction.op == spv::OpUMulExtended || instruction.op == spv::OpSMulExtended;
+        if (is_product && (!options.vulkan_semantics || expression_type(words[2]).width == 64)) {
+            wide_product_ = words;
+            return;
+        }
+        if (instruction.op == spv::OpCompositeExtract && wide_product_ != nullptr && words[2] == wide_product_[1]) {
+            return emit_high_half(words[0], words[1]);
         }
         CompilerGLSL::emit_instruction(instruction);
+    }
+
+    /// Our SPIR-V takes only the high half of an extended product, and at once.
+    void emit_high_half(uint32_t type_id, uint32_t id) {
+        const SPIRType& type = get<SPIRType>(type_id);
+        const char* name =
+            spirv_cross::to_signed_basetype(type.width) == type.basetype ? "signed_mul_high" : "mul_high";
+        forced_temporaries.insert(id);
+        emit_binary_func_op(type_id, id, wide_product_[2], wide_product_[3],
+                            helper(name, unsigned_type(type.width, type.vecsize)));
     }
 
     static bool is_shift(const spirv_cross::Instruction& instruction) {
@@ -232,10 +245,14 @@ private:
     /// Mesa takes only counts of 32 bits.
     void emit_wide_shift(const spirv_cross::Instruction& instruction) {
         const uint32_t* words = stream(instruction);
-        const std::string shifted = to_enclosed_expression(words[2]), count = to_expression(words[3]);
-        const std::string text =
-            format("{} {} {}({})", shifted, instruction.op == spv::OpShiftLeftLogical ? "<<" : ">>",
-                   type_to_glsl(unsigned_type(32, get<SPIRType>(words[0]).vecsize)), count);
+        const uint32_t lanes = get<SPIRType>(words[0]).vecsize;
+        const auto* known = maybe_get<spirv_cross::SPIRConstant>(words[3]);
+        const std::string count =
+            known != nullptr && !known->specialization && lanes == 1
+                ? std::to_string(known->scalar())
+                : format("{}({})", type_to_glsl(unsigned_type(32, lanes)), to_expression(words[3]));
+        const std::string text = format("{} {} {}", to_enclosed_expression(words[2]),
+                                        instruction.op == spv::OpShiftLeftLogical ? "<<" : ">>", count);
         emit_op(words[0], words[1], text, should_forward(words[2]) && should_forward(words[3]));
         inherit_expression_dependencies(words[1], words[2]);
         inherit_expression_dependencies(words[1], words[3]);
@@ -301,6 +318,9 @@ private:
             case GLSLstd450NMax: return emit_binary_func_op(type_id, id, args[0], args[1], helper("max_num", type));
             case GLSLstd450NClamp:
                 return emit_trinary_func_op(type_id, id, args[0], args[1], args[2], helper("clamp_num", type));
+            case GLSLstd450RoundEven:
+                if (options.vulkan_semantics || type.width != 64) break;
+                return emit_unary_func_op(type_id, id, args[0], helper("round_even", type));
             case GLSLstd450FindILsb:
             case GLSLstd450FindUMsb:
                 if (!options.es) break;
@@ -327,6 +347,7 @@ private:
 
     GlslHelpers helpers_;
     std::vector<Placed> placed_;
+    const uint32_t* wide_product_ = nullptr;  ///< The words of the last one that was put off.
     bool has_marked_helpers_ = false;
 };
 

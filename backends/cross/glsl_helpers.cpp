@@ -11,7 +11,7 @@ struct Helper {
     std::string_view name;
     Need need;
     std::array<std::string_view, 2> callees;  ///< Each stands earlier in the table.
-    /// `$T` is the type, and `$I` the signed integers of as many lanes.
+    /// `$T` is the type. If that is unsigned, `$I` is the signed one and `$H` half its width.
     std::string_view text;
 };
 
@@ -44,19 +44,24 @@ constexpr Helper kHelpers[] = {
     x = ((x >> 8u) & 0x00ff00ffu) | ((x & 0x00ff00ffu) << 8u);
     return (x >> 16u) | (x << 16u);
 })"},
-    {"umulExtended", Need::InEs300, {}, R"(void umulExtended($T a, $T b, out $T high, out $T low)
+    // `umulExtended` is missing for 64 bits and in ES 3.0, and Mesa gets it wrong for a factor of 1.
+    {"mul_high", Need::Always, {}, R"($T mul_high($T a, $T b)
 {
-    $T first = (a >> 16u) * (b & 0xffffu) + (((a & 0xffffu) * (b & 0xffffu)) >> 16u);
-    $T second = (a & 0xffffu) * (b >> 16u) + (first & 0xffffu);
-    high = (a >> 16u) * (b >> 16u) + (first >> 16u) + (second >> 16u);
-    low = a * b;
+    const $T low = ($T(1u) << $H) - $T(1u);
+    $T first = (a >> $H) * (b & low) + (((a & low) * (b & low)) >> $H);
+    $T second = (a & low) * (b >> $H) + (first & low);
+    return (a >> $H) * (b >> $H) + (first >> $H) + (second >> $H);
 })"},
-    {"imulExtended", Need::InEs300, {"umulExtended"}, R"(void imulExtended($I a, $I b, out $I high, out $I low)
+    {"signed_mul_high", Need::Always, {"mul_high"}, R"($I signed_mul_high($I a, $I b)
 {
-    $T upper, lower;
-    umulExtended($T(a), $T(b), upper, lower);
-    high = $I(upper) - ((a >> 31) & b) - ((b >> 31) & a);
-    low = $I(lower);
+    return $I(mul_high($T(a), $T(b))) - ((a >> (2 * $H - 1)) & b) - ((b >> (2 * $H - 1)) & a);
+})"},
+    // For doubles, Mesa's `roundEven` adds a half, which itself rounds.
+    {"round_even", Need::Always, {}, R"($T round_even($T x)
+{
+    $T whole = trunc(x), rest = abs(x - whole);
+    $T away = max(1.0 - step(rest, $T(0.5)), step($T(0.5), rest) * 2.0 * fract(0.5 * whole));
+    return mix(whole + sign(x) * away, x, isinf(x));
 })"},
     {"packUnorm4x8", Need::InEs300, {}, R"(uint packUnorm4x8(vec4 v)
 {
@@ -103,8 +108,10 @@ std::string GlslHelpers::definitions() const {
                 text += pattern[at];
             } else if (pattern[++at] == 'T') {
                 text += type;
+            } else if (pattern[at] == 'H') {
+                text += type.find("64") != type.npos ? "32" : "16";
             } else {
-                text += type == "uint" ? "int" : 'i' + type.substr(1);
+                text += (type.starts_with("uint") ? "" : "i") + type.substr(1);
             }
         }
         text += '\n';

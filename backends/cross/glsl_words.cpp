@@ -24,7 +24,7 @@ constexpr std::string_view kWords =
     " noise1 noise2 noise3 noise4 normalize not notEqual outerProduct pow radians reflect refract round roundEven sign"
     " sin sinh smoothstep sqrt step tan tanh transpose trunc uaddCarry umulExtended usubBorrow"
     // See glsl_helpers.cpp.
-    " min_num max_num clamp_num count_ones lowest_bit highest_bit ";
+    " min_num max_num clamp_num count_ones lowest_bit highest_bit mul_high signed_mul_high round_even ";
 
 /// These are reserved before a digit or a capital: `vec3`, `sampler2DShadow`, `textureLod`.
 constexpr std::string_view kStems =

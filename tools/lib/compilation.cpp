@@ -120,7 +120,12 @@ void Compilation::compile(const std::string& bytes) {
         return;
     }
 
-    if (checks() != Checks::Off) add_checks(*module);
+    if (checks() != Checks::Off) {
+        add_checks(*module);
+        // They use features of their own, such as the report buffer.
+        if (language) check_text_target(*module, *language);
+        if (has_failed()) return;
+    }
     // A check goes to the end too, because only the emitter knows whether a module fits SPIR-V's limits.
     passes::optimize(*module, pipeline_);
     if (options_.target == Target::Ir) {

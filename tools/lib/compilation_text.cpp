@@ -33,6 +33,7 @@ passes::TargetSupport support_of(cross::Language language) {
 }  // namespace
 
 void Compilation::check_text_target(const ir::Module& module, cross::Language language) {
+    text_versions_.clear();
     for (const ir::EntryPoint& entry : module.entry_points) {
         text_versions_.push_back(cross::check_target(module, entry, language, options_.text, diagnostics_));
     }
