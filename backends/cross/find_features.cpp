@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "backends/cross/features.h"
@@ -127,6 +128,13 @@ private:
         if (ir::info(inst.op).shape == ir::OpShape::Subgroup) use(Feature::Subgroups);
         const bool is_precise = (inst.flags & ir::kPrecise) != 0 && inst.op >= Op::Add && inst.op <= Op::Divide;
         if (is_precise && spirv::Numeric::of(module_.types, inst.type).is_float()) use(Feature::Precise);
+        // Only a copy from one place to another is written element by element.
+        const auto is_specialized = [&](ir::Value value) {
+            const ir::Type& type = module_.types[module_.type_of(body, value)];
+            const bool is_copied = inst.op == Op::Store && value.inst() && body[value.inst()].op == Op::Load;
+            return type.is_specialized && type.kind != TypeKind::Pointer && !is_copied;
+        };
+        if (std::ranges::any_of(body.operands(inst), is_specialized)) use(Feature::SpecializedValues);
         if (inst.op == Op::Demote) use(Feature::Demote);
         if (inst.op == Op::TextureLevels) use(Feature::TextureLevels);
         if (inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCompareExchange) {

@@ -20,6 +20,19 @@ using spirv_cross::SPIRVariable;
 /// Stands for the helpers, which are only known once the functions that call them are written.
 constexpr const char* kHelpersMark = "@helpers";
 
+/// glslang takes no `uintBitsToFloat` in a constant, and that is how NaN and infinity are spelled. So the first table
+/// that holds one becomes a variable, as do those after it, which may be made of it.
+void relax_const_tables(std::string& text) {
+    constexpr std::string_view kConst = "\nconst ";
+    bool has_met_one = false;
+    for (size_t at = text.find(kConst); at != text.npos; at = text.find(kConst, at + 1)) {
+        const std::string_view line = std::string_view(text).substr(at, text.find('\n', at + 1) - at);
+        if (line.find("] = ") == line.npos) continue;
+        has_met_one |= line.find("BitsTo") != line.npos;
+        if (has_met_one) text.erase(at + 1, kConst.size() - 1);
+    }
+}
+
 class GlslTranslator : public Translator<spirv_cross::CompilerGLSL> {
 public:
     explicit GlslTranslator(const Job& job)
@@ -39,6 +52,7 @@ public:
         place_resources();
         std::string text = compile();
         text.replace(text.find(kHelpersMark), std::string_view(kHelpersMark).size() + 1, helpers_.definitions());
+        if (options.vulkan_semantics) relax_const_tables(text);
         report_symbols();
         check_slots(job_);
         return text;
@@ -216,6 +230,10 @@ private:
             (evaluate_constant_u32(words[2]) & spv::MemorySemanticsUniformMemoryMask) == 0) {
             statement("memoryBarrierShared();");
         }
+        if (instruction.op >= spv::OpGroupNonUniformAllEqual && instruction.op <= spv::OpGroupNonUniformQuadSwap) {
+            const bool is_vote = instruction.op == spv::OpGroupNonUniformAllEqual;
+            require_subgroup_type(is_vote ? expression_type(words[3]) : get<SPIRType>(words[0]));
+        }
         if (instruction.op == spv::OpBitReverse) helper("bitfieldReverse", get<SPIRType>(words[0]));
         const bool is_product = instruction.op == spv::OpUMulExtended || instruction.op == spv::OpSMulExtended;
         if (is_product && (!options.vulkan_semantics || expression_type(words[2]).width == 64)) {
@@ -226,6 +244,14 @@ private:
             return emit_high_half(words[0], words[1]);
         }
         CompilerGLSL::emit_instruction(instruction);
+    }
+
+    /// SPIRV-Cross does not ask for these extensions.
+    void require_subgroup_type(const SPIRType& type) {
+        const bool is_half = type.basetype == SPIRType::Half;
+        if (!is_half && (!spirv_cross::type_is_integral(type) || type.width == 32)) return;
+        require_extension_internal(
+            format("GL_EXT_shader_subgroup_extended_types_{}{}", is_half ? "float" : "int", type.width));
     }
 
     /// Our SPIR-V takes only the high half of an extended product, and at once.

@@ -76,8 +76,10 @@ void FunctionWriter::store(const Place& place, Word value) {
 
 /// Two places of one type are either the same or apart, so the order of the leaves does not matter.
 void FunctionWriter::copy(const Place& target, const Place& source) {
-    if (is_whole(target) && is_whole(source)) return store(target, load(source));
-    if (needs_loop(target.type)) {
+    // Vulkan's GLSL cannot assign an array whose length is specialized.
+    const bool is_taken_apart = sections_.is_for_text && module_.types[target.type].is_specialized;
+    if (is_whole(target) && is_whole(source) && !is_taken_apart) return store(target, load(source));
+    if (needs_loop(target.type) || module_.types[target.type].spec_length) {
         const CountedLoop loop = begin_counted_loop(declarations_.array_length(module_.types[target.type]));
         Place target_element = target, source_element = source;
         enter_element(target_element, loop.index);

@@ -81,7 +81,8 @@ public:
 private:
     bool is_forbidden(FunctionId callee) const {
         const Function& function = module_.functions[callee];
-        if (which_ == Inline::Plumbing && !function.is_library && !function.is_closure) return true;
+        const bool is_users = !function.is_library && !function.is_closure;
+        if (which_ == Inline::Plumbing && is_users && function.inlining != Inlining::Always) return true;
         return which_ != Inline::Everything && function.inlining == Inlining::Never;
     }
 
@@ -92,8 +93,8 @@ private:
         const auto is_numeric = [&](TypeId type) {
             return module_.types[type].is_scalar_or_vector() || module_.types[type].kind == TypeKind::Matrix;
         };
-        return which_ == Inline::Plumbing && is_in_users_code_ && !function.is_closure && !summary.is_deferred &&
-               summary.size > kNamelessSize && is_numeric(function.result) &&
+        return which_ == Inline::Plumbing && is_in_users_code_ && function.is_library && !function.is_closure &&
+               !summary.is_deferred && summary.size > kNamelessSize && is_numeric(function.result) &&
                std::ranges::all_of(function.params, is_numeric) &&
                std::ranges::none_of(arguments, [](Value argument) { return bool{argument.constant()}; });
     }

@@ -9,7 +9,7 @@ namespace umber::passes {
 enum class Inline : uint8_t {
     ByCost,
     Everything,
-    /// By cost, but not the user's functions, nor the library's larger functions on numbers.
+    /// By cost, but not the user's functions unless they ask for it, nor the library's larger functions on numbers.
     Plumbing,
 };
 

@@ -120,7 +120,13 @@ TEST(GlslSlots, ResourcesOfOneNameInTwoStagesStayApart) {
 }
 
 TEST(GlslClipSpace, FollowsItsFlags) {
-    Runner runner(opengl::open_device(opengl::Api::OpenGl));
+    std::unique_ptr<device::Device> device;
+    try {
+        device = opengl::open_device(opengl::Api::OpenGl);
+    } catch (const device::Error& error) {
+        GTEST_SKIP() << error.what();
+    }
+    Runner runner(std::move(device));
     const auto depths = [&](const cross::Options& options) {
         const CompileResult program = compile(R"(
             #[vertex] fn vs(#[vertex_index] i: u32) -> vec4 {
@@ -184,6 +190,14 @@ TEST(GlslFeatures, WhatIsMissingIsAnErrorAtItsLine) {
         EXPECT_TRUE(found != result.messages.end() && found->primary.place.line == wrong.line) << feature << '\n'
                                                                                                << result.rendered;
     }
+}
+
+TEST(GlslFeatures, VulkanCopiesButDoesNotPassASpecializedArray) {
+    const std::string start =
+        "#[spec(0)] const N: u32 = 4; fn first(a: [u32; N]) -> u32 { a[0] }\n"
+        "#[compute(1)] fn k(x: &mut u32) { let mut a = [1; N]; a[*x] = 2; *x = ";
+    EXPECT_TRUE(compile(start + "a[0]; }", Target::GlslVulkan).ok());
+    EXPECT_THAT(compile(start + "first(a); }", Target::GlslVulkan).rendered, HasSubstr("length is specialized"));
 }
 
 TEST_F(Glsl, TheManualHasTheTableOfFeatures) {

@@ -83,7 +83,8 @@ Outcome execute(Runner& runner, Route route, const CompileResult& program) {
         for (const Message& message : program.messages) {
             if (message.is_error) errors += format("{}\n  at line {}\n", message.text, message.primary.place.line);
         }
-        return {Outcome::Kind::Failure, errors};
+        const bool lacks_feature = errors.starts_with("the target") && errors.find("does not have") != errors.npos;
+        return {lacks_feature ? Outcome::Kind::Unsupported : Outcome::Kind::Failure, errors};
     }
     Dispatch job;
     job.arguments.buffers = {{"inputs", Bytes(sizeof kInputs)}, {"output", Bytes(sizeof kInputs * kWordsPerInput)}};
