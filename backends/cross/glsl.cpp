@@ -347,6 +347,11 @@ private:
             case GLSLstd450RoundEven:
                 if (options.vulkan_semantics || type.width != 64) break;
                 return emit_unary_func_op(type_id, id, args[0], helper("round_even", type));
+            case GLSLstd450Ceil:
+                if (options.vulkan_semantics || type.width != 64) break;
+                // Mesa's `ceil` of a double loses the sign of a zero.
+                emit_op(type_id, id, format("-floor(-{})", to_enclosed_expression(args[0])), should_forward(args[0]));
+                return inherit_expression_dependencies(id, args[0]);
             case GLSLstd450FindILsb:
             case GLSLstd450FindUMsb:
                 if (!options.es) break;

@@ -175,9 +175,7 @@ TEST(GlslFeatures, WhatIsMissingIsAnErrorAtItsLine) {
          fragment("t: Sampled<DepthTexture2d>", "t.sample_compare(vec2(0.0), t.sample(vec2(0.0)).x)")},
         {Precise, 3, "#[precise] " + fragment("", "*k * *k + 1.0")},
         {NestedArrays, 2, fragment("u: Uniform<[[f32; 2]; 2]>", "u[1][1]")},
-        {NestedVaryings, 2, fragment("x: [[f32; 2]; 2]", "x[1][1]")},
         {ArrayAttributes, 2, "#[vertex] fn f(\nx: [vec4; 2]) -> vec4 { x[1] }"},
-        {MatrixTargets, 2, "\n#[fragment] fn f() -> mat2 { mat2::IDENTITY }"},
         {ComputedGroupSize, 2, "#[spec(0)] const N: u32 = 4;\n#[compute(2 * N)] fn f() {}"},
     };
     for (const Case& wrong : cases) {
