@@ -57,6 +57,8 @@ struct Request {
     bool defines_faults = false;
     /// Marks the user's variables `ir::kKept`.
     bool keeps_variables = false;
+    /// Also stores each of the user's `let`s in a variable, so that a debugger finds it whatever its value folds to.
+    bool stores_every_let = false;
     /// Also lowers the functions that no entry point reaches, to find the errors that only lowering can.
     bool check_everything = false;
     /// Makes `cfg(test)` hold in the program, and makes its `#[test]` functions the only entry points.

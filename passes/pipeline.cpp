@@ -165,9 +165,12 @@ void optimize(Module& module, const PipelineOptions& options) {
     const Inline which = options.inline_everything    ? Inline::Everything
                          : options.keeps_source_shape ? Inline::Plumbing
                                                       : Inline::ByCost;
-    inline_calls(module, which, [&](FunctionId function) {
-        if (options.optimize) simplify(module, function, effects, Speculate::Conditions, options);
-    });
+    inline_calls(
+        module, which,
+        [&](FunctionId function) {
+            if (options.optimize) simplify(module, function, effects, Speculate::Conditions, options);
+        },
+        options.debug_places);
     remove_unused_functions(module);
     finish_pass("inline_and_simplify", module, options);
     if (!options.optimize) return;

@@ -11,6 +11,10 @@
 #include "passes/legalize/checks/report_faults.h"
 #include "passes/legalize/target_support.h"
 
+namespace umber::ir {
+class DebugPlaces;
+}
+
 namespace umber::passes {
 
 struct PipelineOptions {
@@ -25,6 +29,8 @@ struct PipelineOptions {
     bool verify = false;
     /// Called after every pass, to time it or to dump the module.
     std::function<void(std::string_view pass, const ir::Module&)> after_pass;
+    /// If these have annotated the module, the inliner records its calls in them.
+    ir::DebugPlaces* debug_places = nullptr;
 };
 
 /// Resolves views and applies the rules that only a whole entry point can break. Every error and warning of the passes

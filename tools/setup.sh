@@ -16,7 +16,7 @@ build_packages=(
     libcli11-dev libfmt-dev libstb-dev libtinyobjloader-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
     spirv-headers spirv-tools libspirv-cross-c-shared-dev libvulkan-dev mesa-vulkan-drivers
 )
-test_packages=(
+test_packages=(make 
     libgtest-dev libgmock-dev glslang-dev glslc vulkan-validationlayers clang python3 spirv-cross
     libegl-dev libgl-dev libgl1-mesa-dri
 )

@@ -3,8 +3,10 @@
 #include "backends/spirv/emit.h"
 
 #include <algorithm>
+#include <memory>
 
 #include "backends/spirv/codes.h"
+#include "backends/spirv/debug_info.h"
 #include "backends/spirv/function_writer.h"
 
 namespace umber::spirv {
@@ -35,12 +37,14 @@ const ir::EntryPoint* needs_local_size_id(const ir::Module& module, List<ir::Ent
 
 class ModuleWriter {
 public:
-    ModuleWriter(const ir::Module& module, TargetEnvironment environment)
+    ModuleWriter(const ir::Module& module, TargetEnvironment environment, const std::optional<DebugOptions>& debug,
+                 Span home)
         : module_(module),
           sections_(environment),
           declarations_(module, sections_),
           globals_(module, sections_, declarations_),
-          functions_(module, sections_, declarations_, globals_),
+          debug_(debug ? std::make_unique<DebugInfo>(module, *debug, sections_, declarations_, home) : nullptr),
+          functions_(module, sections_, declarations_, globals_, debug_.get()),
           callees_(module.functions.size()),
           listed_by_(module.globals.size()) {}
 
@@ -58,7 +62,9 @@ public:
         for (size_t index = 0; index < entries.size(); ++index) {
             for (const ir::GlobalId global : written[index].globals) {
                 globals_.note_use(global, entries[index].stage, written[index].has_barrier);
+                if (debug_) debug_->describe_global(module_.globals[global], globals_.variable(global));
             }
+            if (debug_) debug_->describe_entry_point(module_.functions[entries[index].function]);
         }
         globals_.decorate_access();
         declarations_.require_remaining_narrow_types();
@@ -198,6 +204,7 @@ private:
     Sections sections_;
     Declarations declarations_;
     Globals globals_;
+    std::unique_ptr<DebugInfo> debug_;
     FunctionWriter functions_;
     IdVector<ir::FunctionId, Callee> callees_;
     IdVector<ir::GlobalId, Word> listed_by_;  ///< The last entry point to list each.
@@ -223,11 +230,12 @@ std::optional<Binary> emit(const ir::Module& module, List<ir::EntryPoint> entry_
         environment = TargetEnvironment::Vulkan1_3;
     }
 
-    ModuleWriter writer(module, environment);
+    ModuleWriter writer(module, environment, options.debug, module.functions[entry_points.front().function].span);
     try {
         return writer.write(entry_points, options);
     } catch (const LimitExceeded& exceeded) {
-        exceeded.limit->report(writer.span(), diagnostics);
+        exceeded.limit->report(options.debug ? options.debug->places->source_span(writer.span()) : writer.span(),
+                               diagnostics);
         return std::nullopt;
     }
 }

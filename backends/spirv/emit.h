@@ -1,13 +1,28 @@
 #pragma once
 
+#include <functional>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "backends/spirv/features.h"
 #include "ir/module.h"
 #include "ir/support/diagnostics.h"
 
+namespace umber::ir {
+class DebugPlaces;
+}
+
 namespace umber::spirv {
+
+/// What `-g` describes.
+struct DebugOptions {
+    const ir::DebugPlaces* places = nullptr;  ///< Those that annotated the module.
+    /// What to call a source file.
+    std::function<std::string(const std::string& path)> file_name;
+    std::string compiler;  ///< Its name and version.
+    bool is_optimized = false;
+};
 
 struct EmitOptions {
     /// Without one, Vulkan 1.1, raised if a feature needs it. With one, such a feature is an error.
@@ -16,6 +31,7 @@ struct EmitOptions {
     bool keep_names = false;
     /// Shapes the module for SPIRV-Cross, and names the values that a `let` holds.
     bool for_text = false;
+    std::optional<DebugOptions> debug;
 };
 
 struct Binary {

@@ -1,5 +1,6 @@
 #include "backends/spirv/function_writer.h"
 
+#include "backends/spirv/debug_info.h"
 #include "backends/spirv/hand_overs.h"
 
 namespace umber::spirv {
@@ -19,11 +20,12 @@ Word function_control(ir::Inlining inlining) {
 }  // namespace
 
 FunctionWriter::FunctionWriter(const ir::Module& module, Sections& sections, Declarations& declarations,
-                               Globals& globals)
+                               Globals& globals, DebugInfo* debug)
     : module_(module),
       sections_(sections),
       declarations_(declarations),
       globals_(globals),
+      debug_(debug),
       callee_ids_(module.functions.size()),
       reusable_globals_(module.globals.size()),
       global_listed_by_(module.globals.size()),
@@ -67,12 +69,16 @@ FunctionUses FunctionWriter::write(ir::FunctionId function, Word id, std::string
     block_ = sections_.new_id();
     sections_.functions.write(spv::OpLabel, {block_});
     for (const InstId inst : body_->insts.ids()) {
-        if (plan_.placement(inst) != Placement::InPlace) continue;
-        at_ = inst;
-        const size_t code_before = code_.size();
-        if (const Word result = write_instruction((*body_)[inst])) ids_[inst] = result;
-        if (sections_.is_for_text && code_.size() != code_before) this->name(ids_[inst], (*body_)[inst].let_name);
+        if (plan_.placement(inst) == Placement::InPlace) {
+            at_ = inst;
+            if (debug_ != nullptr) note_place(inst);
+            const size_t code_before = code_.size();
+            if (const Word result = write_instruction((*body_)[inst])) ids_[inst] = result;
+            if (sections_.is_for_text && code_.size() != code_before) this->name(ids_[inst], (*body_)[inst].let_name);
+        }
+        if (debug_ != nullptr) note_value(inst);
     }
+    if (debug_ != nullptr) debug_->weave(code_, *function_, id);
     sections_.functions.append(variables_);
     sections_.functions.append(code_);
     sections_.functions.write(spv::OpFunctionEnd);
@@ -154,6 +160,21 @@ Word FunctionWriter::write_instruction(const ir::Inst& inst) {
             if (ir::info(inst.op).shape == ir::OpShape::Subgroup) return subgroup(inst);
             return ir::has(inst.op, ir::kAtomic) ? atomic(inst) : arithmetic(inst);
     }
+}
+
+/// The way out of an arm has the place of its whole construct, to which a debugger should not step back.
+void FunctionWriter::note_place(InstId id) {
+    const ir::Inst& inst = (*body_)[id];
+    const bool ends_arm = ir::has(inst.op, ir::kArm) || inst.op == Op::End ||
+                          (inst.op == Op::Break && inst.construct() == frames_.back().opener);
+    if (!ends_arm || (*body_)[inst.construct()].op == Op::Loop) debug_->note_place(code_.size(), body_->spans[id]);
+}
+
+void FunctionWriter::note_value(InstId id) {
+    const ir::Inst& inst = (*body_)[id];
+    if (block_ == 0) return;
+    const bool is_variable = inst.op == Op::Variable && plan_.is_needed(id);
+    debug_->note_value(code_.size(), inst, body_->spans[id], is_variable ? root_place(id).root : ids_[id]);
 }
 
 Word FunctionWriter::call(const ir::Inst& inst) {

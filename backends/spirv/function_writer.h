@@ -10,6 +10,8 @@
 
 namespace umber::spirv {
 
+class DebugInfo;
+
 /// What a function's own instructions ask of the entry points that reach it.
 struct FunctionUses {
     SmallVector<ir::FunctionId> callees;
@@ -25,7 +27,9 @@ struct FunctionUses {
 
 class FunctionWriter {
 public:
-    FunctionWriter(const ir::Module& module, Sections& sections, Declarations& declarations, Globals& globals);
+    /// `debug` may be null.
+    FunctionWriter(const ir::Module& module, Sections& sections, Declarations& declarations, Globals& globals,
+                   DebugInfo* debug);
 
     /// The id by which calls know a function. Whoever finds it among some `callees` must write it under this id.
     Word callee_id(ir::FunctionId function);
@@ -64,6 +68,8 @@ private:
     // function_writer.cpp
     void write_signature(const ir::Function& function, Word id);
     Word write_instruction(const ir::Inst& inst);
+    void note_place(ir::InstId id);
+    void note_value(ir::InstId id);
     Word call(const ir::Inst& inst);
     Word value(ir::Value value);
     WordList values(List<ir::Value> operands);
@@ -176,6 +182,7 @@ private:
     Sections& sections_;
     Declarations& declarations_;
     Globals& globals_;
+    DebugInfo* debug_;
     IdVector<ir::FunctionId, Word> callee_ids_;
     /// The access chain into a buffer's block, or the value loaded from a handle.
     IdVector<ir::GlobalId, Reusable> reusable_globals_;

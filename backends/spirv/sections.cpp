@@ -42,6 +42,18 @@ Word Sections::glsl() {
     return glsl_;
 }
 
+Word Sections::debug_info() {
+    require(Feature::DebugInfo);
+    if (debug_info_ == 0) debug_info_ = new_id();
+    return debug_info_;
+}
+
+Word Sections::string(std::string_view text) {
+    const Word id = new_id();
+    strings_.write_text(spv::OpString, {id}, text);
+    return id;
+}
+
 void Sections::name(Word id, std::string_view text) {
     if (!text.empty()) names_.write_text(spv::OpName, {id}, shortened(text));
 }
@@ -100,6 +112,7 @@ Words Sections::preamble() const {
     }
     words.append(extension_words);
     if (glsl_ != 0) words.write_text(spv::OpExtInstImport, {glsl_}, "GLSL.std.450");
+    if (debug_info_ != 0) words.write_text(spv::OpExtInstImport, {debug_info_}, "NonSemantic.Shader.DebugInfo.100");
     words.write(spv::OpMemoryModel, {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
     return words;
 }
@@ -113,8 +126,9 @@ Binary Sections::join() const {
     constexpr Word kGenerator = 0, kSchema = 0;
     const Word header[] = {spv::MagicNumber, spirv_version(environment_), kGenerator, next_id_, kSchema};
     const Words first = preamble();
-    const List<Word> parts[] = {header,       first.all(),        entry_points.all(),  execution_modes.all(),
-                                names_.all(), decorations_.all(), declarations_.all(), functions.all()};
+    const List<Word> parts[] = {header,         first.all(),  entry_points.all(), execution_modes.all(),
+                                strings_.all(), names_.all(), decorations_.all(), declarations_.all(),
+                                functions.all()};
     size_t size = 0;
     for (const List<Word> part : parts) size += part.size();
     binary.words.reserve(size);

@@ -26,6 +26,9 @@ public:
     bool is_required(Feature feature) const { return features_[static_cast<size_t>(feature)]; }
     /// The id of the GLSL.std.450 instructions.
     Word glsl();
+    /// That of the NonSemantic.Shader.DebugInfo.100 instructions.
+    Word debug_info();
+    Word string(std::string_view text);
 
     /// These two pass over an empty name, and shorten a very long one.
     void name(Word id, std::string_view text);
@@ -52,6 +55,8 @@ private:
     std::bitset<std::size(kFeatureTable)> features_;
     Word next_id_ = 1;
     Word glsl_ = 0;
+    Word debug_info_ = 0;
+    Words strings_;
     Words names_;
     Words decorations_;
     Words declarations_;

@@ -51,7 +51,8 @@ public:
         write(op, head, tail);
     }
 
-    void append(const Words& other) { words_.insert(words_.end(), other.words_.begin(), other.words_.end()); }
+    void append(List<Word> words) { words_.insert(words_.end(), words.begin(), words.end()); }
+    void append(const Words& other) { append(other.all()); }
     void reserve(size_t count) { words_.reserve(count); }
     void clear() { words_.clear(); }
     size_t size() const { return words_.size(); }

@@ -19,6 +19,7 @@ DeviceFeatures::DeviceFeatures(const Functions& vk, VkPhysicalDevice device, uin
     link(maintenance_, VK_API_VERSION_1_3, VK_KHR_MAINTENANCE_4_EXTENSION_NAME);
     // With this and `robustBufferAccess`, an index out of range cannot take a CPU driver down.
     link(robust_, VK_API_VERSION_1_3, VK_EXT_IMAGE_ROBUSTNESS_EXTENSION_NAME);
+    offers(VK_API_VERSION_1_3, VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME);
     vk.GetPhysicalDeviceFeatures2(device, &core_);
 
     if (offers(VK_API_VERSION_1_2, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME)) subgroups_.pNext = &floats_;

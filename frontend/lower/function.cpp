@@ -126,6 +126,8 @@ void FunctionLowerer::define(const sema::Local& local, ir::Value value) {
         place = {place.type, builder_.variable(type, instantiator_.name(local.name)), true, true};
         builder_.set_flags(flags);
         if (value) builder_.store(place.value, value);
+    } else if (is_users && value && program_.request.stores_every_let && !module_.types[type].has_pointer) {
+        builder_.store(builder_.variable(type, instantiator_.name(local.name)), value);
     } else if (is_users && value.inst()) {
         builder_.suggest_name(value, instantiator_.name(local.name));
     }

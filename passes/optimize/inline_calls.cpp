@@ -50,12 +50,18 @@ struct Frame {
     bool may_inline = true;  ///< In a finished function, each call has been considered already.
     Label exit;              ///< The block that a `return` breaks from, if it needs one.
     Value result;
+    Span call;
 };
 
 class Inliner {
 public:
-    Inliner(Module& module, Inline which, const std::function<void(FunctionId)>& simplify)
-        : module_(module), which_(which), simplify_(simplify), summaries_(module.functions.size()), builder_(module) {}
+    Inliner(Module& module, Inline which, const std::function<void(FunctionId)>& simplify, DebugPlaces* places)
+        : module_(module),
+          which_(which),
+          simplify_(simplify),
+          places_(places),
+          summaries_(module.functions.size()),
+          builder_(module) {}
 
     void run() {
         const std::vector<FunctionId> order = callees_first(module_);
@@ -160,6 +166,7 @@ private:
         const Inst& inst = frame.body[id];
         const bool is_inlined = frames_.size() > 1;
         builder_.set_flags(inst.flags | frame.inherited_flags);
+        if (is_inlined && places_ != nullptr) builder_.set_span(places_->inlined(builder_.span(), frame.call));
         if (inst.op == Op::Call && frame.may_inline && accept(inst.callee(), frame.rewriter.map_operands(id))) {
             return enter_callee(inst.callee(), frame.rewriter.map_operands(id));
         }
@@ -180,6 +187,7 @@ private:
     void enter_callee(FunctionId callee, const Values& arguments) {
         Frame& frame = frames_.emplace_back(builder_, module_.functions[callee].body, builder_.flags());
         frame.arguments = arguments;
+        frame.call = builder_.span();
         // The callee's conditions become the caller's, and the printed result must pass the checks again.
         lints_.allows_barrier |= module_.functions[callee].lints.allows_barrier;
         lints_.allows_derivative |= module_.functions[callee].lints.allows_derivative;
@@ -231,6 +239,7 @@ private:
     Module& module_;
     Inline which_;
     const std::function<void(FunctionId)>& simplify_;
+    DebugPlaces* places_;
     IdVector<FunctionId, Summary> summaries_;
     std::vector<FunctionId> unfinished_;
     uint64_t budget_ = 0;
@@ -244,8 +253,8 @@ private:
 
 }  // namespace
 
-void inline_calls(Module& module, Inline which, const std::function<void(FunctionId)>& simplify) {
-    Inliner(module, which, simplify).run();
+void inline_calls(Module& module, Inline which, const std::function<void(FunctionId)>& simplify, DebugPlaces* places) {
+    Inliner(module, which, simplify, places).run();
 }
 
 }  // namespace umber::passes

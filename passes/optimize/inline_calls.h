@@ -2,6 +2,7 @@
 
 #include <functional>
 
+#include "ir/debug_places.h"
 #include "ir/module.h"
 
 namespace umber::passes {
@@ -19,6 +20,7 @@ enum class Inline : uint8_t {
 ///
 /// `simplify` is called once for each function that is left to be called, and for each small one before it is
 /// inlined, so that its cost is what it really costs. Functions that are no longer called stay in the module.
-void inline_calls(ir::Module& module, Inline which, const std::function<void(ir::FunctionId)>& simplify);
+void inline_calls(ir::Module& module, Inline which, const std::function<void(ir::FunctionId)>& simplify,
+                  ir::DebugPlaces* places = nullptr);
 
 }  // namespace umber::passes

@@ -209,8 +209,14 @@ private:
     /// Hands out a construct's new values: first to those that it had, then to the parts.
     void receive(const Values& values, IdRange<InstId> own, List<Merges::Merge> merges) {
         const Value* value = values.begin();
-        for (const InstId id : own) rewriter_.replace(id, *value++);
-        for (const Merges::Merge merge : merges) assign(merge.part, *value++);
+        for (const InstId id : own) {
+            builder_.suggest_name(*value, body_[id].name());
+            rewriter_.replace(id, *value++);
+        }
+        for (const Merges::Merge merge : merges) {
+            if (!parts_[merge.part].parent) builder_.suggest_name(*value, body_[parts_[merge.part].variable].name());
+            assign(merge.part, *value++);
+        }
     }
 
     void begin_loop(InstId loop) {

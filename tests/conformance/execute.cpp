@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <set>
+#include <spirv/unified1/spirv.hpp>
 
 #include "ir/support/format.h"
 #include "ir/text.h"
@@ -30,10 +31,12 @@ enum class Route : uint8_t {
     Checked,    ///< Optimised, with the session's checks, which must change no result and report nothing.
     Constants,  ///< Only for Rust cases.
     Interpreter,
+    Debugging,  ///< With `-g`, at both levels.
+    Stages,     ///< Through each stage that `--dump-dir` writes.
 };
 
 const char* name_of(Route route) {
-    constexpr std::array kNames{"O0", "O", "ir", "checked", "const", "cpu"};
+    constexpr std::array kNames{"O0", "O", "ir", "checked", "const", "cpu", "g", "stages"};
     return kNames.at(static_cast<size_t>(route));
 }
 
@@ -264,6 +267,22 @@ const Message* documented_lack(const CompileResult& program) {
     return first;
 }
 
+/// The opcodes in the module's functions, less those of debug instructions. For an extended one, its number as well.
+std::vector<uint32_t> operations_of(const Output& output) {
+    constexpr size_t kHeaderWords = 5;
+    std::vector<uint32_t> operations;
+    uint32_t debug_set = 0;
+    for (size_t at = kHeaderWords; at < output.words.size(); at += output.words[at] >> spv::WordCountShift) {
+        const uint32_t* words = &output.words[at];
+        const uint32_t op = words[0] & spv::OpCodeMask;
+        if (op == spv::OpExtInstImport && std::memcmp(&words[2], "NonS", 4) == 0) debug_set = words[1];
+        if ((operations.empty() && op != spv::OpFunction) || (op == spv::OpExtInst && words[3] == debug_set)) continue;
+        operations.push_back(words[0]);
+        if (op == spv::OpExtInst) operations.push_back(words[4]);
+    }
+    return operations;
+}
+
 class Execution {
 public:
     Execution(const std::string& path, const std::string& text, Run run, const Session& session)
@@ -271,6 +290,8 @@ public:
 
     void take(Route route) {
         if (route == Route::Interpreter) return interpret();
+        if (route == Route::Debugging) return debug();
+        if (route == Route::Stages) return compile_stages();
         const CompileResult program = compile_by(route, source_, run_, session_.checks);
         for (const Run::Binding& binding : run_.bindings) check_binding(program, binding);
         for (const Run::Pattern& pattern : run_.patterns) {
@@ -317,6 +338,42 @@ private:
             for (Values::Item& item : expected.items) item.tolerance = std::max(item.tolerance, least_tolerance);
             const std::string difference = describe_difference(expected, contents(result, name), run_.outliers);
             if (!difference.empty()) throw Failure(format("in `{}`, {}", name, difference));
+        }
+    }
+
+    /// One case in eight, for what would take too long with all of them.
+    bool is_sampled() const { return source_.text && source_.text->size() % 8 == 0; }
+
+    void run_and_check(const CompileResult& program) {
+        if (run_.kind == Run::Kind::Compile || session_.runner == nullptr) return;
+        ask_twin();
+        check_results(launch(*session_.runner, program, run_));
+    }
+
+    void debug() {
+        CompileOptions options = run_.options;
+        const CompileResult plain = compile(source_, options);
+        options.debug_info = true;
+        for (const bool optimize : {true, false}) {
+            options.optimize = optimize;
+            const CompileResult program = compile(source_, options);
+            if (optimize && operations_of(program.outputs.at(0)) != operations_of(plain.outputs.at(0))) {
+                throw Failure("`-g` changes the optimised code");
+            }
+            if (is_new(program, Route::Debugging) && is_sampled()) run_and_check(program);
+        }
+    }
+
+    void compile_stages() {
+        if (!is_sampled()) return;
+        CompileOptions options = run_.options;
+        options.keep_stages = true;
+        for (const StageDump& stage : compile(source_, options).stages) {
+            if (!stage.name.ends_with(".uir")) continue;
+            const CompileResult program = compile({stage.name, stage.text}, {.output_per_entry = true});
+            const bool is_first_complete =
+                stage.name == (options.checks == Checks::Off ? "front_end.uir" : "define_faults.uir");
+            if (is_new(program, Route::Stages) && is_first_complete) run_and_check(program);
         }
     }
 
@@ -394,7 +451,8 @@ Verdict execute_case(const std::string& path, const std::string& text, const Ses
         }
     };
     for (const Run& run : parse_case(path, text)) {
-        take(run, {Route::Unoptimized, Route::Optimized, Route::ThroughText, Route::Checked, Route::Interpreter});
+        take(run, {Route::Unoptimized, Route::Optimized, Route::ThroughText, Route::Checked, Route::Interpreter,
+                   Route::Debugging, Route::Stages});
         if (run.also_in_constants && verdict.failures.empty()) take(in_constants(run), {Route::Constants});
         if (run.has_bug && verdict.failures.empty() && session.runner != nullptr) {
             const std::string report = judge_planted_bug({path, text}, run);

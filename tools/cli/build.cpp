@@ -6,6 +6,8 @@
 #include <filesystem>
 
 #include "ir/support/format.h"
+#include "tools/cli/batch.h"
+#include "tools/cli/depfile.h"
 #include "tools/cli/host_flags.h"
 #include "tools/cli/session.h"
 #include "tools/cli/targets.h"
@@ -29,17 +31,17 @@ std::string as_file_name(std::string_view entry) {
     return name;
 }
 
+void create_folder(const std::string& folder) {
+    std::error_code error;
+    if (!folder.empty()) std::filesystem::create_directories(folder, error);
+    if (error) throw cannot_write(folder, error.value());
+}
+
 struct Destination {
     std::string file;
     std::string folder;
     std::string report_table;
     HostFlags host_files;
-
-    void create_folder() const {
-        std::error_code error;
-        if (!folder.empty()) std::filesystem::create_directories(folder, error);
-        if (error) throw cannot_write(folder, error.value());
-    }
 
     /// `entry` is empty for the output that stands for a whole source file.
     std::string path_for(const std::string& source, std::string_view entry, std::string_view extension) const {
@@ -49,91 +51,113 @@ struct Destination {
     }
 };
 
-void build_file(Session& session, const std::string& source, const Destination& destination) {
-    const CompileResult result = session.compile(source);
-    if (!result.ok()) return;
+/// The stages are wanted most when the build fails, so they are committed by themselves.
+void write_stages(Session& session, const std::string& folder, const CompileResult& result) {
+    create_folder(folder);
+    size_t number = 0;
+    const auto add = [&](std::string_view name, std::string_view text) {
+        session.outputs.add(format("{}/{:02}-{}", folder, ++number, name), text);
+    };
+    for (const StageDump& stage : result.stages) add(stage.name, stage.text);
+    for (const Output& output : result.outputs) {
+        if (!language_of(session.options.target)) continue;
+        add(format("translate{}", extension_of(session.options.target, output.entry_points.front().stage)),
+            output.text);
+    }
+    session.outputs.commit();
+}
+
+/// Gives the paths of the compiled code.
+std::vector<std::string> add_outputs(Session& session, const Batch::Task& task, const CompileResult& result,
+                                     const Destination& destination) {
     if (result.outputs.size() > 1 && !destination.file.empty()) {
-        throw bad_usage(format("`{}` has several entry points, and a file of this target holds one", source),
+        throw bad_usage(format("`{}` has several entry points, and a file of this target holds one", task.source),
                         "choose one with `--entry`, or use `--out-dir`");
     }
-    destination.create_folder();
+    create_folder(destination.folder);
+    std::vector<std::string> paths;
     for (const Output& output : result.outputs) {
-        const std::string& entry = result.outputs.size() > 1 ? output.entry_points.front().name : session.options.entry;
+        const std::string& entry = result.outputs.size() > 1 ? output.entry_points.front().name : task.entry;
         const std::string_view extension = extension_of(session.options.target, output.entry_points.front().stage);
-        session.outputs.add(destination.path_for(source, entry, extension), output.bytes());
+        session.outputs.add(paths.emplace_back(destination.path_for(task.source, entry, extension)), output.bytes());
     }
     if (!destination.report_table.empty()) {
         session.outputs.add(destination.report_table, to_json(*result.outputs.front().report_table));
     }
     destination.host_files.add_outputs(result, session.outputs);
-    session.outputs.commit();
-}
-
-Flag entry_flag(Session& session) {
-    return {"--entry", "NAME", "One entry point, perhaps with generic arguments", &session.options.entry};
+    return paths;
 }
 
 }  // namespace
 
 void build(Session& session, const Invocation& invocation) {
-    std::vector<std::string> sources;
     Destination destination;
+    std::string dump_folder;
     std::string target;
-    Flags flags{{"files", "FILE", "Source files: .umb, or the IR's .uir", &sources},
-                {"-o", "FILE", "The output, or - for standard output; by default NAME.spv", &destination.file},
-                {"--out-dir", "DIR", "A folder that gets a file for each entry point", &destination.folder},
-                {"--target", "TARGET",
-                 "spirv, spirv-asm, ir, c-header, glsl, glsl-es, glsl-vulkan, hlsl or msl; by default the extension of "
-                 "-o decides",
-                 &target},
-                {"--report-table", "FILE", "With --checks debug, the sites that reports refer to, as JSON",
-                 &destination.report_table},
-                entry_flag(session),
-                {"--keep-names", "", "Do not rename a lone entry point to main", &session.options.keep_names}};
+    Flags flags{
+        {"-o", "FILE", "The output, or - for standard output; by default NAME.spv", &destination.file},
+        {"--out-dir", "DIR", "A folder that gets a file for each entry point", &destination.folder},
+        {"--target", "TARGET",
+         "spirv, spirv-asm, ir, c-header, glsl, glsl-es, glsl-vulkan, hlsl or msl; by default the extension of "
+         "-o decides",
+         &target},
+        {"--report-table", "FILE", "With --checks debug, the sites that reports refer to, as JSON",
+         &destination.report_table},
+        {"--dump-dir", "DIR", "A folder that gets each stage of the compilation as a numbered file", &dump_folder},
+        {"--keep-names", "", "Do not rename a lone entry point to main", &session.options.keep_names}};
+    Batch batch;
+    batch.add_to(flags);
+    Depfiles depfiles;
+    depfiles.add_to(flags);
     TextFlags text_flags;
     text_flags.add_to(flags);
     destination.host_files.add_to(flags);
     if (!session.parse(invocation, flags)) return;
 
+    const std::vector<Batch::Task> tasks = batch.tasks();
     if (!destination.file.empty() && !destination.folder.empty()) throw bad_usage("give `-o` or `--out-dir`, not both");
-    if (!destination.file.empty() && sources.size() > 1) {
-        throw bad_usage("`-o` names one output, but there are several inputs", "use `--out-dir`");
+    if (!destination.file.empty() && tasks.size() > 1) {
+        throw bad_usage("`-o` names one output, but there are several inputs or entry points", "use `--out-dir`");
     }
-    if (!destination.report_table.empty() && (session.options.checks != Checks::Debug || sources.size() > 1)) {
+    if (!destination.report_table.empty() && (session.options.checks != Checks::Debug || tasks.size() > 1)) {
         throw bad_usage("`--report-table` needs `--checks debug` and one input");
     }
     session.options.target = target.empty() ? target_for_file(destination.file) : target_named(target);
     session.options.text = text_flags.options_for(session.options.target);
-    destination.host_files.apply(sources.size(), session.options);
+    destination.host_files.apply(tasks.size(), session.options);
     session.options.output_per_entry = !destination.folder.empty();
     if (destination.file == "-" && session.options.target == Target::Spirv && ::isatty(STDOUT_FILENO) != 0) {
         throw bad_usage("SPIR-V is binary, and standard output is a terminal", "to read it, add `--target spirv-asm`");
     }
+    if (destination.file == "-" && batch.watches()) throw bad_usage("`--watch` needs a file to write to");
+    session.options.keep_stages = !dump_folder.empty();
+    depfiles.prepare(tasks.size(), destination.file == "-");
 
-    for (const std::string& source : sources) session.outputs.protect(source);
-    for (const std::string& source : sources) {
-        try {
-            build_file(session, source, destination);
-        } catch (const Failure& failure) {
-            session.outputs.discard();
-            session.report(failure);
+    batch.run(session, [&](size_t index, const CompileResult& result) {
+        const Batch::Task& task = tasks[index];
+        depfiles.forget(index);
+        if (!result.stages.empty()) {
+            const std::string own_folder = Destination{.folder = dump_folder}.path_for(task.source, task.entry, "");
+            write_stages(session, tasks.size() == 1 ? dump_folder : own_folder, result);
         }
-    }
+        if (!result.ok()) return;
+        depfiles.add_outputs(index, add_outputs(session, task, result, destination), result.files, session.outputs);
+        session.outputs.commit();
+    });
 }
 
 void check(Session& session, const Invocation& invocation) {
-    std::vector<std::string> sources;
     std::string target = "spirv";
-    Flags flags{{"files", "FILE", "Source files: .umb, or the IR's .uir", &sources},
-                {"--target", "TARGET", "The target whose rules apply; by default spirv", &target},
-                entry_flag(session)};
+    Flags flags{{"--target", "TARGET", "The target whose rules apply; by default spirv", &target}};
+    Batch batch;
+    batch.add_to(flags);
     TextFlags text_flags;
     text_flags.add_to(flags);
     if (!session.parse(invocation, flags)) return;
     session.options.target = target_named(target);
     session.options.text = text_flags.options_for(session.options.target);
     session.options.check_only = true;
-    for (const std::string& source : sources) session.compile(source);
+    batch.run(session, [](size_t, const CompileResult&) {});
 }
 
 }  // namespace umber::cli

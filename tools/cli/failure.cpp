@@ -23,6 +23,11 @@ void blame_driver(int /*signal*/) {
     ::_exit(exit_status(Status::ProgramError));
 }
 
+void blame_module(int /*signal*/) {
+    print_error("error[E4101]: cannot read the SPIR-V module: it is malformed\n");
+    ::_exit(exit_status(Status::BadRequest));
+}
+
 }  // namespace
 
 Failure bad_usage(std::string message, std::string help) {
@@ -57,7 +62,9 @@ int exit_status(Status status) {
 
 void report_crashes(Crash crash) {
     struct sigaction action {};
-    action.sa_handler = crash == Crash::InDriver ? blame_driver : blame_compiler;
+    action.sa_handler = crash == Crash::InDriver   ? blame_driver
+                        : crash == Crash::InModule ? blame_module
+                                                   : blame_compiler;
     action.sa_flags = SA_ONSTACK;
     for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) ::sigaction(signal, &action, nullptr);
 }

@@ -25,7 +25,7 @@ Failure bad_file(const std::string& path, std::string_view reason);
 
 int exit_status(Status status);
 
-enum class Crash : uint8_t { InCompiler, InDriver };
+enum class Crash : uint8_t { InCompiler, InDriver, InModule };
 /// From now on, a fatal signal ends the process with a message and an exit status that blame the given party.
 void report_crashes(Crash crash);
 

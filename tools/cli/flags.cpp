@@ -15,6 +15,10 @@ std::vector<std::string> respell(std::vector<std::string> words) {
         const std::string_view next = word + 1 == words.end() ? std::string_view() : word[1];
         if (*word == "-O") *word = "--opt-level=1";
         if (*word == "-Werror") *word = "--warnings-as-errors";
+        if (*word == "-MD") *word = "--depfiles";
+        if (*word == "-MP") *word = "--depfile-phony";
+        if (word->starts_with("-MF")) word->replace(0, 3, word->size() == 3 ? "--depfile" : "--depfile=");
+        if (word->starts_with("-MT")) word->replace(0, 3, word->size() == 3 ? "--depfile-target" : "--depfile-target=");
         if (*word == "--color" && next != "auto" && next != "always" && next != "never") *word = "--color=always";
     }
     return words;

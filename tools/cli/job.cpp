@@ -111,6 +111,14 @@ bool Job::parse(const Invocation& invocation, Flags flags) {
     return true;
 }
 
+std::vector<std::string> Job::paths() const {
+    std::vector<std::string> paths;
+    for (const std::vector<std::string>* flags : {&input_flags_, &output_flags_, &settings_, &printed_}) {
+        for (const std::string& text : *flags) paths.push_back(text.substr(0, text.find('=')));
+    }
+    return paths;
+}
+
 Arguments Job::load(std::vector<const reflect::EntryPoint*> entries, Mesh* mesh) {
     entries_ = std::move(entries);
     Arguments arguments{.settings = settings_};

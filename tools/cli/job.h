@@ -24,6 +24,8 @@ public:
 
     /// Parses a command's own flags and the common ones. Returns false after printing the help instead.
     bool parse(const Invocation& invocation, Flags flags);
+    /// What the flags name, such as `input` and `params.radius`.
+    std::vector<std::string> paths() const;
     /// Reads the inputs and sizes the outputs. Files for the inputs of a vertex entry point go to `mesh`.
     Arguments load(std::vector<const reflect::EntryPoint*> entries, Mesh* mesh = nullptr);
     /// Opens the device and calls `work` with it. Throws `Failure` unless that succeeds.

@@ -1,8 +1,8 @@
 // The `umber` command. docs/command-line.md is its manual.
-#include <array>
 #include <csignal>
 
 #include "tools/cli/session.h"
+#include "tools/cli/signals.h"
 #include "tools/lib/codes.h"
 
 namespace umber::cli {
@@ -69,11 +69,7 @@ int main(int count, char** arguments) {
     // A closed pipe or a full quota then fails the write, rather than killing the process.
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
-    // A stack that has overflowed has no room for the handler.
-    constexpr size_t kSignalStackBytes = 64 << 10;
-    static std::array<char, kSignalStackBytes> signal_stack;
-    const stack_t stack{.ss_sp = signal_stack.data(), .ss_size = signal_stack.size()};
-    ::sigaltstack(&stack, nullptr);
+    const umber::cli::SignalStack signal_stack;
     umber::cli::report_crashes(umber::cli::Crash::InCompiler);
     try {
         return umber::cli::run_command(arguments + 1, arguments + count);

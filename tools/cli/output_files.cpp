@@ -11,7 +11,7 @@
 
 #include "ir/support/format.h"
 #include "tools/cli/failure.h"
-#include "tools/lib/files.h"
+#include "tools/cli/signals.h"
 
 namespace umber::cli {
 namespace {
@@ -37,6 +37,8 @@ std::string follow_links(const std::string& path) {
     throw cannot_write(path, ELOOP);
 }
 
+std::string link_to(const Descriptor& file) { return format("/proc/self/fd/{}", file.get()); }
+
 void write_and_close(Descriptor& file, const std::string& path, std::string_view bytes) {
     if (!file) throw cannot_write(path, errno);
     if (const int error = write_all(file.get(), bytes)) throw cannot_write(path, error);
@@ -60,26 +62,58 @@ void OutputFiles::add(const std::string& path, std::string_view bytes) {
     if (exists && ::access(path.c_str(), W_OK) != 0) throw cannot_write(path, errno);
 
     const bool is_stream = path == "-" || (exists && !S_ISREG(status.st_mode));
-    Pending& pending = pending_.emplace_back(Pending{path, is_stream ? "" : follow_links(path)});
-    if (pending.destination.empty()) {
-        pending.bytes = bytes;
-    } else if (destinations_.insert(pending.destination).second) {
-        write_temporary(pending, bytes, status.st_mode);
-    } else {
+    Pending pending{path, is_stream ? "" : follow_links(path), status.st_mode};
+    if (!pending.destination.empty() && !destinations_.insert(pending.destination).second) {
         throw bad_usage(format("two outputs would both be written to `{}`", path));
     }
+    if (pending.destination.empty() || !write_unnamed(pending, bytes)) pending.bytes = bytes;
+    pending_.push_back(std::move(pending));
 }
 
-void OutputFiles::write_temporary(Pending& pending, std::string_view bytes, uint32_t existing_mode) {
+/// False where the system has no such files.
+bool OutputFiles::write_unnamed(Pending& pending, std::string_view bytes) const {
+    constexpr size_t kMaxOpenFiles = 64;
+    if (pending_.size() >= kMaxOpenFiles) return false;
+    const std::string folder(folder_of(pending.destination));
+    auto file = std::make_unique<Descriptor>(::open(folder.c_str(), O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666));
+    if (!*file && (errno == EACCES || errno == EROFS || errno == ENOSPC)) throw cannot_write(pending.path, errno);
+    if (!*file || ::access(link_to(*file).c_str(), F_OK) != 0) return false;
+    if (pending.existing_mode != 0) ::fchmod(file->get(), pending.existing_mode & 0777);
+    if (const int error = write_all(file->get(), bytes)) throw cannot_write(pending.path, error);
+    pending.unnamed = std::move(file);
+    return true;
+}
+
+std::string OutputFiles::temporary_name(const Pending& pending) {
+    return format("{}.umber-{}-{}.tmp", folder_of(pending.destination), ::getpid(), temporary_count_++);
+}
+
+void OutputFiles::write_temporary(Pending& pending) {
     for (;;) {
-        std::string name = format("{}.umber-{}-{}.tmp", folder_of(pending.destination), ::getpid(), temporary_count_++);
+        std::string name = temporary_name(pending);
         Descriptor file(::open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
         if (!file && errno == EEXIST) continue;
         if (file) pending.temporary = std::move(name);
-        if (file && existing_mode != 0) ::fchmod(file.get(), existing_mode & 0777);
-        write_and_close(file, pending.path, bytes);
+        if (file && pending.existing_mode != 0) ::fchmod(file.get(), pending.existing_mode & 0777);
+        write_and_close(file, pending.path, pending.bytes);
         return;
     }
+}
+
+void OutputFiles::put_in_place(Pending& pending) {
+    if (pending.unnamed) {
+        // A link cannot replace a file, so it may have to go by way of another name.
+        const std::string link = link_to(*pending.unnamed);
+        std::string name = pending.destination;
+        while (::linkat(AT_FDCWD, link.c_str(), AT_FDCWD, name.c_str(), AT_SYMLINK_FOLLOW) != 0) {
+            if (errno != EEXIST) throw cannot_write(pending.path, errno);
+            name = temporary_name(pending);
+        }
+        if (name == pending.destination) return;
+        pending.temporary = std::move(name);
+    }
+    if (::rename(pending.temporary.c_str(), pending.destination.c_str()) != 0) throw cannot_write(pending.path, errno);
+    pending.temporary.clear();
 }
 
 void OutputFiles::commit() {
@@ -92,14 +126,24 @@ void OutputFiles::commit() {
             write_and_close(file, pending.path, pending.bytes);
         }
     }
-    for (Pending& pending : pending_) {
-        if (pending.destination.empty()) continue;
-        if (::rename(pending.temporary.c_str(), pending.destination.c_str()) != 0) {
-            throw cannot_write(pending.path, errno);
+    std::erase_if(pending_, [](const Pending& pending) { return pending.destination.empty(); });
+    const HeldInterrupts held;
+    try {
+        for (Pending& pending : pending_) {
+            if (!pending.unnamed) write_temporary(pending);
         }
-        pending.temporary.clear();
+        for (Pending& pending : pending_) put_in_place(pending);
+    } catch (...) {
+        discard();
+        throw;
     }
     pending_.clear();
+}
+
+void OutputFiles::reset() {
+    discard();
+    inputs_.clear();
+    destinations_.clear();
 }
 
 void OutputFiles::discard() {

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "tools/lib/files.h"
 
 namespace umber::cli {
 
@@ -19,21 +22,30 @@ public:
 
     /// No output may replace this file, by whatever name.
     void protect(const std::string& input);
-    /// Writes to a temporary file beside `path`, or beside the file that it links to. A device, a pipe and `-`, which
-    /// is standard output, cannot be replaced, and get their bytes at the commit.
+    /// Nothing shows before the commit, so a process that is killed leaves nothing behind. A link is followed. A
+    /// device, a pipe and `-`, which is standard output, cannot be replaced, and are written to.
     void add(const std::string& path, std::string_view bytes);
     void commit();
     void discard();
+    /// Also forgets the inputs, and which outputs there have been.
+    void reset();
 
 private:
     struct Pending {
         std::string path;
         std::string destination;  ///< Where `path` leads. Empty for a stream.
+        uint32_t existing_mode = 0;
+        /// The contents wait in one of these: a file that has no name yet, memory, or during the commit a temporary
+        /// file.
+        std::unique_ptr<Descriptor> unnamed;
+        std::string bytes;
         std::string temporary;
-        std::string bytes;  ///< Of a stream.
     };
 
-    void write_temporary(Pending& pending, std::string_view bytes, uint32_t existing_mode);
+    bool write_unnamed(Pending& pending, std::string_view bytes) const;
+    void write_temporary(Pending& pending);
+    void put_in_place(Pending& pending);
+    std::string temporary_name(const Pending& pending);
 
     std::set<std::pair<uint64_t, uint64_t>> inputs_;  ///< Each file's device and inode.
     std::set<std::string> destinations_;

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdlib>
 
 #include "ir/support/format.h"
@@ -76,6 +75,7 @@ bool Session::parse(const Invocation& invocation, Flags flags) {
         {{"-D", "NAME=VALUE", "Set an option, or fix a specialization constant", &options.definitions},
          {"-I", "DIR", "Add a folder of packages", &options.include_folders},
          {"-O,--opt-level", "0|1", "-O optimizes (the default); -O0 does only what legality needs", &level},
+         {"-g", "", "Put the source, its lines and its names into SPIR-V, for a debugger", &options.debug_info},
          {"--checks", "MODE", "What a fault does on a GPU: off (the default), safe or debug", &checks},
          {"--report-binding", "SET,BINDING", "Where --checks debug binds its report buffer; by default 0,255",
           &report_binding},
@@ -103,30 +103,27 @@ bool Session::parse(const Invocation& invocation, Flags flags) {
 }
 
 CompileResult Session::compile(const std::string& path) {
-    Timings timings;
-    if (!compiler_) {
-        const auto start = std::chrono::steady_clock::now();
-        compiler();
-        timings.add("standard library",
-                    std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
-    }
-    CompileOptions timed = options;
-    if (times_passes_) timed.on_pass = [&](std::string_view pass, double seconds) { timings.add(pass, seconds); };
-    CompileResult result = compiler().compile({path}, timed);
+    Compiled compiled = compile_aside(path, options.entry);
+    accept(compiled);
+    return std::move(compiled.result);
+}
 
-    print_error(result.rendered);
-    if (times_passes_) print_error(timings.table(path));
-    for (const std::string& file : result.files) outputs.protect(file);
-    exit_status_ = std::max(exit_status_, cli::exit_status(result.status));
-    return result;
+Session::Compiled Session::compile_aside(const std::string& path, const std::string& entry) const {
+    Timings timings;
+    CompileOptions own = options;
+    own.entry = entry;
+    if (times_passes_) own.on_pass = [&](std::string_view pass, double seconds) { timings.add(pass, seconds); };
+    return {compiler_.compile({path}, own), times_passes_ ? timings.table(path) : ""};
+}
+
+void Session::accept(const Compiled& compiled) {
+    print_error(compiled.result.rendered);
+    print_error(compiled.timings);
+    for (const std::string& file : compiled.result.files) outputs.protect(file);
+    exit_status_ = std::max(exit_status_, cli::exit_status(compiled.result.status));
 }
 
 CompileResult Session::compile_quietly(const std::string& path) { return compiler().compile({path}, options); }
-
-const Compiler& Session::compiler() {
-    if (!compiler_) compiler_ = std::make_unique<Compiler>();
-    return *compiler_;
-}
 
 void Session::report(const Failure& failure) {
     exit_status_ = std::max(exit_status_, cli::exit_status(failure.status));

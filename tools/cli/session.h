@@ -1,8 +1,6 @@
 // What every command shares: the flags that say how to compile, and the reporting of what goes wrong.
 #pragma once
 
-#include <memory>
-
 #include "tools/cli/failure.h"
 #include "tools/cli/flags.h"
 #include "tools/cli/output_files.h"
@@ -15,9 +13,17 @@ public:
     /// Parses a command's own flags and the common ones. Returns false after printing the help instead.
     bool parse(const Invocation& invocation, Flags flags);
 
-    const Compiler& compiler();
+    struct Compiled {
+        CompileResult result;
+        std::string timings;  ///< For `--time-passes`.
+    };
+
+    const Compiler& compiler() const { return compiler_; }
     /// Prints the diagnostics, and keeps outputs from replacing the files that were read.
     CompileResult compile(const std::string& path);
+    /// The two halves of that. Any number of threads may do the first at once.
+    Compiled compile_aside(const std::string& path, const std::string& entry) const;
+    void accept(const Compiled& compiled);
     /// Reports nothing.
     CompileResult compile_quietly(const std::string& path);
     void report(const Failure& failure);
@@ -28,7 +34,7 @@ public:
     OutputFiles outputs;
 
 private:
-    std::unique_ptr<Compiler> compiler_;
+    Compiler compiler_;
     bool times_passes_ = false;
     int exit_status_ = 0;
 };

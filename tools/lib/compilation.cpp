@@ -17,24 +17,37 @@
 #include "tools/lib/files.h"
 #include "tools/lib/messages.h"
 #include "tools/lib/packages/resolve.h"
+#include "tools/lib/source_names.h"
 #include "tools/lib/spirv_tools.h"
 
 namespace umber {
+namespace {
+
+void add_once(std::vector<std::string>& paths, const std::string& path) {
+    if (std::find(paths.begin(), paths.end(), path) == paths.end()) paths.push_back(path);
+}
+
+}  // namespace
 
 Compilation::Compilation(const Source& source, const CompileOptions& options)
     : source_(source),
       options_(options),
       pipeline_{.optimize = options.optimize, .inline_everything = options.inline_everything, .verify = options.verify},
       emit_options_{.environment = options.environment, .keep_names = options.keep_names},
-      sources_(frontend::sources_extending(stdlib::umber_standard_library)) {
+      sources_(frontend::sources_extending(stdlib::umber_standard_library)),
+      packages_{{.root_path = source.path}} {
     pipeline_.keeps_source_shape = language_of(options.target) && !options.inline_everything;
     result_.target = options.target;
     result_.host_name = options.host_name;
     if (options.host_name.empty()) {
         result_.host_name = format("{}{}{}", stem_of(source.path), options.entry.empty() ? "" : "_", options.entry);
     }
-    if (options.on_pass) {
-        pipeline_.after_pass = [this](std::string_view pass, const ir::Module&) { finish_pass(pass); };
+    if (options.on_pass || options.keep_stages) {
+        pipeline_.after_pass = [this](std::string_view pass, const ir::Module& module) {
+            finish_pass(pass);
+            // A check changes nothing.
+            if (!pass.starts_with("check_")) keep_stage(pass, module);
+        };
         pass_start_ = std::chrono::steady_clock::now();
     }
 }
@@ -80,6 +93,12 @@ void Compilation::add_messages() {
 }
 
 void Compilation::run_stages() {
+    if (source_.path.ends_with(".spv")) {
+        result_.status = Status::BadRequest;
+        diagnostics_.report(codes::kBadUsage, {}, "`{}` is already compiled", source_.path)
+            .help("only `umber run` takes SPIR-V");
+        return;
+    }
     std::optional<std::string> bytes = read_root();
     if (!bytes) return;
     finish_pass("read");
@@ -93,6 +112,7 @@ void Compilation::run_stages() {
 void Compilation::compile(const std::string& bytes) {
     std::optional<ir::Module> module = is_ir() ? parse_ir(bytes) : compile_source(bytes);
     if (!module) return;
+    keep_stage(is_ir() ? "input" : "front_end", *module);
 
     // The checks run even after errors, so that one run reports everything.
     const bool is_sound = passes::check(*module, pipeline_, diagnostics_);
@@ -126,6 +146,7 @@ void Compilation::compile(const std::string& bytes) {
         if (language) check_text_target(*module, *language);
         if (has_failed()) return;
     }
+    if (has_debug_info()) prepare_debug_info(*module);
     // A check goes to the end too, because only the emitter knows whether a module fits SPIR-V's limits.
     passes::optimize(*module, pipeline_);
     if (options_.target == Target::Ir) {
@@ -145,23 +166,24 @@ std::optional<std::string> Compilation::read_root() {
         return bytes;
     }
     FileContents contents = read_file(source_.path, kMaxFileBytes);
+    add_once(contents.error == ENOENT ? result_.missing_files : result_.files, source_.path);
     if (contents.error != 0) {
         report_unreadable(source_.path, contents.error);
         return std::nullopt;
     }
-    note_file(source_.path);
     return std::move(contents.bytes);
 }
 
 std::optional<std::string> Compilation::read_import(const std::string& path) {
     if (options_.read_file) {
         std::optional<std::string> bytes = options_.read_file(path);
-        if (bytes) note_file(path);
+        add_once(bytes ? result_.files : result_.missing_files, path);
         return bytes;
     }
     // Unlike the root, a module is never a pipe, which could block for ever.
-    if (!is_regular_file(path)) return std::nullopt;
-    note_file(path);
+    const bool exists = is_regular_file(path);
+    add_once(exists ? result_.files : result_.missing_files, path);
+    if (!exists) return std::nullopt;
     FileContents contents = read_file(path, kMaxFileBytes);
     if (contents.error == 0) return std::move(contents.bytes);
     report_unreadable(path, contents.error);
@@ -175,13 +197,13 @@ std::optional<ir::Module> Compilation::compile_source(const std::string& bytes) 
                               .checks_every_index = checks() != Checks::Off || options_.target == Target::Interpreter,
                               .defines_faults = checks() != Checks::Off,
                               .keeps_variables = pipeline_.keeps_source_shape,
+                              .stores_every_let = has_debug_info() && !options_.optimize,
                               .check_everything = options_.check_only,
                               .compiles_tests = compiles_tests_};
-    if (options_.read_file) {
-        request.packages = {{.root_path = source_.path}};
-    } else {
-        request.packages = packages::resolve(source_.path, sources_, diagnostics_, result_.files);
+    if (!options_.read_file) {
+        packages_ = packages::resolve(source_.path, sources_, diagnostics_, {result_.files, result_.missing_files});
     }
+    request.packages = packages_;
     if (diagnostics_.has_errors()) return std::nullopt;
     finish_pass("packages");
 
@@ -274,6 +296,16 @@ void Compilation::add_checks(ir::Module& module) {
     }
 }
 
+void Compilation::prepare_debug_info(ir::Module& module) {
+    pipeline_.debug_places = &debug_places_.emplace(sources_);
+    pipeline_.debug_places->annotate(module);
+    emit_options_.debug = {.places = pipeline_.debug_places,
+                           .file_name = SourceNames(packages_, options_.include_folders),
+                           .compiler = format("umber {}", version()),
+                           .is_optimized = options_.optimize};
+    finish_pass("debug places");
+}
+
 void Compilation::write_ir(const ir::Module& module) {
     if (options_.check_only) return;
     result_.outputs.push_back({.text = ir::print(module), .entry_points = describe_entry_points(module)});
@@ -306,6 +338,7 @@ void Compilation::emit(const ir::Module& module, List<ir::EntryPoint> entry_poin
     std::optional<spirv::Binary> binary = spirv::emit(module, entry_points, emit_options_, diagnostics_);
     finish_pass("emit SPIR-V");
     if (!binary) return;
+    keep_stage(*binary);
     if (options_.validate) {
         validate_spirv(*binary);
         finish_pass("validate");
@@ -338,10 +371,16 @@ void Compilation::report_unreadable(const std::string& path, int error) {
     diagnostics_.report(codes::kUnreadableFile, {}, "cannot read `{}`: {}", path, describe_error(error));
 }
 
-void Compilation::note_file(const std::string& path) {
-    if (std::find(result_.files.begin(), result_.files.end(), path) == result_.files.end()) {
-        result_.files.push_back(path);
-    }
+void Compilation::keep_stage(std::string_view pass, const ir::Module& module) {
+    if (!options_.keep_stages || diagnostics_.has_errors()) return;
+    result_.stages.push_back({format("{}.uir", pass), ir::print(module)});
+    finish_pass("dump");
+}
+
+void Compilation::keep_stage(const spirv::Binary& binary) {
+    if (!options_.keep_stages) return;
+    result_.stages.push_back({"emit.spvasm", disassemble_spirv(binary)});
+    finish_pass("dump");
 }
 
 bool Compilation::has_failed() const {

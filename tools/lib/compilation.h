@@ -5,6 +5,7 @@
 
 #include "backends/spirv/emit.h"
 #include "frontend/frontend.h"
+#include "ir/debug_places.h"
 #include "passes/pipeline.h"
 #include "tools/lib/compiler.h"
 
@@ -33,6 +34,7 @@ private:
     std::vector<frontend::Definition> definitions();
 
     void add_checks(ir::Module& module);
+    void prepare_debug_info(ir::Module& module);
     void write_ir(const ir::Module& module);
     void write_spirv(ir::Module& module);
     // In compilation_text.cpp.
@@ -43,11 +45,16 @@ private:
     void emit(const ir::Module& module, List<ir::EntryPoint> entry_points, std::span<reflect::EntryPoint> descriptions);
 
     void report_unreadable(const std::string& path, int error);
-    void note_file(const std::string& path);
+    void keep_stage(std::string_view pass, const ir::Module& module);
+    void keep_stage(const spirv::Binary& binary);
     bool has_failed() const;
     bool is_ir() const { return source_.path.ends_with(".uir"); }
     /// The interpreter has its own checks.
     Checks checks() const { return options_.target == Target::Interpreter ? Checks::Off : options_.checks; }
+    bool has_debug_info() const {
+        return options_.debug_info && options_.target != Target::Ir && options_.target != Target::Interpreter &&
+               !language_of(options_.target);
+    }
     bool describes_entry_points() const {
         return options_.reflect || options_.target == Target::Interpreter || language_of(options_.target);
     }
@@ -63,6 +70,8 @@ private:
     CompileResult result_;
     ir::SourceInterface source_interface_;  ///< Filled in only where entry points are described.
     std::shared_ptr<ReportTable> report_table_;
+    std::vector<frontend::Package> packages_;
+    std::optional<ir::DebugPlaces> debug_places_;
     std::vector<uint32_t> text_versions_;  ///< By entry point.
     bool compiles_tests_ = options_.tests;
     bool mentions_tests_ = false;

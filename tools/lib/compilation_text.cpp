@@ -61,6 +61,7 @@ void Compilation::write_text(ir::Module& module, cross::Language language) {
         std::optional<spirv::Binary> binary = spirv::emit(module, {&entry, 1}, emit_options_, diagnostics_);
         finish_pass("emit SPIR-V");
         if (!binary) continue;
+        keep_stage(*binary);
         if (options_.validate) validate_spirv(*binary);
 
         reflect::EntryPoint& description = descriptions[index];

@@ -80,6 +80,10 @@ struct CompileOptions {
 
     bool optimize = true;
     bool inline_everything = false;
+    /// Puts the source, its lines and its names into SPIR-V. Other targets ignore it.
+    bool debug_info = false;
+    /// Fills `CompileResult::stages`.
+    bool keep_stages = false;
     /// Verifies the IR after every pass.
     bool verify = false;
     /// Runs SPIRV-Tools' validator on the result.
@@ -191,6 +195,12 @@ struct ProgramTests {
     std::vector<std::string> unused_definitions;  ///< Names, which are no error here.
 };
 
+/// The program as one stage of the compilation left it.
+struct StageDump {
+    std::string name;  ///< With the extension of its form, as in `lower_exits.uir`.
+    std::string text;
+};
+
 struct CompileResult {
     Status status = Status::Success;
     /// Empty after a failure or a check.
@@ -201,6 +211,10 @@ struct CompileResult {
     std::string rendered;
     /// Every file that was read, manifests included, even after a failure.
     std::vector<std::string> files;
+    /// Every file that was looked for in vain, and would change the result by appearing.
+    std::vector<std::string> missing_files;
+    /// In order, as far as the compilation got.
+    std::vector<StageDump> stages;
     ProgramTests tests;
 
     // For the functions of host_files.h.

@@ -29,8 +29,8 @@ protected:
     std::vector<std::string> graph(const std::string& file) const {
         SourceMap sources;
         Diagnostics diagnostics;
-        std::vector<std::string> files;
-        const auto found = packages::resolve(path(file), sources, diagnostics, files);
+        std::vector<std::string> files, missing;
+        const auto found = packages::resolve(path(file), sources, diagnostics, {files, missing});
         for (const Diagnostic& diagnostic : diagnostics.all()) ADD_FAILURE() << diagnostic.message;
         const auto root = [&](const frontend::Package& package) { return package.root_path.substr(path("").size()); };
         std::vector<std::string> lines;
@@ -116,6 +116,7 @@ TEST_F(Packages, FetchesAPinnedCommitOnce) {
     commit("repo $(touch ran);");
     package("app", "fx = { git = \"../repo $(touch ran);\", rev = \"" + pinned + "\", path = \"fx\" }");
 
+    write("../cache/git/partial-killed/git/HEAD", "what a fetch that was killed left");
     // As if from a git hook, and in several processes at once.
     succeed(
         "export GIT_DIR=$PWD/other GIT_INDEX_FILE=$PWD/index; umber check app/main.umb & umber check app/main.umb; "

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/file.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -9,6 +10,7 @@
 #include <array>
 #include <cctype>
 #include <cerrno>
+#include <csignal>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
@@ -54,8 +56,16 @@ int spawn_git(std::vector<std::string> arguments, const Descriptor& output, pid_
     ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
     ::posix_spawn_file_actions_adddup2(&actions, output.get(), STDOUT_FILENO);
     ::posix_spawn_file_actions_adddup2(&actions, output.get(), STDERR_FILENO);
-    const int error = ::posix_spawnp(&process, "git", &actions, nullptr, pointers_to(arguments).data(),
+    // This thread may block signals, but an interrupt should end git too.
+    posix_spawnattr_t attributes;
+    sigset_t none;
+    ::sigemptyset(&none);
+    ::posix_spawnattr_init(&attributes);
+    ::posix_spawnattr_setsigmask(&attributes, &none);
+    ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    const int error = ::posix_spawnp(&process, "git", &actions, &attributes, pointers_to(arguments).data(),
                                      pointers_to(variables).data());
+    ::posix_spawnattr_destroy(&attributes);
     ::posix_spawn_file_actions_destroy(&actions);
     return error;
 }
@@ -98,6 +108,13 @@ Failure fetch(const std::string& scratch, const std::string& address, const std:
     std::error_code error;
     fs::create_directory(scratch + "/files", error);
     return run_git(scratch, {"--work-tree", scratch + "/files", "read-tree", "--reset", "-u", commit});
+}
+
+void remove_partial_fetches(const std::string& folder) {
+    std::error_code error, ignored;
+    for (fs::directory_iterator at(folder, error); !error && at != fs::directory_iterator(); at.increment(error)) {
+        if (at->path().filename().string().starts_with("partial-")) fs::remove_all(at->path(), ignored);
+    }
 }
 
 /// Ends in a slash. Empty if the environment names no place for it.
@@ -153,6 +170,12 @@ Checkout check_out(const std::string& address, const std::string& commit) {
     if (fs::is_directory(folder, error)) return {folder + "/"};
 
     fs::create_directories(cache + "git", error);
+    // Fetches take turns, so whatever is partial now was left by a process that was killed.
+    const Descriptor lock(::open((cache + "git").c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    if (lock && ::flock(lock.get(), LOCK_EX) == 0) {
+        remove_partial_fetches(cache + "git");
+        if (std::error_code absent; fs::is_directory(folder, absent)) return {folder + "/"};
+    }
     std::string scratch = cache + "git/partial-XXXXXX";
     if (error || ::mkdtemp(scratch.data()) == nullptr) {
         return {.error = format("cannot write to `{}`: {}", cache, describe_error(error ? error.value() : errno))};

@@ -29,14 +29,20 @@ std::string tidy_folder(const std::string& path) {
 
 std::string manifest_path(const std::string& folder) { return folder + std::string(kManifestName); }
 
+bool look_for(const std::string& path, FileLog files) {
+    const bool exists = is_regular_file(path);
+    if (!exists) files.missing.push_back(path);
+    return exists;
+}
+
 /// The nearest folder at or above that of `path` which has a manifest.
-std::optional<std::string> find_package(const std::string& path) {
+std::optional<std::string> find_package(const std::string& path, FileLog files) {
     std::string relative(folder_of(path));
-    if (is_regular_file(manifest_path(relative))) return relative;
+    if (look_for(manifest_path(relative), files)) return relative;
     for (std::string real = real_path(relative); real.size() > 1;) {
         real.resize(real.rfind('/'));
         relative += "../";
-        if (is_regular_file(manifest_path(real + "/"))) return tidy_folder(relative);
+        if (look_for(manifest_path(real + "/"), files)) return tidy_folder(relative);
     }
     return std::nullopt;
 }
@@ -47,7 +53,7 @@ bool is_inside(const std::string& path, const std::string& folder) {
 
 class Resolver {
 public:
-    Resolver(SourceMap& sources, Diagnostics& diagnostics, std::vector<std::string>& files)
+    Resolver(SourceMap& sources, Diagnostics& diagnostics, FileLog files)
         : sources_(sources), diagnostics_(diagnostics), files_(files) {}
 
     std::vector<frontend::Package> resolve_program(const std::string& path, const std::string& folder) {
@@ -82,7 +88,7 @@ private:
 
     std::optional<Manifest> read_manifest(const Site& site, Span wanted_at) {
         const std::string path = manifest_path(site.folder);
-        files_.push_back(path);
+        files_.read.push_back(path);
         FileContents contents = read_file(path, kMaxManifestBytes);
         if (contents.error != 0) {
             diagnostics_.report(codes::kUnreadableFile, wanted_at, "cannot read `{}`: {}", path,
@@ -100,12 +106,12 @@ private:
     std::string find_root(const Site& site, const Manifest& manifest) {
         if (manifest.root.span) {
             std::string root = join(site.folder, manifest.root.value);
-            if (is_regular_file(root)) return stays_in_checkout(site, root, manifest.root.span) ? root : "";
+            if (look_for(root, files_)) return stays_in_checkout(site, root, manifest.root.span) ? root : "";
             diagnostics_.report(codes::kMissingPackage, manifest.root.span, "there is no file `{}`", root);
             return "";
         }
         for (const char* name : {"src/lib.umb", "lib.umb"}) {
-            if (is_regular_file(site.folder + name)) return site.folder + name;
+            if (look_for(site.folder + name, files_)) return site.folder + name;
         }
         return "";
     }
@@ -145,7 +151,7 @@ private:
         if (dependency.path.span) site.folder = tidy_folder(join(site.folder, dependency.path.value));
 
         const Span span = dependency.path.span ? dependency.path.span : dependency.git.span;
-        if (!is_regular_file(manifest_path(site.folder))) {
+        if (!look_for(manifest_path(site.folder), files_)) {
             diagnostics_.report(codes::kMissingPackage, span, "cannot find the package `{}`", dependency.name.value)
                 .note(format("there is no file `{}`", manifest_path(site.folder)));
             return std::nullopt;
@@ -194,7 +200,7 @@ private:
 
     SourceMap& sources_;
     Diagnostics& diagnostics_;
-    std::vector<std::string>& files_;
+    FileLog files_;
     std::vector<frontend::Package> packages_;
     std::map<std::string, std::optional<uint32_t>> known_;
     std::vector<Ancestor> ancestors_;
@@ -203,8 +209,8 @@ private:
 }  // namespace
 
 std::vector<frontend::Package> resolve(const std::string& path, SourceMap& sources, Diagnostics& diagnostics,
-                                       std::vector<std::string>& files) {
-    const std::optional<std::string> folder = find_package(path);
+                                       FileLog files) {
+    const std::optional<std::string> folder = find_package(path, files);
     if (!folder) return {{.root_path = path}};
     return Resolver(sources, diagnostics, files).resolve_program(path, *folder);
 }
