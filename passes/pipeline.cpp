@@ -9,8 +9,13 @@
 #include "passes/legalize/lower_exits.h"
 #include "passes/legalize/remove_checks.h"
 #include "passes/legalize/resolve_views.h"
+#include "passes/legalize/target/expand_accesses.h"
+#include "passes/legalize/target/expand_arithmetic.h"
+#include "passes/legalize/target/expand_subgroups.h"
 #include "passes/legalize/target/lower_blocks.h"
 #include "passes/legalize/target/resize_switches.h"
+#include "passes/legalize/target/return_after_discard.h"
+#include "passes/legalize/target/retype_workgroup_memory.h"
 #include "passes/legalize/target/split_wide_integers.h"
 #include "passes/legalize/target/widen_narrow_types.h"
 #include "passes/legalize/variables_for_merges.h"
@@ -202,16 +207,22 @@ void lower_for_target(Module& module, const TargetSupport& support, const Pipeli
     // First, so that a block is judged as it would be declared: what lies in a payload is in words already.
     flatten_buffer_enums(module);
     // Each of these may leave types for those below it to remove.
+    run("expand_subgroups", expand_subgroups);
     run("lower_blocks", lower_blocks);
     run("resize_switches", resize_switches);
     run("split_wide_integers", split_wide_integers);
     run("widen_narrow_types", widen_narrow_types);
-    if (!has_changed || !options.optimize) return;
-
-    Effects effects(module);
-    for (const FunctionId id : callees_first(module)) simplify(module, id, effects, Speculate::All, options);
-    remove_unused_functions(module);
-    finish_pass("simplify_lowered", module, options);
+    if (has_changed && options.optimize) {
+        Effects effects(module);
+        for (const FunctionId id : callees_first(module)) simplify(module, id, effects, Speculate::All, options);
+        remove_unused_functions(module);
+        finish_pass("simplify_lowered", module, options);
+    }
+    // Last, so that nothing brings back what they spell out.
+    run("retype_workgroup_memory", retype_workgroup_memory);
+    run("expand_accesses", expand_accesses);
+    run("expand_arithmetic", expand_arithmetic);
+    run("return_after_discard", return_after_discard);
 }
 
 void legalize_for_spirv(Module& module, const PipelineOptions& options) {

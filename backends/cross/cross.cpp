@@ -8,6 +8,7 @@
 #include "backends/cross/languages.h"
 #include "backends/cross/limits.h"
 #include "backends/cross/literals.h"
+#include "backends/cross/slots.h"
 
 namespace umber::cross {
 namespace {
@@ -31,6 +32,17 @@ bool has_resource(const ir::Module& module, std::string_view name) {
     });
 }
 
+bool is_implicit_name(Language language, const Options& options, std::string_view name) {
+    using enum reflect::ImplicitResource::Purpose;
+    if (language == Language::Hlsl)
+        return name == implicit_name(NumGroups) || name == implicit_name(BaseVertexAndInstance);
+    if (language != Language::Msl) return false;
+    for (uint32_t set = 0; options.msl_argument_buffers && set < kArgumentBuffers; ++set) {
+        if (name == implicit_name(ArgumentBuffer, set)) return true;
+    }
+    return name == implicit_name(BufferSizes);
+}
+
 void report_untranslatable(const Job& job, std::string note) {
     job.diagnostics
         .report(kMissingFeature, job.entry.span, "the target `{}` cannot express `{}`", info(job.language).target,
@@ -43,6 +55,7 @@ void report_untranslatable(const Job& job, std::string note) {
 void check_overrides(const ir::Module& module, Language language, const Options& options, Diagnostics& diagnostics) {
     for (const SlotOverride& slot : options.slots) {
         const std::string_view name = slot.resource;
+        if (is_implicit_name(language, options, name)) continue;
         const size_t plus = is_opengl(language) ? name.find('+') : name.npos;
         const bool lacks_sampler =
             plus != name.npos && plus + 1 != name.size() && !has_resource(module, name.substr(plus + 1));

@@ -20,6 +20,7 @@ public:
         : module_(module),
           entry_(entry),
           is_type_seen_(module.types.size()),
+          is_constant_seen_(module.constants.size()),
           is_global_seen_(module.globals.size()),
           is_function_seen_(module.functions.size()),
           image_accesses_(module.globals.size()) {}
@@ -86,6 +87,8 @@ private:
         const ir::Function& callee = module_.functions[call.callee()];
         if (!callee.is_library || module_.names.text(callee.name) != "sample_compare_level") return;
         for (const ir::Inst& inst : callee.body.insts) {
+            if (inst.op == Op::SampleCompareLevel && !is_zero(body.operands(call).back()))
+                use(Feature::RaisedComparisons);
             if (inst.op == Op::SampleCompareLevel &&
                 lacks_comparison_level(callee.body, inst, body.operands(call).back())) {
                 use(Feature::ComparisonLevels);
@@ -99,6 +102,13 @@ private:
             lacks_comparison_level(function.body, inst, operands.back())) {
             use(Feature::ComparisonLevels);
         }
+        if (inst.op == Op::SampleCompareLevel && !function.is_library && !is_zero(operands.back())) {
+            use(Feature::RaisedComparisons);
+        }
+        if (inst.op <= Op::SampleGradient && !spirv::Numeric::of(module_.types, inst.type).is_float()) {
+            use(Feature::IntegerSampling);
+        }
+        if (inst.op == Op::ImageStore && entry_.stage == ir::Stage::Vertex) use(Feature::VertexStores);
         const ir::GlobalId global = operands[0].global();
         if (!global || inst.op == Op::TextureSize || inst.op == Op::TextureLevels) return;
         const bool is_special =
@@ -120,12 +130,23 @@ private:
         const bool has_matrix =
             module_.types[spirv::without_arrays(module_.types, global.type)].kind == TypeKind::Matrix;
         if (has_matrix && !is_input && entry_.stage == ir::Stage::Fragment) use(Feature::MatrixTargets);
+        if (has_matrix && is_array) use(Feature::MatrixArrayVaryings);
+        const ir::TypeId leaf = spirv::without_arrays(module_.types, global.type);
+        if (spirv::Numeric::of(module_.types, leaf).bits == 64) use(Feature::WideVaryings);
     }
 
     void visit_instruction(const ir::Body& body, const ir::Inst& inst) {
         visit_type(inst.type);
         for (const ir::Value operand : body.operands(inst)) visit_type(module_.type_of(body, operand));
-        if (ir::info(inst.op).shape == ir::OpShape::Subgroup) use(Feature::Subgroups);
+        if (ir::info(inst.op).shape == ir::OpShape::Subgroup) {
+            use(Feature::Subgroups);
+            if (entry_.stage == ir::Stage::Vertex) use(Feature::VertexSubgroups);
+        }
+        for (const ir::Value operand : body.operands(inst)) {
+            if (operand.constant()) visit_constant(operand.constant());
+        }
+        const bool inverts = inst.op == Op::Inverse || inst.op == Op::Determinant;
+        if (inverts && spirv::Numeric::of(module_.types, inst.type).bits == 64) use(Feature::Float64Inverse);
         const bool is_precise = (inst.flags & ir::kPrecise) != 0 && inst.op >= Op::Add && inst.op <= Op::Divide;
         if (is_precise && spirv::Numeric::of(module_.types, inst.type).is_float()) use(Feature::Precise);
         // Only a copy from one place to another is written element by element.
@@ -143,6 +164,17 @@ private:
         }
     }
 
+    void visit_constant(ir::ConstantId id) {
+        if (is_constant_seen_[id.index]) return;
+        is_constant_seen_[id.index] = true;
+        const ir::Constant& constant = module_.constants[id];
+        const ir::Type& type = module_.types[constant.type];
+        const bool is_specialized =
+            constant.kind == ir::ConstantKind::Spec || constant.kind == ir::ConstantKind::SpecOp;
+        if (is_specialized && type.is_integer() && type.bits == 64) use(Feature::WideSpecConstants);
+        for (const ir::ConstantId part : constant.parts) visit_constant(part);
+    }
+
     void visit_global(ir::GlobalId id) {
         if (is_global_seen_[id.index]) return;
         is_global_seen_[id.index] = true;
@@ -150,6 +182,9 @@ private:
         span_ = global.span ? global.span : entry_.span;
         call_ = {};
         if (global.space == AddressSpace::Storage) use(Feature::StorageBuffers);
+        if (global.space == AddressSpace::Storage && !global.is_read_only && entry_.stage == ir::Stage::Vertex) {
+            use(Feature::VertexStores);
+        }
         if (global.interpolation == ir::Interpolation::NoPerspective) use(Feature::NoPerspective);
         if (global.sampling == ir::Sampling::Sample) use(Feature::SampleShading);
         if (global.space == AddressSpace::Input || global.space == AddressSpace::Output) visit_varying(global);
@@ -184,6 +219,7 @@ private:
     const ir::Module& module_;
     const ir::EntryPoint& entry_;
     std::vector<bool> is_type_seen_;
+    std::vector<bool> is_constant_seen_;
     std::vector<bool> is_global_seen_;
     std::vector<bool> is_function_seen_;
     std::vector<uint8_t> image_accesses_;

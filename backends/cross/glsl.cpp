@@ -48,6 +48,7 @@ public:
     }
 
     std::string run() {
+        declare_tables_as_const();
         adjust_declarations();
         place_resources();
         std::string text = compile();
@@ -69,22 +70,11 @@ private:
         // Only a comparison makes a shadow sampler, since one can do nothing else.
         ir.for_each_typed_id<SPIRType>([](uint32_t, SPIRType& type) { type.image.depth = false; });
         ir.for_each_typed_id<SPIRVariable>([&](uint32_t id, SPIRVariable& variable) {
-            if (variable.storage == spv::StorageClassPrivate && variable.initializer != 0) declare_as_const(variable);
             if (options.es && options.version == 300 && is_varying(variable)) {
                 // This version has no locations between stages, and links by name.
                 set_name(id, format("varying_{}", get_decoration(id, spv::DecorationLocation)));
             }
         });
-    }
-
-    /// Otherwise each invocation would copy the table into a variable.
-    void declare_as_const(SPIRVariable& table) {
-        auto* contents = maybe_get<spirv_cross::SPIRConstant>(table.initializer);
-        if (contents == nullptr || contents->specialization) return;
-        contents->is_used_as_lut = true;
-        if (get_name(contents->self).empty()) set_name(contents->self, get_name(table.self));
-        table.static_expression = table.initializer;
-        table.statically_assigned = table.remapped_variable = true;
     }
 
     bool is_varying(const SPIRVariable& variable) const {
@@ -152,13 +142,7 @@ private:
             slot.symbol = resource->is_buffer() ? get_remapped_declared_block_name(variable) : get_name(variable);
             resource->slots.push_back(std::move(slot));
         }
-        ir.for_each_typed_id<SPIRVariable>([&](uint32_t id, const SPIRVariable& variable) {
-            if (!has_decoration(id, spv::DecorationLocation)) return;
-            for (reflect::Varying& varying :
-                 variable.storage == spv::StorageClassInput ? entry.inputs : entry.outputs) {
-                if (varying.location == get_decoration(id, spv::DecorationLocation)) varying.symbol = to_name(id);
-            }
-        });
+        report_varyings([&](const SPIRVariable& variable, uint32_t) { return to_name(variable.self); });
         if (job_.language == Language::Glsl && active_input_builtins.get(spv::BuiltInInstanceIndex)) {
             entry.implicit_resources.push_back(
                 {reflect::ImplicitResource::Purpose::BaseInstance,

@@ -2,10 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
-#include <tuple>
-
-#include "backends/cross/codes.h"
 
 namespace umber::cross {
 namespace {
@@ -17,70 +13,11 @@ using Kind = reflect::Slot::Kind;
 /// Every OpenGL has 16 units for each stage, and at least twice as many in all.
 constexpr uint32_t kFirstVertexUnit = 16;
 
-/// The last one wins, as with any flag.
-const SlotOverride* override_for(const Job& job, std::string_view name) {
-    const auto& all = job.options.slots;
-    const auto found = std::ranges::find(all.rbegin(), all.rend(), name, &SlotOverride::resource);
-    return found == all.rend() ? nullptr : &*found;
-}
-
-const ir::Global& global_of(const Job& job, const reflect::Resource& resource) {
-    const bool is_push = resource.kind == ResourceKind::PushConstants;
-    for (const ir::GlobalId id : job.entry.interface) {
-        const ir::Global& global = job.module.globals[id];
-        if (global.space > AddressSpace::Handle || (global.space == AddressSpace::Push) != is_push) continue;
-        if (is_push || (global.set == resource.set && global.binding == resource.binding)) return global;
-    }
-    throw InternalError(format("`{}` is not in its entry point's interface", resource.name));
-}
-
 Kind kind_of(const ir::Module& module, const ir::Global& global) {
     if (global.space == AddressSpace::Storage) return Kind::StorageBlock;
     if (global.space != AddressSpace::Handle) return Kind::UniformBlock;
     return module.types[global.type].image.is_storage ? Kind::ImageUnit : Kind::TextureUnit;
 }
-
-/// The resources that one OpenGL program may hold along with the entry point's, by set and binding. Push constants
-/// come last.
-std::vector<const ir::Global*> linked_resources(const Job& job) {
-    const ir::Module& module = job.module;
-    std::set<ir::GlobalId> ids(job.entry.interface.begin(), job.entry.interface.end());
-    if (job.entry.stage != ir::Stage::Compute) {
-        for (const ir::GlobalId id : module.globals.ids()) {
-            if (module.globals[id].is_graphics_resource) ids.insert(id);
-        }
-        for (const ir::EntryPoint& entry : module.entry_points) {
-            if (entry.stage != ir::Stage::Compute) ids.insert(entry.interface.begin(), entry.interface.end());
-        }
-    }
-    std::vector<const ir::Global*> globals;
-    for (const ir::GlobalId id : ids) {
-        if (module.globals[id].space <= AddressSpace::Handle) globals.push_back(&module.globals[id]);
-    }
-    std::ranges::stable_sort(globals, {}, [](const ir::Global* global) {
-        return std::tuple(global->space == AddressSpace::Push, global->set, global->binding);
-    });
-    return globals;
-}
-
-/// Hands out the lowest numbers that no override has taken.
-class Numbering {
-public:
-    explicit Numbering(uint32_t first) : next_(first) {}
-
-    void reserve(const SlotOverride* given) {
-        if (given != nullptr) taken_.insert(given->index);
-    }
-    uint32_t take(const SlotOverride* given) {
-        if (given != nullptr) return given->index;
-        while (taken_.contains(next_)) ++next_;
-        return next_++;
-    }
-
-private:
-    std::set<uint32_t> taken_;
-    uint32_t next_;
-};
 
 }  // namespace
 
@@ -137,20 +74,6 @@ void assign_texture_units(const Job& job, std::vector<TextureUse>& uses) {
     for (size_t index = 0; index < uses.size(); ++index) {
         TextureUse& use = uses[index];
         use.unit = use.is_first ? first_units.at(place(use.texture)) : numbers.take(pairs[index]);
-    }
-}
-
-void check_slots(const Job& job) {
-    std::map<std::tuple<Kind, uint32_t, uint32_t>, const reflect::Resource*> owners;
-    for (const reflect::Resource& resource : job.description.resources) {
-        for (const reflect::Slot& slot : resource.slots) {
-            const auto [owner, is_new] = owners.try_emplace({slot.kind, slot.space, slot.index}, &resource);
-            if (is_new) continue;
-            job.diagnostics
-                .report(kBadSlot, global_of(job, resource).span, "`{}` and `{}` are both in slot {}",
-                        owner->second->name, resource.name, slot.index)
-                .help("give one of them another with `--slot`");
-        }
     }
 }
 

@@ -1,7 +1,7 @@
 // Where GLSL's resources go. docs/targets.md gives the rules.
 #pragma once
 
-#include "backends/cross/cross.h"
+#include "backends/cross/slots.h"
 
 namespace umber::cross {
 
@@ -22,8 +22,5 @@ struct TextureUse {
 
 /// Sorts the uses, and gives each its OpenGL texture unit.
 void assign_texture_units(const Job& job, std::vector<TextureUse>& uses);
-
-/// Reports the resources that overrides have put in one slot.
-void check_slots(const Job& job);
 
 }  // namespace umber::cross

@@ -32,13 +32,6 @@ constexpr std::string_view kStems =
     " uimage shadow subpass isubpass usubpass texel atomic bitfield memory subgroup pack unpack float int uint double"
     " half d fwidth interpolate nonuniform ";
 
-bool is_listed(std::string_view list, std::string_view word) {
-    for (size_t at = list.find(word); at != list.npos; at = list.find(word, at + 1)) {
-        if (list[at - 1] == ' ' && list[at + word.size()] == ' ') return true;
-    }
-    return false;
-}
-
 bool is_lower_case(char c) { return c >= 'a' && c <= 'z'; }
 
 /// Such as `u16vec3` and `f16mat4`.
@@ -48,6 +41,13 @@ bool is_sized_type(std::string_view name) {
 }
 
 }  // namespace
+
+bool is_listed(std::string_view list, std::string_view word) {
+    for (size_t at = list.find(word); at != list.npos; at = list.find(word, at + 1)) {
+        if (list[at - 1] == ' ' && list[at + word.size()] == ' ') return true;
+    }
+    return false;
+}
 
 bool is_glsl_word(std::string_view name) {
     if (name.empty()) return false;

@@ -32,6 +32,8 @@ struct Options {
     bool gl_depth_range = false;
     std::vector<SlotOverride> slots;
 
+    /// Promises that every draw starts at vertex 0 and instance 0, which saves a constant buffer.
+    bool hlsl_zero_base = false;
     bool msl_argument_buffers = false;
     bool msl_ios = false;
 

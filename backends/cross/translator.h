@@ -32,6 +32,51 @@ public:
     }
 
 protected:
+    /// Otherwise each invocation would copy them into variables.
+    void declare_tables_as_const() {
+        this->ir.template for_each_typed_id<spirv_cross::SPIRVariable>([&](uint32_t id, auto& table) {
+            if (table.storage != spv::StorageClassPrivate || table.initializer == 0) return;
+            auto* contents = this->template maybe_get<spirv_cross::SPIRConstant>(table.initializer);
+            if (contents == nullptr || contents->specialization) return;
+            contents->is_used_as_lut = true;
+            if (this->get_name(contents->self).empty()) this->set_name(contents->self, this->get_name(id));
+            table.static_expression = table.initializer;
+            table.statically_assigned = table.remapped_variable = true;
+        });
+    }
+
+    /// `symbol` takes a variable and its location.
+    template <class Symbol>
+    void report_varyings(const Symbol& symbol) {
+        this->ir.template for_each_typed_id<spirv_cross::SPIRVariable>([&](uint32_t id, const auto& variable) {
+            if (!this->has_decoration(id, spv::DecorationLocation)) return;
+            const uint32_t location = this->get_decoration(id, spv::DecorationLocation);
+            reflect::EntryPoint& entry = job_.description;
+            for (reflect::Varying& varying :
+                 variable.storage == spv::StorageClassInput ? entry.inputs : entry.outputs) {
+                if (varying.location == location) varying.symbol = symbol(variable, location);
+            }
+        });
+    }
+
+    /// Those of everything but the entry point.
+    std::unordered_set<std::string> all_names() const {
+        std::unordered_set<std::string> names;
+        for (const auto& [id, meta] : this->ir.meta) {
+            if (id != this->ir.default_entry_point) names.insert(meta.decoration.alias);
+        }
+        return names;
+    }
+
+    /// For a language in which it need not be `main`.
+    std::string entry_name(IsReserved is_reserved) const {
+        std::string name = this->get_entry_point().name;
+        if (name == "main") return name;
+        const std::unordered_set<std::string> taken = all_names();
+        for (name = identifier_for(name, is_reserved); taken.contains(name);) name = with_suffix(name, "main");
+        return name;
+    }
+
     const Job& job_;
 };
 

@@ -50,6 +50,7 @@ public:
 
     Binary write(List<ir::EntryPoint> entries, const EmitOptions& options) {
         sections_.is_for_text = options.for_text;
+        keeps_unused_varyings_ = options.keeps_unused_varyings;
         const auto has_stage = [&](ir::Stage stage) {
             return std::ranges::find(entries, stage, &ir::EntryPoint::stage) != entries.end();
         };
@@ -86,7 +87,7 @@ private:
         FunctionUses uses = write_functions(entry.function, entry.stage, id, name);
         declaring_ = entry.span;
         for (const ir::GlobalId global : entry.interface) {
-            if (matters_unused(module_.globals[global])) add_global(uses, global, id);
+            if (matters_unused(module_.globals[global], entry.stage)) add_global(uses, global, id);
         }
 
         WordList operands;
@@ -120,7 +121,9 @@ private:
     }
 
     /// The next stage may read any output, and an input taken per sample makes the shader run for each sample.
-    static bool matters_unused(const ir::Global& global) {
+    bool matters_unused(const ir::Global& global, ir::Stage stage) const {
+        const bool is_varying = stage == ir::Stage::Fragment && global.builtin == ir::Builtin::None;
+        if (global.space == AddressSpace::Input && is_varying && keeps_unused_varyings_) return true;
         return global.space == AddressSpace::Output ||
                (global.space == AddressSpace::Input && global.sampling == ir::Sampling::Sample);
     }
@@ -208,6 +211,7 @@ private:
     FunctionWriter functions_;
     IdVector<ir::FunctionId, Callee> callees_;
     IdVector<ir::GlobalId, Word> listed_by_;  ///< The last entry point to list each.
+    bool keeps_unused_varyings_ = false;
     bool has_size_builtin_ = false;
     bool has_vertex_and_fragment_ = false;
     Span declaring_;

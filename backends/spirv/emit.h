@@ -31,6 +31,8 @@ struct EmitOptions {
     bool keep_names = false;
     /// Shapes the module for SPIRV-Cross, and names the values that a `let` holds.
     bool for_text = false;
+    /// Declares a fragment shader's unused inputs too, for a target that links stages by order.
+    bool keeps_unused_varyings = false;
     std::optional<DebugOptions> debug;
 };
 

@@ -33,6 +33,14 @@ TypeId member_type(const Module& module, TypeId aggregate, Value index) {
     return module.types.member(aggregate, static_cast<uint32_t>(module.known_bits(index).value_or(0)));
 }
 
+Value member_pointer(Builder& builder, Value pointer, Value index) {
+    const Module& module = builder.module();
+    if (module.types[module.types[builder.type_of(pointer)].element].fields.empty()) {
+        return builder.element_pointer(pointer, index);
+    }
+    return builder.field_pointer(pointer, static_cast<uint32_t>(module.constants[index.constant()].bits));
+}
+
 Value assemble(Builder& builder, TypeId type, const std::function<Value(Value)>& member) {
     Module& module = builder.module();
     const uint32_t count = module.types.member_count(type);

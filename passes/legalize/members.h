@@ -12,6 +12,8 @@ bool is_long_array(const ir::Type& type);
 /// The type of the member at an index that one of the functions below gave.
 ir::TypeId member_type(const ir::Module& module, ir::TypeId aggregate, ir::Value index);
 
+ir::Value member_pointer(ir::Builder& builder, ir::Value pointer, ir::Value index);
+
 /// Builds an aggregate from what `member` gives for each index.
 ir::Value assemble(ir::Builder& builder, ir::TypeId type, const std::function<ir::Value(ir::Value index)>& member);
 

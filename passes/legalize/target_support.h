@@ -16,6 +16,9 @@ enum class BlockRules : uint8_t {
     Metal,       ///< Those whose arrays and matrices pad no element beyond four lanes.
 };
 
+/// Which operations a target lacks, or gives another meaning.
+enum class OperationRules : uint8_t { Vulkan, Hlsl, Metal };
+
 struct TargetSupport {
     bool has_8_bits = true;   ///< `u8` and `i8`.
     bool has_16_bits = true;  ///< `u16`, `i16` and `f16`.
@@ -25,6 +28,7 @@ struct TargetSupport {
     /// Whether a `switch` takes integers of other widths than 32 bits.
     bool has_sized_switch = true;
     BlockRules blocks = BlockRules::Vulkan;
+    OperationRules operations = OperationRules::Vulkan;
 
     bool has(const ir::Type& scalar) const {
         if (scalar.bits == 64) return has_64_bit_integers || !scalar.is_integer();

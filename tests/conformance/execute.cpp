@@ -324,8 +324,9 @@ public:
         for (Output& output : program.outputs) {
             if (route.to_spirv != nullptr) output.words = route.to_spirv(output);
         }
-        if (run_.kind == Run::Kind::Compile) return;
-        ask_twin();
+        if (route.runner != nullptr && run_.kind != Run::Kind::Compile) ask_twin();
+        if (route.adapt) route.adapt(program, run_);
+        if (route.runner == nullptr || run_.kind == Run::Kind::Compile) return;
         const RunResult result = launch(*route.runner, program, run_);
         if (program.outputs.at(0).report_table) check_reports(result, run_);
         check_results(result);

@@ -9,6 +9,8 @@
 
 namespace umber::conformance {
 
+struct Run;
+
 struct Session {
     /// Without one, cases are only compiled.
     Runner* runner = nullptr;
@@ -34,6 +36,8 @@ struct TextRoute {
     Runner* runner = nullptr;
     /// For a runner that takes SPIR-V. Throws `std::runtime_error` if the text does not compile.
     std::vector<uint32_t> (*to_spirv)(const Output& output) = nullptr;
+    /// For a target that needs more than that. Without a runner, this is all that sees the program.
+    std::function<void(CompileResult& program, Run& run)> adapt;
 };
 
 struct TextTally {

@@ -7,6 +7,7 @@
 
 #include "ir/support/format.h"
 #include "tests/conformance/execute.h"
+#include "tests/conformance/msl_check.h"
 #include "tests/conformance/text_routes.h"
 #include "tests/conformance/values.h"
 #include "tests/harness/add_test.h"
@@ -160,6 +161,7 @@ int run_tests(Settings settings) {
     for (const std::string& path : settings.cases) add_case(path, runner ? &*runner : nullptr, settings);
     if (!runner || !settings.runs_text) return RUN_ALL_TESTS();
 
+    add_msl_tests(settings.root, settings.cases);
     TextRoutes text_routes(*runner);
     for (const std::string& path : settings.cases) text_routes.add_case(path, {.runner = &*runner});
     const int status = RUN_ALL_TESTS();

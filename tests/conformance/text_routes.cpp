@@ -4,6 +4,7 @@
 
 #include "backends/opengl/opengl.h"
 #include "ir/support/format.h"
+#include "tests/conformance/hlsl_to_vulkan.h"
 #include "tests/harness/add_test.h"
 #include "tools/bench/peer.h"
 
@@ -37,6 +38,7 @@ TextRoutes::TextRoutes(Runner& vulkan) {
     add_opengl(opengl::Api::OpenGlEs, {{"glsl_es", Target::GlslEs}});
     entries_.push_back(
         {{.name = "glsl_vulkan", .target = Target::GlslVulkan, .runner = &vulkan, .to_spirv = glsl_to_spirv}});
+    entries_.push_back({{.name = "hlsl", .target = Target::Hlsl, .runner = &vulkan, .adapt = hlsl_to_vulkan}});
 }
 
 void TextRoutes::add_case(const std::string& path, const Session& session) {

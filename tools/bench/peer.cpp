@@ -23,32 +23,46 @@ EShLanguage stage_of(const std::string& path) {
     return EShLangCompute;
 }
 
-}  // namespace
-
-Words compile_glsl(const std::string& path, const std::string& text) {
+Words compile(const std::string& path, const std::string& text, bool is_hlsl) {
     static const Glslang process;
     constexpr int kDefaultVersion = 450;
     constexpr int kVulkanDialect = 100;
-    constexpr auto kRules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules);
+    const int dialect = is_hlsl ? EShMsgReadHlsl | EShMsgHlslOffsets : 0;
+    const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | dialect);
 
     const EShLanguage stage = stage_of(path);
     const char* source = text.c_str();
     glslang::TShader shader(stage);
     shader.setStrings(&source, 1);
-    shader.setEnvInput(glslang::EShSourceGlsl, stage, glslang::EShClientVulkan, kVulkanDialect);
+    if (is_hlsl) {
+        shader.setEntryPoint("main");
+        shader.setNanMinMaxClamp(true);
+        shader.setDxPositionW(true);
+    }
+    shader.setEnvInput(is_hlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, stage, glslang::EShClientVulkan,
+                       kVulkanDialect);
     shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1);
     shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_3);
-    if (!shader.parse(GetDefaultResources(), kDefaultVersion, false, kRules)) {
+    if (!shader.parse(GetDefaultResources(), kDefaultVersion, false, rules)) {
         throw std::runtime_error(path + ": " + shader.getInfoLog());
     }
     glslang::TProgram program;
     program.addShader(&shader);
-    if (!program.link(kRules)) throw std::runtime_error(path + ": " + program.getInfoLog());
+    if (!program.link(rules)) throw std::runtime_error(path + ": " + program.getInfoLog());
 
     Words words;
-    glslang::GlslangToSpv(*program.getIntermediate(stage), words);
+    glslang::SpvOptions options;
+    // Its HLSL reader copies textures into variables, and leaves it to the optimiser to make that legal.
+    options.disableOptimizer = !is_hlsl || text.find("Texture") == text.npos;
+    glslang::GlslangToSpv(*program.getIntermediate(stage), words, &options);
     return words;
 }
+
+}  // namespace
+
+Words compile_glsl(const std::string& path, const std::string& text) { return compile(path, text, false); }
+
+Words compile_hlsl(const std::string& path, const std::string& text) { return compile(path, text, true); }
 
 Words optimize(const Words& module) {
     spvtools::Optimizer optimizer(SPV_ENV_VULKAN_1_1);

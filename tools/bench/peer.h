@@ -13,6 +13,9 @@ using Words = std::vector<uint32_t>;
 /// Compiles for Vulkan 1.1. `path` ends in `.vert`, `.frag` or `.comp`. Throws `std::runtime_error` with glslang's log.
 Words compile_glsl(const std::string& path, const std::string& text);
 
+/// Likewise through its HLSL reader, with Direct3D's rules for NaN in `min` and `max` and for the position's w.
+Words compile_hlsl(const std::string& path, const std::string& text);
+
 /// `spirv-opt -O`, which inlines every call. It does not validate its input first, as the command would.
 Words optimize(const Words& module);
 

@@ -73,6 +73,7 @@ void TextFlags::add_to(Flags& flags) {
         {{"--glsl-version", "N", "As in #version; by default 450, or for glsl-es what the program needs",
           &glsl_version_},
          {"--shader-model", "M.N", "For hlsl; by default 6.0", &shader_model_},
+         {"--hlsl-zero-base", "", "For hlsl: every draw starts at vertex 0 and instance 0", &switches_.hlsl_zero_base},
          {"--msl-version", "M.N", "For msl; by default 2.1, or what the program needs", &msl_version_},
          {"--msl-argument-buffers", "", "For msl: put each set in an argument buffer", &switches_.msl_argument_buffers},
          {"--msl-ios", "", "For msl: write for iOS rather than macOS", &switches_.msl_ios},
@@ -89,6 +90,7 @@ cross::Options TextFlags::options_for(Target target) const {
     };
     only_for(!glsl_version_.empty(), "--glsl-version", Target::Glsl, Target::GlslVulkan);
     only_for(!shader_model_.empty(), "--shader-model", Target::Hlsl, Target::Hlsl);
+    only_for(switches_.hlsl_zero_base, "--hlsl-zero-base", Target::Hlsl, Target::Hlsl);
     only_for(!msl_version_.empty(), "--msl-version", Target::Msl, Target::Msl);
     only_for(switches_.msl_argument_buffers, "--msl-argument-buffers", Target::Msl, Target::Msl);
     only_for(switches_.msl_ios, "--msl-ios", Target::Msl, Target::Msl);

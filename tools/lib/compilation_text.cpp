@@ -22,10 +22,12 @@ passes::TargetSupport support_of(cross::Language language) {
         case Hlsl:
             return {.has_8_bits = false,
                     .has_16_bits = false,
+                    .has_64_bit_integers = false,
                     .has_sized_storage_access = false,
                     .has_sized_switch = false,
-                    .blocks = passes::BlockRules::Hlsl};
-        case Msl: return {.blocks = passes::BlockRules::Metal};
+                    .blocks = passes::BlockRules::Hlsl,
+                    .operations = passes::OperationRules::Hlsl};
+        case Msl: return {.blocks = passes::BlockRules::Metal, .operations = passes::OperationRules::Metal};
     }
     throw InternalError("an unknown language");
 }
@@ -56,6 +58,7 @@ void Compilation::write_text(ir::Module& module, cross::Language language) {
     passes::lower_for_target(module, support_of(language), pipeline_);
     passes::legalize_for_text(module, pipeline_);
     emit_options_.for_text = true;
+    emit_options_.keeps_unused_varyings = language == cross::Language::Hlsl;
     for (size_t index = 0; index < descriptions.size(); ++index) {
         const ir::EntryPoint& entry = module.entry_points[index];
         std::optional<spirv::Binary> binary = spirv::emit(module, {&entry, 1}, emit_options_, diagnostics_);

@@ -24,6 +24,10 @@ public:
     Expression apply(ir::Op op, Expression right) const {
         return {*builder_, builder_->binary(op, value_, right.value_)};
     }
+    Expression cast(ir::Op op, ir::TypeId to_scalar) const {
+        ir::TypeTable& types = module().types;
+        return {*builder_, builder_->emit(op, types.vector(to_scalar, types.lanes(type())), {value_})};
+    }
     Expression convert(ir::TypeId to_scalar) const { return cast(ir::Op::Convert, to_scalar); }
     Expression bitcast(ir::TypeId to_scalar) const { return cast(ir::Op::Bitcast, to_scalar); }
     Expression choose(Expression if_true, Expression if_false) const {
@@ -38,6 +42,7 @@ public:
     UMBER_OPERATOR(+, Add)
     UMBER_OPERATOR(-, Subtract)
     UMBER_OPERATOR(*, Multiply)
+    UMBER_OPERATOR(/, Divide)
     UMBER_OPERATOR(&, And)
     UMBER_OPERATOR(|, Or)
     UMBER_OPERATOR(^, Xor)
@@ -52,10 +57,6 @@ private:
     ir::Module& module() const { return builder_->module(); }
     ir::TypeId scalar() const { return module().types.scalar_of(type()); }
     Expression filled(ir::ConstantId lane) const { return {*builder_, module().splat(type(), lane)}; }
-    Expression cast(ir::Op op, ir::TypeId to_scalar) const {
-        ir::TypeTable& types = module().types;
-        return {*builder_, builder_->emit(op, types.vector(to_scalar, types.lanes(type())), {value_})};
-    }
 
     ir::Builder* builder_;
     ir::Value value_;

@@ -172,14 +172,32 @@ BufferChange as_words(Module& module, Layouts& layouts, const TargetSupport& sup
             .is_words = true};
 }
 
+/// The atomics of HLSL's byte-address buffers are documented for `uint` alone.
+std::vector<bool> find_signed_atomics(const Module& module) {
+    std::vector<bool> by_global(module.globals.size());
+    for (const Function& function : module.functions) {
+        const Body& body = function.body;
+        for (const Inst& inst : body.insts) {
+            if (inst.op < Op::AtomicLoad || inst.op > Op::AtomicCompareExchange) continue;
+            const Value pointer = body.operands(inst)[0];
+            const bool is_signed = module.types[module.type_of(body, pointer)].element == TypeTable::kI32;
+            if (const GlobalId root = body.root_of(pointer).global(); root && is_signed) by_global[root.index] = true;
+        }
+    }
+    return by_global;
+}
+
 }  // namespace
 
 bool lower_blocks(Module& module, const TargetSupport& support) {
     Layouts layouts(module.types);
     std::vector<BufferChange> changes;
+    const std::vector<bool> has_signed_atomics = find_signed_atomics(module);
     for (const GlobalId id : module.globals.ids()) {
         const Global& global = module.globals[id];
-        if (global.layout == Layout::None || can_declare(module.types, layouts, support, global)) continue;
+        if (global.layout == Layout::None) continue;
+        const bool needs_words = support.operations == OperationRules::Hlsl && has_signed_atomics[id.index];
+        if (!needs_words && can_declare(module.types, layouts, support, global)) continue;
         changes.push_back(as_words(module, layouts, support, id));
     }
     retype_buffers(module, changes);

@@ -166,8 +166,8 @@ private:
         };
         // With a known count, little is left of a shift.
         if ((op == Op::ShiftLeft || op == Op::ShiftRight) && operands[1].constant()) return define(builder, operands);
-        return call_helper(builder, format("{}_{}64", info(op).text, heeds_sign && is_signed ? 'i' : 'u'), operands,
-                           define);
+        return helpers().call(builder, format("{}_{}64", info(op).text, heeds_sign && is_signed ? 'i' : 'u'), operands,
+                              define);
     }
 
     static Value define_arithmetic(Builder& builder, Op op, bool is_signed, List<Value> operands) {
@@ -204,13 +204,13 @@ private:
         const TypeId real = types_.floating(bits);
         const char letter = is_signed ? 'i' : 'u';
         if (is_wide(to)) {
-            return call_helper(builder, format("f{}_to_{}64", bits, letter),
-                               Values{builder.emit(Op::Convert, real, {value})},
-                               [&](Builder& body, List<Value> params) {
-                                   return word_pairs::from_float({body, params[0]}, is_signed).vector(body);
-                               });
+            return helpers().call(builder, format("f{}_to_{}64", bits, letter),
+                                  Values{builder.emit(Op::Convert, real, {value})},
+                                  [&](Builder& body, List<Value> params) {
+                                      return word_pairs::from_float({body, params[0]}, is_signed).vector(body);
+                                  });
         }
-        const Value result = call_helper(
+        const Value result = helpers().call(
             builder, format("{}64_to_f{}", letter, bits), Values{value}, [&](Builder& body, List<Value> params) {
                 const WordPair pair = WordPair::of(body, params[0]);
                 return (bits == 64 ? word_pairs::to_f64(pair, is_signed, real) : word_pairs::to_f32(pair, is_signed))

@@ -167,26 +167,4 @@ Value TypeChange::copy(Builder& builder, const Operation& operation) {
     return builder.emit(operation.op, changed(operation.type), operation.operands, operation.immediate);
 }
 
-Value TypeChange::call_helper(Builder& builder, std::string_view name, List<Value> arguments,
-                              const Definition& define) {
-    const Symbol symbol = module_.names.intern(name);
-    const uint64_t key = pair_key(symbol.index, builder.type_of(arguments[0]).index);
-    if (helpers_.find(key) == nullptr) {
-        constexpr std::array kParamNames{"x", "y"};
-        Function helper{.name = symbol, .inlining = Inlining::Never};
-        Builder body(module_);
-        Values params;
-        for (const Value argument : arguments) {
-            helper.params.push_back(builder.type_of(argument));
-            params.push_back(body.param(helper.params.back(), module_.names.intern(kParamNames.at(params.size()))));
-        }
-        const Value result = define(body, params);
-        helper.result = body.type_of(result);
-        body.return_value(result);
-        helper.body = body.finish();
-        helpers_[key] = module_.functions.push(std::move(helper));
-    }
-    return builder.call(helpers_[key], arguments);
-}
-
 }  // namespace umber::passes

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <functional>
-
-#include "ir/builder.h"
+#include "passes/legalize/target/helpers.h"
 
 namespace umber::passes {
 
@@ -10,7 +8,7 @@ namespace umber::passes {
 /// and bodies. A subclass says what they become, and how to compute with them.
 class TypeChange {
 public:
-    explicit TypeChange(ir::Module& module) : module_(module) {}
+    explicit TypeChange(ir::Module& module) : module_(module), helpers_(module) {}
     virtual ~TypeChange() = default;
 
     /// Returns whether the module used any of those types.
@@ -37,12 +35,7 @@ protected:
     bool is_changed(ir::TypeId type) { return changed(type) != type; }
     /// The same op on the changed types.
     ir::Value copy(ir::Builder& builder, const Operation& operation);
-
-    using Definition = std::function<ir::Value(ir::Builder& builder, List<ir::Value> params)>;
-    /// Calls a function, so that a long computation is written out once. `define` runs at the first call with that name
-    /// and that type of first argument.
-    ir::Value call_helper(ir::Builder& builder, std::string_view name, List<ir::Value> arguments,
-                          const Definition& define);
+    Helpers& helpers() { return helpers_; }
 
 private:
     ir::TypeId change_type(ir::TypeId id);
@@ -55,7 +48,7 @@ private:
     ir::Module& module_;
     WordMap<ir::TypeId> types_;
     WordMap<ir::ConstantId> constants_;
-    WordMap<ir::FunctionId> helpers_;
+    Helpers helpers_;
 };
 
 }  // namespace umber::passes

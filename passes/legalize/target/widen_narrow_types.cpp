@@ -159,7 +159,7 @@ private:
         const Expression wide(builder, value);
         if (narrow.kind == TypeKind::Unsigned) return (wide & largest(wide, narrow)).value();
         if (narrow.kind == TypeKind::Signed) return (wide << (32U - narrow.bits) >> (32U - narrow.bits)).value();
-        return call_helper(builder, "round_to_f16", Values{value}, [](Builder& body, List<Value> params) {
+        return helpers().call(builder, "round_to_f16", Values{value}, [](Builder& body, List<Value> params) {
             return round_to_f16({body, params[0]}).value();
         });
     }
