@@ -210,7 +210,7 @@ private:
     /// braces, so such an aggregate is built under another name and copied.
     void copy_hoisted_aggregates(SPIRBlock& block, const std::unordered_set<uint32_t>& all_hoisted) {
         for (size_t index = 0; index < block.ops.size(); ++index) {
-            const spirv_cross::Instruction inst = block.ops[index];
+            const spirv_cross::Instruction& inst = block.ops[index];
             if (inst.op != spv::OpCompositeConstruct) continue;
             const uint32_t type = stream(inst)[0], hoisted = stream(inst)[1];
             const bool is_aggregate = get<SPIRType>(type).basetype == SPIRType::Struct || is_array(get<SPIRType>(type));

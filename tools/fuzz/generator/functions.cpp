@@ -94,7 +94,7 @@ Code Writer::argument(const Variable& parameter, const Type& type_argument, uint
     const Type type = substitute(parameter.type, type_argument);
     if (parameter.is_closure()) {
         const uint32_t outer_repeats = repeats_;
-        const Code code = repeat(repeats) ? closure({substitute(parameter.argument, type_argument)}, type) : "";
+        Code code = repeat(repeats) ? closure({substitute(parameter.argument, type_argument)}, type) : "";
         repeats_ = outer_repeats;
         return code;
     }

@@ -48,7 +48,7 @@ std::string indent(std::string_view text) {
         const size_t end = std::min(text.find('\n', start), text.size());
         const std::string_view line = text.substr(start, end - start);
         indented += std::string(4 * (depth - line.starts_with('}')), ' ') + std::string(line) + '\n';
-        depth += std::count(line.begin(), line.end(), '{') - std::count(line.begin(), line.end(), '}');
+        depth += static_cast<size_t>(std::ranges::count(line, '{') - std::ranges::count(line, '}'));
         start = end + 1;
     }
     return indented;

@@ -73,7 +73,7 @@ Code Writer::let_value() {
     const Type type = random_.percent(10) ? array_of(any_scalar(), length) : any_type();
     if (has_fuel() && random_.percent(10)) {
         const std::string name = shared_.fresh_name("v");
-        const Code code = fill(format("let {0}: #T;\nif $b {{ {0} = $T; }} else {{ {0} = $T; }}", name), type);
+        Code code = fill(format("let {0}: #T;\nif $b {{ {0} = $T; }} else {{ {0} = $T; }}", name), type);
         variables_.push_back({name, type});
         return code;
     }
