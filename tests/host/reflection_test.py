@@ -11,6 +11,9 @@ PLACES = {
     "glsl": {"texture_unit": r"binding = {index}\) uniform sampler2D {symbol};",
              "uniform_block": r"binding = {index}, std140\) uniform {symbol}\n"},
     "glsl-vulkan": {"binding": r"set = {space}, binding = {index}\b.* {symbol}[;\n]"},
+    "hlsl": {"register_t": r" {symbol} : register\(t{index}, space{space}\)",
+             "register_b": r" {symbol} : register\(b{index}, space{space}\)"},
+    "msl": {"texture": r" {symbol} \[\[texture\({index}\)\]\]", "buffer": r" {symbol} \[\[buffer\({index}\)\]\]"},
 }
 
 
