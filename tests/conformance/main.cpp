@@ -2,6 +2,7 @@
 // Vulkan driver, so that it can be carried to a machine with another GPU.
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <fstream>
 #include <iostream>
 
@@ -20,7 +21,7 @@ constexpr const char* kUsage = R"(usage: conformance_tests [GOOGLETEST FLAGS] [F
   --no-layers            run without the validation layers
   --no-text              leave out the text targets
   --checks MODE          what each run is repeated with: off, safe (the default) or debug
-  --save-modules FOLDER  run nothing, but write every module as NAME.ENVIRONMENT.spv
+  --save-modules FOLDER  run nothing, but write every module as NAME[-scalar].ENVIRONMENT.spv
 )";
 
 struct Settings {
@@ -63,8 +64,9 @@ void add_case(const std::string& path, Runner* runner, const Settings& settings)
     Session session{.runner = runner, .checks = settings.checks};
     if (!module_folder.empty()) {
         session.on_module = [=](const std::string& label, const Output& module) {
-            std::ofstream file(format("{}/{}-{}-{}.vulkan1.{}.spv", module_folder, name.suite, name.name, label,
-                                      static_cast<int>(module.environment)),
+            const bool is_scalar = std::ranges::count(module.features, spirv::Feature::ScalarLayout) != 0;
+            std::ofstream file(format("{}/{}-{}-{}{}.vulkan1.{}.spv", module_folder, name.suite, name.name, label,
+                                      is_scalar ? "-scalar" : "", static_cast<int>(module.environment)),
                                std::ios::binary);
             file.write(reinterpret_cast<const char*>(module.words.data()),
                        static_cast<std::streamsize>(module.words.size() * sizeof(uint32_t)));

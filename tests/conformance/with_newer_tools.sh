@@ -32,7 +32,9 @@ failed=0
 "$program" --save-modules "$modules" --checks debug --gtest_brief=1 "$@" || failed=1
 for module in "$modules"/*.spv; do
     name=$(basename "$module" .spv)
-    if "$UMBER_NEWER_TOOLS/bin/spirv-val" --target-env "${name#*.}" "$module"; then
+    flags=(--target-env "${name#*.}")
+    [[ $name != *-scalar.* ]] || flags+=(--scalar-block-layout)
+    if "$UMBER_NEWER_TOOLS/bin/spirv-val" "${flags[@]}" "$module"; then
         passed=$((passed + 1))
     else
         echo "invalid: $name"

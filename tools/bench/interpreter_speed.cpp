@@ -87,6 +87,7 @@ Interpretation time_interpreter(const Kernel& kernel, uint32_t subgroup_size, un
         const std::clock_t start = std::clock();
         const RunResult result = runner.dispatch(program, job);
         times.push_back(static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC);
+        if (!result.faults.empty()) return {};
         if (!result.ok()) throw std::runtime_error(kernel.name + ": " + result.error);
         instructions = result.steps;
     }

@@ -21,8 +21,8 @@ struct Interpretation {
     double seconds = 0;         ///< Of CPU time for a whole dispatch: the median of the rounds.
 };
 
-/// Runs the workgroups that the kernel's `//@ run` line asks for on random floats, with every check on. Throws if
-/// there is a report.
+/// Runs the workgroups that the kernel's `//@ run` line asks for on random floats, with every check on. Gives no
+/// instructions for a kernel that faults, as one does that takes indices from its inputs.
 Interpretation time_interpreter(const Kernel& kernel, uint32_t subgroup_size, unsigned rounds);
 
 }  // namespace umber::bench

@@ -137,9 +137,14 @@ void print_interpreter_speeds(const std::vector<Kernel>& kernels, unsigned round
         Interpretation run;
         for (size_t column = 0; column < worst.size(); ++column) {
             run = time_interpreter(kernel, kSubgroupSizes[column], rounds);
+            if (run.instructions == 0) break;
             const double speed = static_cast<double>(run.instructions) / run.seconds / 1e6;
             if (run.instructions >= kLeastInstructions) worst[column] = std::min(worst[column], speed);
             cells += format(" {:.0f} |", speed);
+        }
+        if (run.instructions == 0) {
+            print(format("| {} | Faults on random inputs | | | | |", kernel.name));
+            continue;
         }
         print(format("| {} | {} |{} {:.2f} |", kernel.name, run.instructions, cells, run.seconds / kMillisecond));
     }
