@@ -39,12 +39,13 @@ std::string as_word(std::string_view text) {
         is_after_gap = !is_ascii;
     }
     if (word.empty() || word == "_") return "unnamed";
-    return is_digit(word[0]) ? "_" + word : word;
+    return is_digit(static_cast<char32_t>(word[0])) ? "_" + word : word;
 }
 
 std::string as_identifier(std::string_view text, Language language) {
     std::string word = as_word(text);
-    if (language == Language::Cpp && word[0] == '_' && (word[1] == '_' || is_upper(word[1]))) return "x" + word;
+    const bool is_for_compilers = word[0] == '_' && (word[1] == '_' || is_upper(static_cast<char32_t>(word[1])));
+    if (language == Language::Cpp && is_for_compilers) return "x" + word;
     const std::string_view reserved = language == Language::Cpp ? kCppWords : kRustWords;
     if (reserved.find(format(" {} ", word)) != std::string_view::npos) word += '_';
     return word;
