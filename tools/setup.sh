@@ -16,9 +16,9 @@ build_packages=(
     libcli11-dev libfmt-dev libstb-dev libtinyobjloader-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
     spirv-headers spirv-tools libspirv-cross-c-shared-dev libvulkan-dev mesa-vulkan-drivers
 )
-test_packages=(make 
+test_packages=(
     libgtest-dev libgmock-dev glslang-dev glslc vulkan-validationlayers clang python3 spirv-cross
-    libegl-dev libgl-dev libgl1-mesa-dri
+    libegl-dev libgl-dev libgl1-mesa-dri make
 )
 lint_packages=(clang-format clang-tidy shellcheck python3 flake8 mypy)
 fuzz_packages=(clang libclang-rt-dev llvm python3 libegl-dev libgl-dev)

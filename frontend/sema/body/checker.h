@@ -170,7 +170,7 @@ private:
     Ty resolve_value(const ast::Path& path, Ty* constructed = nullptr);
     Ty resolve_plain_value(const ast::Path& path, Ty* constructed);
     void report_unknown_value(ast::Ident name);
-    Ty resolve_in_trait(Def* trait, Tys args, const ast::PathSegment& segment);
+    Ty resolve_in_trait(Def* trait, const Tys& args, const ast::PathSegment& segment);
     Ty resolve_in_type(Ty type, const ast::PathSegment& segment);
     Ty reference_to(Def* def, Tys args, const ast::PathSegment& segment);
     /// The struct or variant that a literal or pattern names, as a `Function`; or an error.

@@ -159,7 +159,7 @@ void BodyChecker::report_unknown_value(ast::Ident name) {
     report_unknown_name(program_, scope_, name, Namespace::Value, nearest);
 }
 
-Ty BodyChecker::resolve_in_trait(Def* trait, Tys args, const ast::PathSegment& segment) {
+Ty BodyChecker::resolve_in_trait(Def* trait, const Tys& args, const ast::PathSegment& segment) {
     if (Def* member = find_member(program_, trait, segment.ident.name, Namespace::Value))
         return reference_to(member, args, segment);
     if (segment.ident.name) {
