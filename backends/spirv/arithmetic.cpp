@@ -33,6 +33,10 @@ Word FunctionWriter::arithmetic(const ir::Inst& inst) {
         const bool gives_float = numeric(inst.type).is_float() && inst.op != Op::Bitcast;
         if (gives_float) sections_.decorate(result, spv::DecorationNoContraction);
     }
+    if (inst.op == Op::Remainder && type.is_float()) {
+        // A quotient that rounds up to a whole number leaves a tiny remainder of the wrong sign.
+        return apply(Op::Multiply, type, {apply(Op::Abs, type, {result}), apply(Op::Sign, type, {operand(inst, 0)})});
+    }
     return result;
 }
 

@@ -57,7 +57,8 @@ private:
 
     Word declare_type(ir::TypeId id, ir::Layout layout);
     Word declare_array(ir::TypeId id, ir::Layout layout);
-    Word declare_struct(Symbol name, List<Member> members, ir::Layout layout);
+    uint32_t namesake_rank(ir::TypeId type);
+    Word declare_struct(std::string_view name, List<Member> members, ir::Layout layout);
     Word declare_image(const ir::Type& image);
     void append_members(SmallVector<Member>& members, ir::TypeId structure, ir::Layout layout, uint64_t base);
 
@@ -75,6 +76,7 @@ private:
     std::array<Word, 64> numeric_types_{};
     IdVector<ir::TypeId, Word> types_;
     WordMap<Word> laid_out_types_;
+    WordMap<uint32_t> namesake_ranks_;
     WordMap<uint8_t> narrow_scalars_;
     IdVector<ir::ConstantId, Word> constants_;
 };

@@ -110,7 +110,10 @@ Word Declarations::declare_type(TypeId id, Layout layout) {
         case TypeKind::Enum: {
             SmallVector<Member> members;
             append_members(members, id, layout, 0);
-            return declare_struct(type.name, members, layout);
+            std::string name(module_.names.text(type.name));
+            if (const uint32_t rank = sections_.is_for_text && layout != Layout::None ? namesake_rank(id) : 0)
+                name = format("{}_{}", name.empty() ? "Tuple" : name, rank);
+            return declare_struct(name, members, layout);
         }
         // Only a parameter asks for the type of a pointer, and it always leads into a local variable.
         case TypeKind::Pointer: return pointer_type(spv::StorageClassFunction, this->type(type.element));
@@ -141,7 +144,27 @@ void Declarations::append_members(SmallVector<Member>& members, TypeId structure
     }
 }
 
-Word Declarations::declare_struct(Symbol name, List<Member> members, Layout layout) {
+/// Counts the earlier structs of the same name in the buffers of all entry points. OpenGL links two stages only if they
+/// call the structs of a block alike, whichever others each has.
+uint32_t Declarations::namesake_rank(TypeId type) {
+    if (namesake_ranks_.size() == 0) {
+        WordMap<uint32_t> counts;
+        std::vector<TypeId> waiting;
+        for (const ir::Global& global : module_.globals) {
+            if (global.layout != Layout::None) waiting.push_back(global.type);
+        }
+        for (size_t at = 0; at < waiting.size(); ++at) {
+            const ir::Type& part = module_.types[waiting[at]];
+            if (namesake_ranks_.find(waiting[at].index) != nullptr) continue;
+            namesake_ranks_[waiting[at].index] = is_struct(part) ? counts[part.name.index]++ : 0;
+            if (part.element) waiting.push_back(part.element);
+            for (const ir::Field& field : part.fields) waiting.push_back(field.type);
+        }
+    }
+    return namesake_ranks_[type.index];
+}
+
+Word Declarations::declare_struct(std::string_view name, List<Member> members, Layout layout) {
     kStructMembers.enforce(members.size());
     WordList member_types;
     for (const Member& member : members) {
@@ -149,7 +172,7 @@ Word Declarations::declare_struct(Symbol name, List<Member> members, Layout layo
         member_types.push_back(layout == Layout::None ? type(field) : stored_type(field, layout));
     }
     const Word id = sections_.declare(spv::OpTypeStruct, 0, member_types);
-    sections_.name(id, module_.names.text(name));
+    sections_.name(id, name);
     for (uint32_t index = 0; index < members.size(); ++index) {
         const Member& member = members[index];
         sections_.name_member(id, index, module_.names.text(member.field.name));
@@ -178,7 +201,7 @@ Word Declarations::block_type(TypeId contents, Layout layout, spv::Decoration ki
     } else {
         members.push_back({.field = {.type = contents}});
     }
-    const Word id = declare_struct(type.name, members, layout);
+    const Word id = declare_struct(module_.names.text(type.name), members, layout);
     if (!is_struct(type)) sections_.name_member(id, 0, "data");
     sections_.decorate(id, kind);
     return id;

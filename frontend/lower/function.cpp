@@ -122,7 +122,7 @@ void FunctionLowerer::define(const sema::Local& local, ir::Value value) {
     if (type && !is_constant && instantiator_.lives_in_memory(local, lowered(place.type))) {
         const uint16_t flags = builder_.flags();
         const bool changes = local.is_mutable || local.is_deferred;
-        if (is_users && changes && program_.request.keeps_variables) builder_.set_flags(ir::kKept);
+        if (is_users && changes && local.name && program_.request.keeps_variables) builder_.set_flags(ir::kKept);
         place = {place.type, builder_.variable(type, instantiator_.name(local.name)), true, true};
         builder_.set_flags(flags);
         if (value) builder_.store(place.value, value);

@@ -342,7 +342,7 @@ private:
         Target& target = targets_.back();
         target.is_loop = true;
         target.carried = some_kinds();
-        const std::string counter = fresh('%');
+        std::string counter = fresh('%');
         std::string definitions = format("{}: u32 = {}", counter, first_count);
         std::vector<Named> carried;
         for (const Kind kind : target.carried) {

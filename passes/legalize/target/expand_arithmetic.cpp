@@ -156,7 +156,8 @@ private:
         const Expression x = operand(0);
         switch (op_) {
             // `fmod` scales the quotient's fraction, which rounds even where the remainder is exact.
-            case Op::Remainder: return x - operand(1) * (x / operand(1)).apply(Op::Trunc);
+            case Op::Remainder:
+                return (x - operand(1) * (x / operand(1)).apply(Op::Trunc)).apply(Op::Abs) * x.apply(Op::Sign);
             // `sign` gives an integer, and SPIRV-Cross also normalises a scalar with it.
             case Op::Normalize:
                 if (lanes() > 1) return std::nullopt;

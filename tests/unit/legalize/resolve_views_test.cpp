@@ -110,7 +110,7 @@ private:
     /// A new pointer of a family.
     std::string derive(size_t family, uint32_t depth) {
         const std::string first = pick(families_[family].pointers);
-        const std::string second = pick(families_[family].pointers);
+        std::string second = pick(families_[family].pointers);
         const std::string holder = families_[family].holder;
         switch (below(depth < 2 ? 9 : 6)) {
             case 0: return define("*u32", format("select {}, {}, {}", condition(), first, second));

@@ -71,6 +71,14 @@ TEST_F(Glsl, ReadsLikeTheSource) {
                       HasSubstr("} out_;"), Not(HasSubstr("bool")), Not(HasSubstr("switch"))));
 }
 
+TEST_F(Glsl, AnIteratorBecomesACountedLoop) {
+    write("a.umb", R"(
+        #[compute(1)]
+        fn copy(from: &[f32], to: &mut [f32]) { for (i, x) in from.iter().enumerate() { to[i] = *x; } })");
+    EXPECT_THAT(succeed("umber build a.umb --target glsl -o -"),
+                AllOf(HasSubstr("for (uint i = 0u; "), Not(HasSubstr("struct"))));
+}
+
 TEST_F(Glsl, NamesFilesByStageAndChoosesVersions) {
     write("a.umb", kStages);
     EXPECT_EQ(succeed("umber build a.umb --target glsl-es --out-dir d && ls d && head -qn1 d/*"),
