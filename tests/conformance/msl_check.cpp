@@ -172,7 +172,9 @@ class Batch {
 public:
     void add(const std::string& name, const std::string& msl, const std::string& checks) {
         if (!seen_.insert(msl).second) return;
-        text_ += format("namespace shader{} {{\n#line 1 \"{}\"\n{}{}}}\n", seen_.size(), name, as_cpp(msl), checks);
+        // In a file of its own, a shader's `sign` for integers overloads Metal's. Here it would hide that.
+        text_ += format("namespace shader{} {{\nusing metal::sign;\n#line 1 \"{}\"\n{}{}}}\n", seen_.size(), name,
+                        as_cpp(msl), checks);
     }
     size_t size() const { return seen_.size(); }
 

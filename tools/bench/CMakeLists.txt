@@ -7,6 +7,10 @@ add_library(umber_peer STATIC peer.cpp)
 target_link_libraries(umber_peer
     PUBLIC umber_options
     PRIVATE glslang::glslang glslang::SPIRV glslang::glslang-default-resource-limits SPIRV-Tools-opt)
+if(UMBER_SANITIZE)
+    # glslang has no run-time type information.
+    set_source_files_properties(peer.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
+endif()
 
 add_executable(umber_bench main.cpp measure.cpp interpreter_speed.cpp)
 target_link_libraries(umber_bench PRIVATE umber_peer umber_runner)

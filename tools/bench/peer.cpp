@@ -27,7 +27,7 @@ Words compile(const std::string& path, const std::string& text, bool is_hlsl) {
     static const Glslang process;
     constexpr int kDefaultVersion = 450;
     constexpr int kVulkanDialect = 100;
-    const int dialect = is_hlsl ? EShMsgReadHlsl | EShMsgHlslOffsets : 0;
+    const unsigned dialect = is_hlsl ? EShMsgReadHlsl | EShMsgHlslOffsets : 0U;
     const auto rules = static_cast<EShMessages>(EShMsgSpvRules | EShMsgVulkanRules | dialect);
 
     const EShLanguage stage = stage_of(path);
