@@ -31,7 +31,7 @@ template <class Visit>
 void for_each_own_def(sema::Program& program, Visit visit) {
     for (size_t i = 0; i < program.defs.size(); ++i) {
         Def& def = program.defs[i];
-        if (def.item != nullptr && !def.is_library && def.is_within(program.root())) visit(&def);
+        if (def.item != nullptr && def.is_within(program.root())) visit(&def);
     }
 }
 

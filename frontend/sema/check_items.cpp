@@ -57,7 +57,7 @@ public:
     }
 
 private:
-    bool wants_body(Def* def) const { return def->is_library || def->is_within(program_.root()); }
+    bool wants_body(Def* def) const { return def->is_within(program_.root()); }
 
     void require_valid(Solver& solver, Ty type, Span span) {
         solver.require_well_formed(solver.normalize(type, span), span);
