@@ -1,28 +1,23 @@
 #include "tests/conformance/execute.h"
 
-#include <regex.h>
-
 #include <algorithm>
 #include <cstring>
 #include <set>
-#include <spirv/unified1/spirv.hpp>
 
 #include "ir/support/format.h"
 #include "ir/text.h"
 #include "tests/conformance/case.h"
+#include "tests/conformance/expectations.h"
+#include "tests/conformance/launch.h"
+#include "tests/conformance/module_checks.h"
+#include "tests/conformance/twins.h"
 #include "tests/harness/case_files.h"
 #include "tests/harness/marks.h"
-#include "tools/bench/peer.h"
 
 namespace umber::conformance {
 namespace {
 
 using harness::Failure;
-
-class Unsupported : public std::runtime_error {
-public:
-    using std::runtime_error::runtime_error;
-};
 
 enum class Route : uint8_t {
     Unoptimized,  ///< With all entry points in one module.
@@ -104,133 +99,6 @@ Run in_constants(const Run& rust) {
     return run;
 }
 
-std::vector<const reflect::EntryPoint*> entry_points(const CompileResult& program) {
-    std::vector<const reflect::EntryPoint*> entries;
-    for (const Output& output : program.outputs) {
-        for (const reflect::EntryPoint& entry : output.entry_points) entries.push_back(&entry);
-    }
-    return entries;
-}
-
-void check_binding(const CompileResult& program, const Run::Binding& wanted) {
-    bool was_found = false;
-    for (const reflect::EntryPoint* entry : entry_points(program)) {
-        for (const reflect::Resource& resource : entry->resources) {
-            if (resource.name != wanted.name && entry->name + "/" + resource.name != wanted.name) continue;
-            was_found = true;
-            if (resource.set == wanted.set && resource.binding == wanted.binding) continue;
-            throw Failure(format("`{}` of `{}` is at set {}, binding {}", resource.name, entry->name, resource.set,
-                                 resource.binding));
-        }
-    }
-    if (!was_found) throw Failure(format("there is no resource `{}`", wanted.name));
-}
-
-// POSIX's expressions, because <regex> takes longer to compile than the rest of this program.
-void check_pattern(const CompileResult& program, const Run::Pattern& pattern) {
-    regex_t expression;
-    if (regcomp(&expression, pattern.expression.c_str(), REG_EXTENDED | REG_NEWLINE | REG_NOSUB) != 0) {
-        throw Failure(format("`{}` is not a regular expression", pattern.expression));
-    }
-    const bool is_there = std::any_of(program.outputs.begin(), program.outputs.end(), [&](const Output& output) {
-        return regexec(&expression, output.text.c_str(), 0, nullptr, 0) == 0;
-    });
-    regfree(&expression);
-    if (is_there != pattern.is_wanted) {
-        throw Failure(format("the SPIR-V {} `{}`", is_there ? "has" : "lacks", pattern.expression));
-    }
-}
-
-void check_size(const CompileResult& program, const Run::SizeLimit& wanted) {
-    auto size_of = [&](const std::string& name) -> size_t {
-        if (name.find_first_not_of("0123456789") == name.npos) return std::stoul(name);
-        for (const Output& output : program.outputs) {
-            if (output.entry_points.at(0).name == name) return peer::count_instructions(output.words);
-        }
-        throw Failure(format("there is no entry point `{}`", name));
-    };
-    if (size_of(wanted.entry) <= size_of(wanted.limit)) return;
-    throw Failure(
-        format("`{}` has {} instructions, more than {}", wanted.entry, size_of(wanted.entry), size_of(wanted.limit)));
-}
-
-/// Gives a buffer of zeros to each that is expected but not filled.
-Arguments complete_arguments(const CompileResult& program, const Run& run) {
-    Arguments arguments = run.arguments;
-    for (const reflect::EntryPoint* entry : entry_points(program)) {
-        for (const reflect::Resource& resource : entry->resources) {
-            const auto expected = run.expected.find(resource.name);
-            if (!resource.is_buffer() || expected == run.expected.end()) continue;
-            const uint64_t size = std::max<uint64_t>(expected->second.bytes.size(), entry->types[resource.type].size);
-            arguments.buffers.try_emplace(resource.name, Bytes(size));
-        }
-    }
-    return arguments;
-}
-
-RunResult dispatch(Runner& runner, const CompileResult& program, const Run& run) {
-    Dispatch job = run.dispatch;
-    job.arguments = complete_arguments(program, run);
-    return runner.dispatch(program, job);
-}
-
-/// Also files each target under its name among the images.
-RunResult draw(Runner& runner, const CompileResult& program, const Run& run) {
-    Draw job = run.draw;
-    job.arguments = complete_arguments(program, run);
-    std::vector<reflect::Varying> outputs;
-    for (const reflect::EntryPoint* entry : entry_points(program)) {
-        const std::string& chosen = entry->stage == ir::Stage::Vertex ? job.vertex_entry : job.fragment_entry;
-        if (!chosen.empty() && chosen != entry->name) continue;
-        if (entry->stage == ir::Stage::Fragment) outputs = entry->outputs;
-        if (entry->stage != ir::Stage::Vertex) continue;
-        for (const reflect::Varying& input : entry->inputs) {
-            job.mesh.attributes.insert(job.arguments.buffers.extract(input.name));
-        }
-    }
-    RunResult result = runner.draw(program, job);
-    for (size_t i = 0; i < result.targets.size() && i < outputs.size(); ++i) {
-        result.images[format("color{}", outputs[i].location)] = result.targets[i];
-    }
-    if (result.depth) result.images["depth"] = *result.depth;
-    return result;
-}
-
-RunResult launch(Runner& runner, const CompileResult& program, const Run& run) {
-    RunResult result = run.kind == Run::Kind::Draw ? draw(runner, program, run) : dispatch(runner, program, run);
-    if (result.status == Status::Unsupported) throw Unsupported(result.error);
-    if (!result.ok() && result.faults.empty()) throw Failure("it does not run: " + result.error);
-    if (!result.validation_messages.empty()) throw Failure("the layers say: " + result.validation_messages.front());
-    return result;
-}
-
-void check_reports(const RunResult& result, const Run& run) {
-    std::vector<Message> faults = result.faults;
-    for (const Run::Fault& wanted : run.faults) {
-        const auto found = std::ranges::find_if(faults, [&](const Message& fault) {
-            std::string text = fault.text;
-            for (const std::string& note : fault.notes) text += ", " + note;
-            return fault.primary.place.line == wanted.line && text.find(wanted.words) != text.npos;
-        });
-        if (found == faults.end()) {
-            throw Failure(format("line {} does not report `{}`:\n{}", wanted.line, wanted.words, result.rendered));
-        }
-        faults.erase(found);
-    }
-    if (!faults.empty()) throw Failure(format("line {} reports: {}", faults[0].primary.place.line, faults[0].text));
-
-    std::string printed, wanted;
-    for (const PrintedLine& line : result.printed) printed += line.text + '\n';
-    for (const std::string& line : run.printed) wanted += line + '\n';
-    if (printed != wanted) throw Failure("it prints:\n" + printed);
-}
-
-const Bytes& contents(const RunResult& result, const std::string& name) {
-    if (result.buffers.contains(name)) return result.buffers.at(name);
-    if (result.images.contains(name)) return result.images.at(name).texels;
-    throw Failure(format("the run has no buffer, image or target `{}`", name));
-}
-
 /// Says how the interpreter's reports depart from the marks, once the bug is planted. Empty if they do not.
 std::string judge_planted_bug(const Source& source, const Run& run) {
     const std::vector<harness::Expectation> marks = harness::find_expectations(source.path, *source.text);
@@ -244,17 +112,6 @@ std::string judge_planted_bug(const Source& source, const Run& run) {
     return report.empty() ? "" : report + result.rendered;
 }
 
-/// The program with glslang's code in place of Umber's, so that both are given exactly the same resources.
-CompileResult twin_of(CompileResult program, const std::string& case_path) {
-    constexpr std::array kExtensions{".vert", ".frag", ".comp"};
-    for (Output& output : program.outputs) {
-        const auto stage = static_cast<size_t>(output.entry_points.at(0).stage);
-        const std::string path = case_path.substr(0, case_path.rfind('.')) + kExtensions.at(stage);
-        output.words = peer::compile_glsl(path, harness::read_file(path));
-    }
-    return program;
-}
-
 /// The first error, if all that is wrong is that a text target lacks features of its table, or has a limit.
 const Message* documented_lack(const CompileResult& program) {
     const Message* first = nullptr;
@@ -265,22 +122,6 @@ const Message* documented_lack(const CompileResult& program) {
         if (first == nullptr) first = &message;
     }
     return first;
-}
-
-/// The opcodes in the module's functions, less those of debug instructions. For an extended one, its number as well.
-std::vector<uint32_t> operations_of(const Output& output) {
-    constexpr size_t kHeaderWords = 5;
-    std::vector<uint32_t> operations;
-    uint32_t debug_set = 0;
-    for (size_t at = kHeaderWords; at < output.words.size(); at += output.words[at] >> spv::WordCountShift) {
-        const uint32_t* words = &output.words[at];
-        const uint32_t op = words[0] & spv::OpCodeMask;
-        if (op == spv::OpExtInstImport && std::memcmp(&words[2], "NonS", 4) == 0) debug_set = words[1];
-        if ((operations.empty() && op != spv::OpFunction) || (op == spv::OpExtInst && words[3] == debug_set)) continue;
-        operations.push_back(words[0]);
-        if (op == spv::OpExtInst) operations.push_back(words[4]);
-    }
-    return operations;
 }
 
 class Execution {
@@ -307,7 +148,7 @@ public:
         ask_twin();
         const RunResult result = launch(*session_.runner, program, run_);
         if (program.outputs.at(0).report_table) check_reports(result, run_);
-        check_results(result);
+        check_results(result, run_);
     }
 
     void take(const TextRoute& route, TextTally& tally) {
@@ -329,26 +170,18 @@ public:
         if (route.runner == nullptr || run_.kind == Run::Kind::Compile) return;
         const RunResult result = launch(*route.runner, program, run_);
         if (program.outputs.at(0).report_table) check_reports(result, run_);
-        check_results(result);
+        check_results(result, run_);
         ++tally.passed[program.outputs.at(0).text_version];
     }
 
 private:
-    void check_results(const RunResult& result, double least_tolerance = 0) const {
-        for (auto [name, expected] : run_.expected) {
-            for (Values::Item& item : expected.items) item.tolerance = std::max(item.tolerance, least_tolerance);
-            const std::string difference = describe_difference(expected, contents(result, name), run_.outliers);
-            if (!difference.empty()) throw Failure(format("in `{}`, {}", name, difference));
-        }
-    }
-
     /// One case in eight, for what would take too long with all of them.
     bool is_sampled() const { return source_.text && source_.text->size() % 8 == 0; }
 
     void run_and_check(const CompileResult& program) {
         if (run_.kind == Run::Kind::Compile || session_.runner == nullptr) return;
         ask_twin();
-        check_results(launch(*session_.runner, program, run_));
+        check_results(launch(*session_.runner, program, run_), run_);
     }
 
     void debug() {
@@ -393,7 +226,7 @@ private:
             if (!result.faults.empty()) throw Failure("it reports:\n" + result.rendered);
             // Vulkan leaves filtering loose, so a tolerance between two devices holds only for the pair it was set on.
             if (run_.cpu_tolerance == 0 || session_.runner->device_name().starts_with("llvmpipe"))
-                check_results(result, run_.cpu_tolerance);
+                check_results(result, run_, run_.cpu_tolerance);
             if (!uses_subgroups) return;
         }
     }

@@ -1,0 +1,28 @@
+#include "tests/conformance/arguments.h"
+
+#include <algorithm>
+
+namespace umber::conformance {
+
+std::vector<const reflect::EntryPoint*> entry_points(const CompileResult& program) {
+    std::vector<const reflect::EntryPoint*> entries;
+    for (const Output& output : program.outputs) {
+        for (const reflect::EntryPoint& entry : output.entry_points) entries.push_back(&entry);
+    }
+    return entries;
+}
+
+Arguments complete_arguments(const CompileResult& program, const Run& run) {
+    Arguments arguments = run.arguments;
+    for (const reflect::EntryPoint* entry : entry_points(program)) {
+        for (const reflect::Resource& resource : entry->resources) {
+            const auto expected = run.expected.find(resource.name);
+            if (!resource.is_buffer() || expected == run.expected.end()) continue;
+            const uint64_t size = std::max<uint64_t>(expected->second.bytes.size(), entry->types[resource.type].size);
+            arguments.buffers.try_emplace(resource.name, Bytes(size));
+        }
+    }
+    return arguments;
+}
+
+}  // namespace umber::conformance
