@@ -31,6 +31,10 @@ struct Constant {
 /// References to constants stay valid as the table grows.
 class ConstantTable {
 public:
+    ConstantTable() = default;
+    /// Starts with the constants of `base`, which must outlive it.
+    explicit ConstantTable(const ConstantTable* base) : constants_(base->constants_), index_(base->index_) {}
+
     const Constant& operator[](ConstantId id) const { return *constants_[id]; }
     uint32_t size() const { return constants_.size(); }
     /// Copies `constant.parts`. The makers in `Module` put constants in canonical form first; prefer them.

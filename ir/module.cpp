@@ -7,6 +7,19 @@
 
 namespace umber::ir {
 
+Module Module::copy_of(std::shared_ptr<const Module> original) {
+    Module copy;
+    copy.names = Interner(&original->names);
+    copy.types = TypeTable(&original->types);
+    copy.constants = ConstantTable(&original->constants);
+    copy.globals = original->globals;
+    copy.functions = original->functions;
+    copy.also_checked = original->also_checked;
+    copy.entry_points = original->entry_points;
+    copy.original_ = std::move(original);
+    return copy;
+}
+
 GlobalId Module::add_global(Global global) {
     global.pointer_type = types.pointer(global.type);
     return globals.push(global);

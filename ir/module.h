@@ -8,6 +8,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 
 #include "ir/function.h"
@@ -88,6 +89,10 @@ struct Module {
     std::vector<FunctionId> also_checked;
     std::vector<EntryPoint> entry_points;
 
+    /// A copy to change. It shares the names, types and constants of `original`, which must not change any more, so
+    /// any number of threads may do this at once.
+    static Module copy_of(std::shared_ptr<const Module> original);
+
     GlobalId add_global(Global global);
     /// Void for none.
     TypeId type_of(const Body& body, Value value) const {
@@ -120,6 +125,7 @@ struct Module {
 
 private:
     WordMap<ConstantId> zeros_;  ///< By type, since members may share one many times over.
+    std::shared_ptr<const Module> original_;
 };
 
 }  // namespace umber::ir

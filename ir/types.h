@@ -94,6 +94,8 @@ public:
     static constexpr TypeId kVoid{0}, kBool{1}, kI32{2}, kU32{3}, kF32{4};
 
     TypeTable();
+    /// Starts with the types of `base`, which must outlive it.
+    explicit TypeTable(const TypeTable* base) : types_(base->types_), index_(base->index_) {}
     const Type& operator[](TypeId id) const { return *types_[id]; }
     uint32_t size() const { return types_.size(); }
 

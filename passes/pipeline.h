@@ -45,6 +45,11 @@ std::vector<ReportSite> add_checks(ir::Module& module, const std::optional<Repor
 /// Optimises a checked module, if the options ask for it. The result is what `--target ir` prints.
 void optimize(ir::Module& module, const PipelineOptions& options);
 
+struct KnownBlock;
+/// Makes every read of a known byte a constant and, if the options ask for it, optimises what that changes. It follows
+/// `optimize`. Globals keep their ids, types and bindings.
+void specialize(ir::Module& module, List<KnownBlock> blocks, const PipelineOptions& options);
+
 /// Rewrites the types and blocks that a target lacks, with the same results and the same bytes in every buffer. It goes
 /// between `optimize` and `legalize_for_spirv`. Globals keep their ids, names and bindings but not their types, so
 /// reflection comes first. Unless the target has everything, the module must have no 64-bit atomics.

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "backends/device/values.h"
 #include "tools/cli/session.h"
-#include "tools/lib/runner/values.h"
 
 namespace umber::cli {
 namespace {
@@ -127,7 +127,7 @@ Mesh feed_inputs(const Model& model, const reflect::EntryPoint& entry) {
         const uint64_t lanes = type.size / lane.size;
         for (uint64_t i = 0; i < lanes * model.vertices.size(); ++i) {
             const double value = (model.vertices[i / lanes].*member)[i % lanes];
-            runner::store_float(&bytes[i * lane.size], lane.size, value);
+            store_float(&bytes[i * lane.size], lane.size, value);
         }
     }
     return mesh;

@@ -3,9 +3,9 @@
 #include <charconv>
 #include <cstring>
 
+#include "backends/device/values.h"
 #include "ir/support/format.h"
 #include "tools/cli/failure.h"
-#include "tools/lib/runner/values.h"
 
 namespace umber::cli {
 namespace {
@@ -49,7 +49,7 @@ Array decode(const std::string& path, std::string_view file) {
         throw bad_file(path, "the array does not hold integers or floats");
     }
     auto size = static_cast<uint64_t>(type[3] - '0');
-    for (const std::string_view word : runner::split_words(shape.substr(0, shape.find(')')))) {
+    for (const std::string_view word : split_words(shape.substr(0, shape.find(')')))) {
         uint64_t& extent = array.shape.emplace_back();
         if (std::from_chars(word.begin(), word.end(), extent).ec != std::errc() ||
             __builtin_mul_overflow(size, extent, &size)) {

@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <charconv>
 
+#include "backends/device/values.h"
 #include "ir/support/format.h"
 #include "tools/cli/job.h"
 #include "tools/cli/model.h"
 #include "tools/cli/png.h"
 #include "tools/lib/codes.h"
-#include "tools/lib/runner/values.h"
 
 namespace umber::cli {
 namespace {
@@ -32,7 +32,7 @@ uint32_t parse_count(std::string_view flag, const std::string& text) {
 
 std::array<float, 4> parse_color(const std::string& text) {
     std::array<float, 4> color{0, 0, 0, 1};
-    const std::vector<std::string_view> words = runner::split_words(text);
+    const std::vector<std::string_view> words = split_words(text);
     bool is_valid = words.size() == 3 || words.size() == 4;
     for (size_t i = 0; is_valid && i < words.size(); ++i) {
         is_valid = std::from_chars(words[i].begin(), words[i].end(), color[i]).ptr == words[i].end();

@@ -9,7 +9,7 @@ add_library(umber_compiler STATIC ${sources})
 target_include_directories(umber_compiler SYSTEM PRIVATE "${UMBER_TOML_FOLDER}")
 target_link_libraries(umber_compiler
     PUBLIC umber_options umber_reflect
-    PRIVATE umber_frontend umber_stdlib umber_passes umber_cross umber_spirv SPIRV-Tools-static nlohmann_json::nlohmann_json Threads::Threads)
+    PRIVATE umber_frontend umber_stdlib umber_passes umber_device umber_cross umber_spirv SPIRV-Tools-static nlohmann_json::nlohmann_json Threads::Threads)
 set_source_files_properties(compiler.cpp PROPERTIES COMPILE_DEFINITIONS UMBER_VERSION="${PROJECT_VERSION}")
 
 file(GLOB sources CONFIGURE_DEPENDS runner/*.cpp)

@@ -16,7 +16,9 @@
 
 namespace umber {
 
+class IrEditor;
 class SourceMap;
+struct GeneralProgram;
 
 enum class Target : uint8_t {
     Spirv,
@@ -58,6 +60,22 @@ struct Source {
     std::optional<std::string> text;
 };
 
+/// A value to bake in for a field of a push-constant or uniform block; see docs/specialization.md.
+struct FieldValue {
+    std::string path;     ///< Such as `params.lights[2].color`.
+    std::string value;    ///< As `--set` takes it,
+    bool is_raw = false;  ///< or the bytes that the block would hold there.
+};
+
+enum class PassPoint : uint8_t { BeforeOptimization, AfterOptimization };
+
+/// A pass of the host's; see docs/custom-passes.md.
+struct CustomPass {
+    PassPoint point = PassPoint::BeforeOptimization;
+    std::string name;
+    std::function<void(IrEditor& editor)> run;
+};
+
 struct CompileOptions {
     /// One entry point, perhaps with generic arguments. Empty for all of them.
     std::string entry;
@@ -94,6 +112,13 @@ struct CompileOptions {
     std::vector<std::string> include_folders;
     /// Replaces the file system, and gives nothing for a file that does not exist. No `umber.toml` is looked for then.
     std::function<std::optional<std::string>(const std::string& path)> read_file;
+
+    /// A later value replaces an earlier one where they overlap.
+    std::vector<FieldValue> baked_fields;
+    /// Fills `CompileResult::general`.
+    bool specializable = false;
+    /// Those of one point run in this order.
+    std::vector<CustomPass> custom_passes;
 
     /// Reports what a build would, and the mistakes in code that no entry point reaches, but gives no output.
     bool check_only = false;
@@ -216,6 +241,8 @@ struct CompileResult {
     /// In order, as far as the compilation got.
     std::vector<StageDump> stages;
     ProgramTests tests;
+    /// For `Compiler::specialize`, after a success with `CompileOptions::specializable`.
+    std::shared_ptr<const GeneralProgram> general;
 
     // For the functions of host_files.h.
     Target target = Target::Spirv;
@@ -236,6 +263,8 @@ public:
     ~Compiler();
 
     CompileResult compile(const Source& source, const CompileOptions& options = {}) const noexcept;
+    /// What compiling again with `fields` after `CompileOptions::baked_fields` would give, but from the optimised IR.
+    CompileResult specialize(const GeneralProgram& program, const std::vector<FieldValue>& fields) const noexcept;
 
 private:
     struct State;

@@ -1,7 +1,7 @@
+#include "backends/device/values.h"
 #include "ir/scalar_bits.h"
 #include "ir/support/format.h"
 #include "tools/lib/runner.h"
-#include "tools/lib/runner/values.h"
 
 namespace umber {
 namespace {
@@ -102,7 +102,7 @@ private:
 }  // namespace
 
 std::string format_buffer(const reflect::EntryPoint& entry, const reflect::Resource& buffer, const Bytes& bytes) {
-    if (!buffer.is_buffer() || bytes.size() < runner::bytes_needed(entry.types, buffer.type)) return "";
+    if (!buffer.is_buffer() || bytes.size() < bytes_needed(entry.types, buffer.type)) return "";
     return Printer(entry.types, bytes).print_buffer(entry.types[buffer.type]);
 }
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "backends/device/formats.h"
+#include "backends/device/values.h"
 #include "ir/scalar_bits.h"
 #include "tools/lib/runner/defaults.h"
 #include "tools/lib/runner/mistakes.h"
 #include "tools/lib/runner/report_buffer.h"
-#include "tools/lib/runner/values.h"
 
 namespace umber::runner {
 namespace {

@@ -1,13 +1,13 @@
-#include "tools/lib/runner/values.h"
+#include "backends/device/values.h"
 
 #include <algorithm>
 #include <charconv>
 #include <cmath>
 
+#include "backends/device/refuse.h"
 #include "ir/scalar_bits.h"
-#include "tools/lib/runner/mistakes.h"
 
-namespace umber::runner {
+namespace umber {
 namespace {
 
 using ir::TypeKind;
@@ -219,4 +219,4 @@ const Type* trailing_slice(List<Type> types, uint32_t type) {
     return types[type].kind == TypeKind::UnsizedArray ? &types[type] : nullptr;
 }
 
-}  // namespace umber::runner
+}  // namespace umber

@@ -6,7 +6,7 @@
 #include "backends/device/data.h"
 #include "backends/reflect/interface.h"
 
-namespace umber::runner {
+namespace umber {
 
 /// The most that the runner allocates for a buffer that it was not given.
 inline constexpr uint64_t kMaxImpliedBytes = uint64_t{1} << 30;
@@ -32,4 +32,4 @@ uint64_t bytes_needed(List<reflect::Type> types, uint32_t type);
 /// The slice that the type is or ends in, or null.
 const reflect::Type* trailing_slice(List<reflect::Type> types, uint32_t type);
 
-}  // namespace umber::runner
+}  // namespace umber
