@@ -11,11 +11,10 @@
 #include <memory>
 #include <optional>
 
+#include "ir/builtin.h"
 #include "ir/function.h"
 
 namespace umber::ir {
-
-enum class Stage : uint8_t { Vertex, Fragment, Compute };
 
 enum class AddressSpace : uint8_t {
     Storage,
@@ -23,6 +22,7 @@ enum class AddressSpace : uint8_t {
     Push,
     Handle,  ///< An image or a sampler.
     Workgroup,
+    TaskPayload,  ///< What a task shader's workgroup shares, and hands to its mesh shaders.
     Input,
     Output,
     Constant,  ///< A read-only table with an initializer.
@@ -30,12 +30,6 @@ enum class AddressSpace : uint8_t {
 
 /// How a buffer's contents are laid out; see `layout.h`.
 enum class Layout : uint8_t { None, Std140, Std430, Scalar };
-
-enum class Builtin : uint8_t {
-    None,
-#define UMBER_BUILTIN(Name, ...) Name,
-#include "ir/builtins.def"
-};
 
 enum class Interpolation : uint8_t { Perspective, Flat, NoPerspective };
 enum class Sampling : uint8_t { Center, Centroid, Sample };
@@ -60,6 +54,9 @@ struct Global {
     Interpolation interpolation = Interpolation::Perspective;
     Sampling sampling = Sampling::Center;
     ConstantId initializer;
+    Rate rate = Rate::Vertex;
+    /// An input or output that is an array with an element for each vertex or primitive. They share its locations.
+    bool is_arrayed = false;
 
     /// Whether its contents stay the same while the shader runs.
     bool is_immutable() const {
@@ -73,9 +70,10 @@ struct EntryPoint {
     Span span;
     Stage stage = Stage::Compute;
     FunctionId function;                       ///< Takes and returns nothing.
-    std::array<ConstantId, 3> workgroup_size;  ///< Each a u32, perhaps specialized. Only for compute.
+    std::array<ConstantId, 3> workgroup_size;  ///< Each a u32, perhaps specialized. If `has_workgroups`.
     /// Every resource, input and output that it declares, used or not, in declaration order.
     std::vector<GlobalId> interface;
+    PrimitiveModes primitives = {};
 };
 
 struct Module {

@@ -4,6 +4,8 @@
 #include <optional>
 #include <string_view>
 
+#include "ir/stage.h"
+
 namespace umber::ir {
 
 enum class Op : uint16_t {
@@ -30,7 +32,10 @@ enum class OpShape : uint8_t {
     Subgroup,  ///< An op on the subgroup; `ops.def` gives each one's rule.
 };
 
-enum OpFlags : uint32_t {
+/// The flags of an op that only some stages have. They are the stages that lack it, above the 32 bits of the others.
+constexpr uint64_t only_in(StageSet stages) { return uint64_t{(~stages).bits()} << 32; }
+
+enum OpFlags : uint64_t {
     kPure = 1U << 0,        ///< Depends on its operands alone: can be merged with its twin, moved and removed.
     kReads = 1U << 1,       ///< Reads memory that can change: can be removed, but not merged or moved across a write.
     kEffect = 1U << 2,      ///< Cannot be removed.
@@ -43,22 +48,24 @@ enum OpFlags : uint32_t {
     kArm = 1U << 9,
     kTerminator = 1U << 10,
     kCheck = 1U << 11,  ///< Only detects a fault.
-    kFragmentOnly = 1U << 12,
-    kComputeOnly = 1U << 13,
     kOnly32Bits = 1U << 14,
     kNoF64 = 1U << 15,
     kSynchronizes = 1U << 16,  ///< No access to shared memory is forwarded across it.
 
+    kFragmentOnly = only_in(Stage::Fragment),
+    kComputeOnly = only_in(Stage::Compute),
+    kWorkgroupOnly = only_in(stages::kWorkgroup),
+
     kDerivative = kConvergent | kGpuState | kFragmentOnly,
     kCollective = kConvergent | kGpuState,
     kAtomic = kEffect | kGpuState | kSynchronizes,
-    kBarrier = kEffect | kGpuState | kSynchronizes | kConvergent | kComputeOnly,
+    kBarrier = kEffect | kGpuState | kSynchronizes | kConvergent | kWorkgroupOnly,
 };
 
 struct OpInfo {
     std::string_view text;
     OpShape shape;
-    uint32_t flags;
+    uint64_t flags;
 };
 
 inline constexpr OpInfo kOpTable[] = {
@@ -68,7 +75,9 @@ inline constexpr OpInfo kOpTable[] = {
 
 constexpr const OpInfo& info(Op op) { return kOpTable[static_cast<uint16_t>(op)]; }
 /// Whether `op` has all of `flags`.
-constexpr bool has(Op op, uint32_t flags) { return (info(op).flags & flags) == flags; }
+constexpr bool has(Op op, uint64_t flags) { return (info(op).flags & flags) == flags; }
+/// The stages that may run `op`.
+constexpr StageSet stages_of(Op op) { return ~StageSet::from_bits(static_cast<uint32_t>(info(op).flags >> 32)); }
 std::optional<Op> op_named(std::string_view text);
 
 /// Whether a pipeline can compute `op` from specialization constants that are integers or bools.

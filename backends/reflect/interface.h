@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -116,6 +117,7 @@ struct Varying {
     std::string symbol;  ///< On a text target, its name or semantic there; empty if the text does not declare it.
     ir::Interpolation interpolation = ir::Interpolation::Perspective;
     ir::Sampling sampling = ir::Sampling::Center;
+    ir::Rate rate = ir::Rate::Vertex;  ///< Where there is one for each of several, `type` is that of one.
     bool is_used = false;
 };
 
@@ -160,7 +162,9 @@ struct EntryPoint {
     std::array<uint32_t, 3> workgroup_size{};  ///< When nothing is specialized.
     std::array<Formula, 3> workgroup_size_formulas;
     std::vector<WorkgroupMemory> workgroup_memory;
-    std::vector<Resource> resources;  ///< All that it declares, used or not, in declaration order.
+    ir::PrimitiveModes primitives;
+    std::optional<uint32_t> task_payload;  ///< Its type, laid out as in a storage buffer.
+    std::vector<Resource> resources;       ///< All that it declares, used or not, in declaration order.
     std::vector<ImplicitResource> implicit_resources;
     std::vector<Varying> inputs;
     std::vector<Varying> outputs;

@@ -14,8 +14,10 @@ namespace {
 
 using ir::AddressSpace;
 
-constexpr spv::ExecutionModel kExecutionModels[] = {spv::ExecutionModelVertex, spv::ExecutionModelFragment,
-                                                    spv::ExecutionModelGLCompute};
+constexpr spv::ExecutionModel kExecutionModels[] = {
+#define UMBER_STAGE(Name, word, name, model, ...) spv::ExecutionModel##model,
+#include "ir/stages.def"
+};
 
 bool has_specialized_size(const ir::Module& module, const ir::EntryPoint& entry) {
     return entry.stage == ir::Stage::Compute && !std::ranges::all_of(entry.workgroup_size, [&](ir::ConstantId size) {

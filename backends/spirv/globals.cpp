@@ -7,7 +7,7 @@ using ir::AddressSpace;
 
 constexpr spv::BuiltIn kBuiltins[] = {
     spv::BuiltInMax,
-#define UMBER_BUILTIN(Name, attribute, stage, space, scalar, lanes, builtin) spv::BuiltIn##builtin,
+#define UMBER_BUILTIN(Name, attribute, input_of, output_of, scalar, lanes, length, builtin) spv::BuiltIn##builtin,
 #include "ir/builtins.def"
 };
 
@@ -32,6 +32,7 @@ spv::StorageClass Globals::storage_class(AddressSpace space) const {
         case AddressSpace::Push: return spv::StorageClassPushConstant;
         case AddressSpace::Handle: return spv::StorageClassUniformConstant;
         case AddressSpace::Workgroup: return spv::StorageClassWorkgroup;
+        case AddressSpace::TaskPayload: return spv::StorageClassTaskPayloadWorkgroupEXT;
         case AddressSpace::Input: return spv::StorageClassInput;
         case AddressSpace::Output: return spv::StorageClassOutput;
         case AddressSpace::Constant: return spv::StorageClassPrivate;

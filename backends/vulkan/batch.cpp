@@ -73,12 +73,11 @@ VkFormat vulkan_format(ir::ImageFormat format, bool is_depth) {
 }
 
 VkShaderStageFlagBits stage_bit(ir::Stage stage) {
-    switch (stage) {
-        case ir::Stage::Vertex: return VK_SHADER_STAGE_VERTEX_BIT;
-        case ir::Stage::Fragment: return VK_SHADER_STAGE_FRAGMENT_BIT;
-        case ir::Stage::Compute: break;
-    }
-    return VK_SHADER_STAGE_COMPUTE_BIT;
+    constexpr VkShaderStageFlagBits kBits[] = {
+#define UMBER_STAGE(Name, word, name, model, bit, ...) VK_SHADER_STAGE_##bit,
+#include "ir/stages.def"
+    };
+    return kBits[static_cast<size_t>(stage)];
 }
 
 Batch::Batch(const Device& device) : device_(device) {

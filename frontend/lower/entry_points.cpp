@@ -134,12 +134,9 @@ void declare_entry(Instantiator& instantiator, Entry& entry, Bindings& graphics_
     // A test without a stage is a workgroup of one.
     const ast::Attribute* written = stage_attribute(*entry.function->def);
     const ast::Attribute attribute = written != nullptr ? *written : ast::Attribute{{sym::kCompute, entry.span}};
-    const Symbol stage = attribute.name.name;
-    const bool is_compute = stage == sym::kCompute;
-    entry.point = {instantiator.name(entry.name), entry.span,
-                   is_compute              ? ir::Stage::Compute
-                   : stage == sym::kVertex ? ir::Stage::Vertex
-                                           : ir::Stage::Fragment};
+    const ir::Stage stage = sema::stage_named(attribute.name.name).value_or(ir::Stage::Compute);
+    const bool is_compute = stage == ir::Stage::Compute;
+    entry.point = {instantiator.name(entry.name), entry.span, stage};
     try {
         if (is_compute) entry.point.workgroup_size = workgroup_size(instantiator, entry.function, attribute);
     } catch (const Abandoned&) {

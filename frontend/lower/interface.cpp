@@ -14,25 +14,6 @@ namespace {
 using ir::AddressSpace;
 using sema::find_attribute;
 
-struct BuiltinRule {
-    ir::Builtin builtin;
-    std::string_view attribute;
-    ir::Stage stage;
-    AddressSpace space;
-    ir::TypeId scalar;
-    uint32_t lanes;
-};
-
-constexpr BuiltinRule kBuiltins[] = {
-#define UMBER_BUILTIN(Name, attribute, stage, space, scalar, lanes, ...) \
-    {ir::Builtin::Name, attribute, ir::Stage::stage, AddressSpace::space, ir::TypeTable::scalar, lanes},
-#include "ir/builtins.def"
-};
-
-constexpr std::string_view kStageNames[] = {"vertex", "fragment", "compute"};
-
-const BuiltinRule& rule_of(ir::Builtin builtin) { return kBuiltins[static_cast<size_t>(builtin) - 1]; }
-
 /// A parameter, a result or a field on the way down to a global, with what the attributes so far have said.
 struct Declaration {
     std::string name;
@@ -155,7 +136,7 @@ private:
         const bool is_single_resource = type->is(TyKind::View) || (type->is(TyKind::Adt) && is_resource(*type->def));
         const bool holds_resources = is_single_resource || (lowered.type && module_.types[lowered.type].has_pointer);
         read_attributes(declaration, holds_resources);
-        if (const BuiltinRule* builtin = builtin_of(declaration))
+        if (const ir::BuiltinInfo* builtin = builtin_of(declaration))
             return declare_builtin(declaration, *builtin, lowered);
         if (holds_resources && declaration.direction == AddressSpace::Output)
             return reject(declaration, "cannot be returned by an entry point");
@@ -234,10 +215,10 @@ private:
         return {type, interface_.globals.back()};
     }
 
-    const BuiltinRule* builtin_of(const Declaration& declaration) {
-        const BuiltinRule* found = nullptr;
+    const ir::BuiltinInfo* builtin_of(const Declaration& declaration) {
+        const ir::BuiltinInfo* found = nullptr;
         for (const ast::Attribute& attribute : declaration.attributes) {
-            for (const BuiltinRule& rule : kBuiltins) {
+            for (const ir::BuiltinInfo& rule : ir::builtins()) {
                 if (rule.attribute != program_.text(attribute.name.name)) continue;
                 if (found != nullptr)
                     report(attribute.span, format("`{}` is already `#[{}]`", declaration.name, found->attribute));
@@ -248,11 +229,11 @@ private:
         // A vertex shader that returns a lone vector returns its position.
         if (found == nullptr && is_output && stage_ == ir::Stage::Vertex && declaration.name == "result" &&
             declaration.type->is(TyKind::Vector)) {
-            return &rule_of(ir::Builtin::Position);
+            return &ir::info(ir::Builtin::Position);
         }
         const bool is_coordinate =
             found != nullptr && found->builtin == ir::Builtin::Position && stage_ == ir::Stage::Fragment && !is_output;
-        return is_coordinate ? &rule_of(ir::Builtin::FragCoord) : found;
+        return is_coordinate ? &ir::info(ir::Builtin::FragCoord) : found;
     }
 
     ir::GlobalId find_builtin(ir::Builtin builtin) const {
@@ -261,17 +242,20 @@ private:
         return found != interface_.globals.end() ? *found : ir::GlobalId();
     }
 
-    Port declare_builtin(const Declaration& declaration, const BuiltinRule& rule, const LoweredType& lowered) {
-        const bool is_input = rule.space == AddressSpace::Input;
-        if (rule.stage != stage_ || rule.space != declaration.direction) {
-            report(declaration.span,
-                   format("`#[{}]` is an {} of a {} shader", rule.attribute, is_input ? "input" : "output",
-                          kStageNames[static_cast<size_t>(rule.stage)]));
+    Port declare_builtin(const Declaration& declaration, const ir::BuiltinInfo& rule, const LoweredType& lowered) {
+        const bool is_input = declaration.direction == AddressSpace::Input;
+        if (!(is_input ? rule.input_of : rule.output_of).contains(stage_)) {
+            report(declaration.span, format("`#[{}]` is {}", rule.attribute, ir::describe_places(rule)));
             return {};
         }
-        const ir::TypeId type = module_.types.vector(rule.scalar, rule.lanes);
-        if (lowered.type != type || declaration.type->is(TyKind::Adt)) {
-            report(declaration.span, format("`#[{}]` must be `{}`, not `{}`", rule.attribute, ir::print(module_, type),
+        const ir::TypeId type = lowered.type;
+        if (!type || !ir::is_type_of(rule, module_.types, type) || declaration.type->is(TyKind::Adt)) {
+            std::string expected = ir::print(module_, module_.types.vector(rule.scalar, rule.lanes));
+            if (rule.length != 0) {
+                const bool is_any = rule.length == ir::BuiltinInfo::kAnyLength;
+                expected = format("[{}; {}]", expected, is_any ? "N" : std::to_string(rule.length));
+            }
+            report(declaration.span, format("`#[{}]` must be `{}`, not `{}`", rule.attribute, expected,
                                             describe(program_, declaration.type)));
             return {};
         }
@@ -282,7 +266,7 @@ private:
         }
         interface_.globals.push_back(module_.add_global({.name = module_.names.intern(declaration.name),
                                                          .span = declaration.span,
-                                                         .space = rule.space,
+                                                         .space = declaration.direction,
                                                          .type = type,
                                                          .is_read_only = is_input,
                                                          .builtin = rule.builtin}));
@@ -300,10 +284,10 @@ private:
         const bool is_target = stage_ == ir::Stage::Fragment && !is_input;
         if (!scalar->is_number() || lowered.has_spec_length ||
             (is_target && (element->is(TyKind::Matrix) || scalar->bits() == 64)) || scalar->bits() == 8) {
-            return reject(declaration,
-                          format("cannot be {} of a {} shader", is_input ? "an input" : "an output",
-                                 kStageNames[static_cast<size_t>(stage_)]),
-                          "pass it as `u32`s or `f32`s, alone or in vectors");
+            return reject(
+                declaration,
+                format("cannot be {} of a {} shader", is_input ? "an input" : "an output", ir::info(stage_).name),
+                "pass it as `u32`s or `f32`s, alone or in vectors");
         }
         const bool is_interpolated = (stage_ == ir::Stage::Fragment) == is_input;
         if (stage_ == ir::Stage::Fragment && is_input && (scalar->is_integer() || scalar->bits() == 64))

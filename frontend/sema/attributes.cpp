@@ -158,10 +158,16 @@ bool has_word(ast::Attributes attributes, Symbol name, Symbol word) {
     return false;
 }
 
+std::optional<ir::Stage> stage_named(Symbol name) {
+#define UMBER_STAGE(Name, ...) \
+    if (name == sym::k##Name) return ir::Stage::Name;
+#include "ir/stages.def"
+    return std::nullopt;
+}
+
 const ast::Attribute* stage_attribute(const Def& function) {
     for (const ast::Attribute& attribute : function.attributes) {
-        const Symbol name = attribute.name.name;
-        if (name == sym::kVertex || name == sym::kFragment || name == sym::kCompute) return &attribute;
+        if (stage_named(attribute.name.name)) return &attribute;
     }
     return nullptr;
 }

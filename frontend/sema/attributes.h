@@ -18,6 +18,9 @@ Symbol as_word(const ast::Expr& expr);
 /// Whether some `#[name(..., word, ...)]` is present.
 bool has_word(ast::Attributes attributes, Symbol name, Symbol word);
 
+/// The stage that an attribute of this name stands for.
+std::optional<ir::Stage> stage_named(Symbol name);
+
 /// The attribute that makes a function an entry point, or null.
 const ast::Attribute* stage_attribute(const Def& function);
 

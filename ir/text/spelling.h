@@ -10,9 +10,12 @@ namespace umber::ir::text {
 inline constexpr uint32_t kVersion = 1;
 
 // Each is indexed by its enum. A value that goes without saying has an empty word.
-inline constexpr std::string_view kStageWords[] = {"vertex", "fragment", "compute"};
-inline constexpr std::string_view kSpaceWords[] = {"storage",   "uniform", "push",   "handle",
-                                                   "workgroup", "input",   "output", "constant"};
+inline constexpr std::string_view kStageWords[] = {
+#define UMBER_STAGE(Name, word, ...) word,
+#include "ir/stages.def"
+};
+inline constexpr std::string_view kSpaceWords[] = {"storage",      "uniform", "push",   "handle",  "workgroup",
+                                                   "task_payload", "input",   "output", "constant"};
 inline constexpr std::string_view kLayoutWords[] = {"", "std140", "std430", "scalar"};
 inline constexpr std::string_view kInterpolationWords[] = {"", "flat", "noperspective"};
 inline constexpr std::string_view kSamplingWords[] = {"", "centroid", "sample"};

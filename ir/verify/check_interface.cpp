@@ -6,23 +6,6 @@
 namespace umber::ir {
 namespace {
 
-struct BuiltinRule {
-    std::string_view name;
-    Stage stage;
-    AddressSpace space;
-    TypeId scalar;
-    uint32_t lanes;
-};
-
-const BuiltinRule& rule_of(Builtin builtin) {
-    static constexpr BuiltinRule kRules[] = {
-#define UMBER_BUILTIN(Name, name, stage, space, scalar, lanes, ...) \
-    {name, Stage::stage, AddressSpace::space, TypeTable::scalar, lanes},
-#include "ir/builtins.def"
-    };
-    return kRules[static_cast<size_t>(builtin) - 1];
-}
-
 bool is_varying(const Global& global) {
     return global.space == AddressSpace::Input || global.space == AddressSpace::Output;
 }
@@ -56,20 +39,22 @@ void check_varying(const Checker& checker, const Global& global) {
                         "an input or output is made of numbers of 16 bits or more");
         return;
     }
-    const BuiltinRule& rule = rule_of(global.builtin);
-    if (global.space != rule.space) {
-        checker.fail("`{}` is an {}", rule.name, rule.space == AddressSpace::Input ? "input" : "output");
+    const BuiltinInfo& builtin = info(global.builtin);
+    const bool is_input = global.space == AddressSpace::Input;
+    if ((is_input ? builtin.input_of : builtin.output_of).empty()) {
+        checker.fail("`{}` is an {}", builtin.attribute, is_input ? "output" : "input");
     }
-    if (!types[global.type].is_scalar_or_vector() || types.scalar_of(global.type) != rule.scalar ||
-        types.lanes(global.type) != rule.lanes) {
-        checker.fail("the builtin `{}` has another type", rule.name);
+    if (!is_type_of(builtin, types, global.is_arrayed ? types[global.type].element : global.type)) {
+        checker.fail("the builtin `{}` has another type", builtin.attribute);
     }
 }
 
 void check_varying_in_stage(const Checker& checker, const Global& global, Stage stage) {
     if (global.builtin != Builtin::None) {
-        const BuiltinRule& rule = rule_of(global.builtin);
-        if (rule.stage != stage) checker.fail("the builtin `{}` belongs to another stage", rule.name);
+        const BuiltinInfo& builtin = info(global.builtin);
+        if (!(global.space == AddressSpace::Input ? builtin.input_of : builtin.output_of).contains(stage)) {
+            checker.fail("the builtin `{}` belongs to another stage", builtin.attribute);
+        }
         return;
     }
     checker.require(stage != Stage::Compute, "a compute shader has no inputs or outputs but builtins");

@@ -1,8 +1,6 @@
 // Each function is checked once for each stage that reaches it.
 #include "passes/check/check_entry_points.h"
 
-#include <array>
-
 #include "ir/text.h"
 #include "passes/check/call_chain.h"
 #include "passes/codes.h"
@@ -12,10 +10,6 @@ namespace umber::passes {
 using namespace ir;
 
 namespace {
-
-constexpr std::array<std::string_view, 3> kStageNames{"vertex", "fragment", "compute"};
-
-std::string_view name_of(Stage stage) { return kStageNames[static_cast<size_t>(stage)]; }
 
 /// What the language offers in place of a sample that needs derivatives.
 std::string_view explicit_level_form(Op op) {
@@ -83,8 +77,7 @@ private:
         if (inst.op == Op::Call) return enter(inst.callee());
         if (has(inst.op, kOpener)) open_construct(id);
         if (inst.op == Op::End) --stack_.back().nesting;
-        if (has(inst.op, kFragmentOnly)) require_stage(id, Stage::Fragment);
-        if (has(inst.op, kComputeOnly)) require_stage(id, Stage::Compute);
+        require_stage(id);
         if (has(inst.op, kNoF64) || has(inst.op, kOnly32Bits)) check_width(id);
 
         const bool is_atomic = inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCompareExchange;
@@ -100,22 +93,22 @@ private:
             .help("move the inner levels into a function, or use a `match`");
     }
 
-    void require_stage(InstId id, Stage stage) {
-        if (entry_point_->stage == stage) return;
+    void require_stage(InstId id) {
         const Op op = body()[id].op;
-        Diagnostic& error = report_stage(id, format("`{}`", info(op).text), stage);
+        if (stages_of(op).contains(entry_point_->stage)) return;
+        Diagnostic& error = report_stage(id, format("`{}`", info(op).text), stages_of(op));
         if (has(op, kDerivative)) error.note("it needs derivatives, which come from neighbouring fragments");
         if (const std::string_view form = explicit_level_form(op); !form.empty()) {
             error.help(format("use `{}`, and give the mip level yourself", form));
         }
     }
 
-    Diagnostic& report_stage(InstId id, const std::string& subject, Stage stage) {
-        const std::string_view actual = name_of(entry_point_->stage);
+    Diagnostic& report_stage(InstId id, const std::string& subject, StageSet stages) {
+        const Stage actual = entry_point_->stage;
         return report(kWrongStage, body().spans[id],
-                      format("{} can only be used in a {} shader, not in a {} shader", subject, name_of(stage), actual))
+                      format("{} can only be used in {}, not in {}", subject, describe(stages), describe(actual)))
             .label(entry_point_->span,
-                   format("the {} shader `{}` reaches it", actual, module_.names.text(entry_point_->name)));
+                   format("the {} shader `{}` reaches it", info(actual).name, module_.names.text(entry_point_->name)));
     }
 
     void check_width(InstId id) {
@@ -159,8 +152,8 @@ private:
         const Global& global = module_.globals[root];
         const std::string_view name = module_.names.text(global.name);
         const Op op = body()[id].op;
-        if (global.space == AddressSpace::Workgroup && entry_point_->stage != Stage::Compute) {
-            report_stage(id, format("the workgroup memory `{}`", name), Stage::Compute)
+        if (global.space == AddressSpace::Workgroup && !has_workgroups(entry_point_->stage)) {
+            report_stage(id, format("the workgroup memory `{}`", name), stages::kWorkgroup)
                 .label(global.span, "declared `shared` here");
         }
         const bool is_misplaced_atomic = has(op, kAtomic) && global.space != AddressSpace::Storage;

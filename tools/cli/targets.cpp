@@ -58,9 +58,7 @@ Target target_for_file(std::string_view path) {
 }
 
 std::string_view extension_of(Target target, ir::Stage stage) {
-    if (target >= Target::Glsl && target <= Target::GlslVulkan) {
-        return stage == ir::Stage::Vertex ? ".vert" : stage == ir::Stage::Fragment ? ".frag" : ".comp";
-    }
+    if (target >= Target::Glsl && target <= Target::GlslVulkan) return ir::info(stage).glsl_extension;
     for (const Extension& extension : kExtensions) {
         if (extension.target == target) return extension.text;
     }

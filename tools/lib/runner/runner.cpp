@@ -153,8 +153,7 @@ Selection select_entry(const CompileResult& program, ir::Stage stage, std::strin
         }
     }
     selection.candidates = size32(names);
-    constexpr std::string_view kStageNames[] = {"vertex", "fragment", "compute"};
-    const std::string_view kind = kStageNames[static_cast<size_t>(stage)];
+    const std::string_view kind = ir::info(stage).name;
     if (name.empty() && names.size() > 1) {
         selection = {.candidates = selection.candidates};
         selection.error = format("there are several {} entry points: {}", kind, runner::list_names(names));
