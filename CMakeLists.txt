@@ -4,13 +4,14 @@ project(Umber VERSION 0.1.0 LANGUAGES CXX)
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 option(UMBER_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
 option(UMBER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(UMBER_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(UMBER_FUZZ "Build the libFuzzer targets, which needs clang" OFF)
-option(UMBER_PRECOMPILE "Precompile the system headers that most files include" OFF)
+option(UMBER_UNITY "Compile the files of each folder together" ON)
 if(UMBER_BUILD_TESTS)
     enable_testing()
 endif()
@@ -27,7 +28,11 @@ endif()
 add_library(umber_options INTERFACE)
 target_include_directories(umber_options INTERFACE "${PROJECT_SOURCE_DIR}")
 target_compile_options(umber_options INTERFACE
-    -Wall -Wextra -Wconversion -Werror
+    -Wall -Wextra -Wconversion
+    # A newer compiler's new warnings must not stop a project that only uses Umber.
+    $<$<BOOL:${PROJECT_IS_TOP_LEVEL}>:-Werror>
+    # The same objects make the command and the shared libraries, which export only what the public headers mark.
+    -fPIC -fvisibility=hidden -fvisibility-inlines-hidden
     # Designated initializers leave out the fields that keep their defaults.
     -Wno-missing-field-initializers
     # Constant folding must round each operation as the source says.
@@ -40,8 +45,11 @@ if(UMBER_SANITIZE)
     target_compile_options(umber_options INTERFACE ${sanitizers} -fno-omit-frame-pointer)
     target_compile_definitions(umber_options INTERFACE _GLIBCXX_ASSERTIONS)
     target_link_options(umber_options INTERFACE ${sanitizers})
+elseif(UMBER_SANITIZE_THREADS)
+    target_compile_options(umber_options INTERFACE -fsanitize=thread)
+    target_link_options(umber_options INTERFACE -fsanitize=thread)
 else()
-    # For programs that carry their C++ runtime. AddressSanitizer could not replace its `new` and `delete`.
+    # For programs that carry their C++ runtime. A sanitizer could not replace its `new` and `delete`.
     set(UMBER_STATIC_RUNTIME -static-libstdc++ -static-libgcc LINKER:--as-needed)
 endif()
 
@@ -65,6 +73,6 @@ if(UMBER_BUILD_TESTS)
     add_subdirectory(tests)
 endif()
 
-if(UMBER_PRECOMPILE)
-    include(tools/precompile.cmake)
+if(UMBER_UNITY)
+    include(tools/unity.cmake)
 endif()

@@ -14,8 +14,8 @@ check() {
 }
 
 tools/setup.sh lint
-check '*.cpp' '*.h' -- clang-format --dry-run --Werror
+check '*.c' '*.cpp' '*.h' '*.hpp' -- clang-format --dry-run --Werror
 check '*.sh' .ci/run -- shellcheck --external-sources
 check '*.py' -- flake8 --max-line-length 120
 check '*.py' -- mypy --explicit-package-bases --cache-dir "$UMBER_CACHE/mypy"
-check '*.cpp' -- tools/tidy.py --build build --cache "$UMBER_CACHE/clang-tidy"
+check '*.c' '*.cpp' -- tools/tidy.py --build build --cache "$UMBER_CACHE/clang-tidy"

@@ -203,9 +203,11 @@ std::vector<std::string> Device::take_messages() {
 
 #ifdef __SANITIZE_ADDRESS__
 // Mesa's drivers never free some of their memory. LeakSanitizer can tell whose it is only while they stay loaded.
+#pragma GCC visibility push(default)
 extern "C" int dlclose(void* /*library*/) noexcept { return 0; }
 extern "C" const char* __lsan_default_suppressions() {
     return "leak:libvulkan_\nleak:libVkLayer_\nleak:_dri.so\nleak:libEGL\nleak:libgallium\nleak:libLLVM\n";
 }
 extern "C" const char* __lsan_default_options() { return "print_suppressions=0"; }
+#pragma GCC visibility pop
 #endif

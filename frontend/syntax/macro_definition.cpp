@@ -23,7 +23,6 @@ struct Repetition {
     size_t length = 0;  ///< In tokens, from the `$`.
 };
 
-TokenKind kind_at(List<Token> tokens, size_t at) { return at < tokens.size() ? tokens[at].kind : End; }
 bool is_repetition_operator(TokenKind kind) { return kind == Star || kind == Plus || kind == Question; }
 bool is_name(TokenKind kind) { return kind == Ident || is_keyword(kind); }
 

@@ -8,8 +8,6 @@ namespace {
 using enum TokenKind;
 using Op = MatchStep::Op;
 
-TokenKind kind_at(List<Token> tokens, size_t at) { return at < tokens.size() ? tokens[at].kind : End; }
-
 /// How many tokens the literal at the front takes; 0 if there is none.
 size_t literal_length(List<Token> tokens) {
     const size_t sign = kind_at(tokens, 0) == Minus ? 1 : 0;

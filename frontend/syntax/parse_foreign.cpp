@@ -8,10 +8,6 @@ using enum TokenKind;
 
 namespace {
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
-}
-
 /// The Umber name of a built-in type of these languages; empty if `name` is none.
 std::string translate_type(std::string_view name) {
     struct Family {

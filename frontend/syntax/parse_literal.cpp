@@ -13,11 +13,6 @@ using enum TokenKind;
 namespace {
 
 constexpr uint32_t kNotADigit = 16;
-constexpr size_t kNotFound = std::string_view::npos;
-
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-    return std::ranges::find(words, word) != words.end();
-}
 
 bool is_float_name(std::string_view name) { return is_one_of(name, {"f32", "f16", "f64"}); }
 
@@ -68,7 +63,7 @@ bool is_huge(std::string_view digits) {
     const size_t point = std::min(mantissa.find('.'), mark);
     double exponent = 0;
     for (const char c : digits.substr(mark)) exponent = is_digit(c) ? exponent * 10 + (c - '0') : exponent;
-    if (digits.find('-') != kNotFound) exponent = -exponent;
+    if (digits.find('-') != std::string_view::npos) exponent = -exponent;
     return exponent + static_cast<double>(point) > static_cast<double>(mantissa.find_first_not_of("0."));
 }
 
@@ -83,7 +78,7 @@ Real read_float(std::string_view digits) {
 std::string with_whole_point(std::string_view digits) {
     std::string text(digits);
     const size_t point = text.find('.');
-    if (point == kNotFound) return text.find_first_of("eE") == kNotFound ? text + ".0" : text;
+    if (point == std::string_view::npos) return text.find_first_of("eE") == std::string_view::npos ? text + ".0" : text;
     if (!is_digit(text[point + 1])) text.insert(point + 1, "0");
     return point == 0 ? "0" + text : text;
 }
@@ -94,7 +89,7 @@ char32_t read_numeric_escape(char letter, std::string_view& rest) {
     std::string_view digits = rest.substr(0, 2);
     if (letter == 'u') {
         const size_t close = rest.substr(0, sizeof("{10ffff}") - 1).find('}');
-        if (!rest.starts_with('{') || close == kNotFound || close == 1) return kBad;
+        if (!rest.starts_with('{') || close == std::string_view::npos || close == 1) return kBad;
         digits = rest.substr(1, close - 1);
         rest.remove_prefix(2);
     } else if (digits.size() < 2) {
@@ -203,14 +198,15 @@ ast::Expr* Parser::float_literal(std::string_view spelled, Span span) {
     } else if (!suffix.empty() && !is_float_name(suffix)) {
         return bad_literal(span, format("`{}` is not a suffix for a float", suffix),
                            "the suffixes are `f16`, `f32` and `f64`; an exponent needs digits");
-    } else if (point == 0 || (point != kNotFound && point + 1 < spelled.size() && !is_digit(spelled[point + 1]))) {
+    } else if (point == 0 ||
+               (point != std::string_view::npos && point + 1 < spelled.size() && !is_digit(spelled[point + 1]))) {
         const std::string fixed = with_whole_point(digits) + std::string(suffix);
         report(kForeignSyntax, span,
                format("this float needs a digit {} its point: write `{}`", point == 0 ? "before" : "after", fixed))
             .suggest("add a zero", span, fixed);
     }
     std::string plain;
-    if (digits.find('_') != kNotFound) {
+    if (digits.find('_') != std::string_view::npos) {
         std::ranges::remove_copy(digits, std::back_inserter(plain), '_');
         digits = plain;
     }
@@ -243,7 +239,8 @@ bool Parser::unescape(std::string_view body, Span span, std::string& value) {
             continue;
         }
         if (letter == 'x' || letter == 'u') character = read_numeric_escape(letter, body);
-        if (const size_t at = kLetters.find(letter); at != kNotFound) character = static_cast<uint8_t>(kMeanings[at]);
+        if (const size_t at = kLetters.find(letter); at != std::string_view::npos)
+            character = static_cast<uint8_t>(kMeanings[at]);
         if (character > 0x10ffff || (character >= 0xd800 && character <= 0xdfff)) {
             bad_literal(span, "this literal holds an unknown escape",
                         R"(the escapes are `\n`, `\r`, `\t`, `\0`, `\\`, `\'`, `\"`, `\x7f` and `\u{e9}`)");

@@ -6,6 +6,8 @@
 #pragma once
 
 #include <algorithm>
+
+#include <algorithm>
 #include <vector>
 
 #include "frontend/syntax/codes.h"
@@ -14,6 +16,10 @@
 #include "ir/support/small_vector.h"
 
 namespace umber::syntax {
+
+inline bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+    return std::ranges::find(words, word) != words.end();
+}
 
 enum class Precedence : uint8_t {
     None,

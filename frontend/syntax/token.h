@@ -45,6 +45,10 @@ constexpr TokenKind closer_of(TokenKind open) {
     }
 }
 
+inline TokenKind kind_at(List<Token> tokens, size_t at) {
+    return at < tokens.size() ? tokens[at].kind : TokenKind::End;
+}
+
 /// The position after the token at `at`, or after the whole group if it opens one.
 size_t skip_tree(List<Token> tokens, size_t at);
 

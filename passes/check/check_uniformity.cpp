@@ -28,9 +28,9 @@ struct Place {
 bool overlap(Span first, Span second) { return first.begin < second.end && second.begin < first.end; }
 
 /// Checks the barriers of the compute shaders, or the derivatives of the fragment shaders.
-class Checker {
+class UniformityChecker {
 public:
-    Checker(const Module& module, Stage stage, Diagnostics& diagnostics)
+    UniformityChecker(const Module& module, Stage stage, Diagnostics& diagnostics)
         : module_(module), stage_(stage), diagnostics_(diagnostics) {}
 
     void run() {
@@ -228,7 +228,7 @@ private:
 
 bool check_uniformity(const Module& module, Diagnostics& diagnostics) {
     const uint32_t earlier_errors = diagnostics.error_count();
-    for (const Stage stage : {Stage::Compute, Stage::Fragment}) Checker(module, stage, diagnostics).run();
+    for (const Stage stage : {Stage::Compute, Stage::Fragment}) UniformityChecker(module, stage, diagnostics).run();
     return diagnostics.error_count() == earlier_errors;
 }
 

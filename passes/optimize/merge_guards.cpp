@@ -29,7 +29,7 @@ Guard as_guard(const Body& body, InstId opener) {
 }
 
 /// The guard after `first` that can take over its test, or none.
-InstId partner_of(const Module& module, const Body& body, InstId first) {
+InstId guard_to_merge(const Module& module, const Body& body, InstId first) {
     const InstId exit = as_guard(body, first).exit;
     if (!exit) return {};
     const InstId second = skip_cheap_code(module, body, first_after(body, first));
@@ -46,7 +46,7 @@ public:
 
 private:
     InstId copy_construct(InstId first) override {
-        const InstId second = partner_of(builder_.module(), body_, first);
+        const InstId second = guard_to_merge(builder_.module(), body_, first);
         if (!second) return RegionCopier::copy_construct(first);
         for (InstId id = first_after(body_, first); id != second; id = first_inside(body_, id)) copy(id);
 
@@ -80,7 +80,7 @@ private:
 
 bool merge_guards(Module& module, Function& function, const ControlFlow& flow) {
     const auto has_partner = [&](InstId opener) {
-        return static_cast<bool>(partner_of(module, function.body, opener));
+        return static_cast<bool>(guard_to_merge(module, function.body, opener));
     };
     if (std::ranges::none_of(flow.constructs(), has_partner)) return false;
     function.body = GuardMerger(module, function.body).run();

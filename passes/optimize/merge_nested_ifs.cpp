@@ -36,7 +36,7 @@ bool passes_results_on(const Body& body, InstId inner, InstId outer) {
 }
 
 /// The `if` inside `outer` that can take over its test, or none.
-InstId partner_of(const Module& module, const Body& body, InstId outer) {
+InstId if_to_merge(const Module& module, const Body& body, InstId outer) {
     const OneSided first = as_one_sided(body, outer);
     if (!first.busy_arm) return {};
     const InstId inner = skip_cheap_code(module, body, first_inside(body, first.busy_arm));
@@ -52,7 +52,7 @@ public:
 
 private:
     InstId copy_construct(InstId outer) override {
-        const InstId inner = partner_of(builder_.module(), body_, outer);
+        const InstId inner = if_to_merge(builder_.module(), body_, outer);
         if (!inner) return RegionCopier::copy_construct(outer);
         const InstId outer_arm = as_one_sided(body_, outer).busy_arm;
         for (InstId id = first_inside(body_, outer_arm); id != inner; id = first_inside(body_, id)) copy(id);
@@ -74,7 +74,7 @@ private:
 
 bool merge_nested_ifs(Module& module, Function& function, const ControlFlow& flow) {
     const auto has_partner = [&](InstId opener) {
-        return static_cast<bool>(partner_of(module, function.body, opener));
+        return static_cast<bool>(if_to_merge(module, function.body, opener));
     };
     if (std::ranges::none_of(flow.constructs(), has_partner)) return false;
     function.body = IfMerger(module, function.body).run();

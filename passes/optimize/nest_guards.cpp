@@ -25,9 +25,9 @@ struct Plan {
     bool moves_code = false;  ///< Whether more than terminators lies on the way to `adopted`.
 };
 
-class Planner {
+class NestPlanner {
 public:
-    Planner(const Body& body, const ControlFlow& flow, Nest which) : body_(body), flow_(flow), which_(which) {}
+    NestPlanner(const Body& body, const ControlFlow& flow, Nest which) : body_(body), flow_(flow), which_(which) {}
 
     /// Indexed by `End`. Empty if there is nothing to do.
     IdVector<Destination, Plan> run(bool may_move_code) {
@@ -176,7 +176,7 @@ private:
 }  // namespace
 
 bool nest_guards(Module& module, Function& function, const ControlFlow& flow, Nest which) {
-    Planner planner(function.body, flow, which);
+    NestPlanner planner(function.body, flow, which);
     IdVector<Destination, Plan> plans = planner.run(true);
     if (!plans.empty() && depth_after(function.body, plans) > kMaxNesting) plans = planner.run(false);
     if (plans.empty()) return false;

@@ -18,14 +18,14 @@ namespace {
 constexpr uint32_t kMaxInstructionsBetween = 16;
 constexpr uint32_t kMaxDuplicated = 2;
 /// Code that moves into a loop runs once for each round in which some invocation leaves.
-constexpr uint32_t kMaxMovedIntoLoop = 24;
+constexpr uint32_t kMaxThreadedIntoLoop = 24;
 
 /// For a source, its branch. For a break of a source, the arm that it takes, or none if that is not known.
 using Threads = IdVector<InstId, InstId>;
 
-class Planner {
+class ThreadPlanner {
 public:
-    Planner(const Module& module, const Body& body, const ControlFlow& flow)
+    ThreadPlanner(const Module& module, const Body& body, const ControlFlow& flow)
         : module_(module), body_(body), flow_(flow) {}
 
     /// Empty if there is nothing to do.
@@ -115,7 +115,7 @@ private:
             return true;
         }
         const InstId end = body_[arm].next_arm;
-        if (end.index - arm.index > kMaxMovedIntoLoop || flow_.has_convergent_op(arm, end)) return false;
+        if (end.index - arm.index > kMaxThreadedIntoLoop || flow_.has_convergent_op(arm, end)) return false;
         for (const InstId id : IdRange<InstId>(arm.index, end.index)) {
             if (body_[id].op == Op::Loop || is_threaded_break(id)) return false;
         }
@@ -188,7 +188,7 @@ uint32_t depth_after(const Body& body, const Threads& threads) {
 }  // namespace
 
 bool thread_jumps(Module& module, Function& function, const ControlFlow& flow) {
-    const Threads threads = Planner(module, function.body, flow).run();
+    const Threads threads = ThreadPlanner(module, function.body, flow).run();
     if (threads.empty() || depth_after(function.body, threads) > kMaxNesting) return false;
     function.body = JumpThreader(module, function.body, threads).run();
     return true;

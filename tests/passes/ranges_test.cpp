@@ -14,9 +14,9 @@
 namespace umber::passes::test {
 namespace {
 
-class Generator {
+class RangeProgramWriter {
 public:
-    explicit Generator(uint32_t seed) : random_(seed), type_(one_of({"u8", "i8", "u32", "u32", "i32"})) {}
+    explicit RangeProgramWriter(uint32_t seed) : random_(seed), type_(one_of({"u8", "i8", "u32", "u32", "i32"})) {}
 
     std::string program() {
         text_ = "uir 1\nglobal @out: u32 storage bind(0, 0)\n";
@@ -178,7 +178,7 @@ TEST(RandomPrograms, RangesRemoveNoCheckThatIsNeeded) {
     uint32_t shortened = 0;
     for (uint32_t seed = 0; seed < random_program_count(); ++seed) {
         SCOPED_TRACE(seed);
-        const std::string text = Generator(seed).program();
+        const std::string text = RangeProgramWriter(seed).program();
         ir::Module module = parse_module("ranges.uir", text);
         const PipelineOptions options{.has_checks = true, .verify = true};
         add_checks(module, std::nullopt, options);

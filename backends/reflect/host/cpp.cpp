@@ -13,9 +13,9 @@ namespace {
 
 using ir::TypeKind;
 
-constexpr std::string_view kReserved[] = {"std", "_payload", "_result"};
+constexpr std::string_view kCppReserved[] = {"std", "_payload", "_result"};
 
-constexpr std::string_view kPadded = R"(// An element that the layout follows with N unused bytes.
+constexpr std::string_view kCppPadded = R"(// An element that the layout follows with N unused bytes.
 template <class T, std::size_t N>
 struct {0} {{
     T value{{}};
@@ -39,7 +39,7 @@ std::string guarded(std::string_view name, std::string_view contents) {
     return format("/* {0} */\n#ifndef {1}\n#define {1}\n\n{2}\n#endif\n", kBanner, guard, contents);
 }
 
-std::string scalar_name(TypeKind kind, uint32_t bits) {
+std::string cpp_scalar(TypeKind kind, uint32_t bits) {
     if (kind == TypeKind::Float) return bits == 64 ? "double" : "float";
     return format("std::{}int{}_t", kind == TypeKind::Signed ? "" : "u", bits);
 }
@@ -47,13 +47,13 @@ std::string scalar_name(TypeKind kind, uint32_t bits) {
 std::string float_literal(uint64_t bits, uint32_t width) {
     const double value = ir::float_value(bits, width);
     if (std::isfinite(value)) return float_digits(bits, width) + (width == 32 ? "f" : "");
-    return format("{}std::numeric_limits<{}>::{}()", value < 0 ? "-" : "", scalar_name(TypeKind::Float, width),
+    return format("{}std::numeric_limits<{}>::{}()", value < 0 ? "-" : "", cpp_scalar(TypeKind::Float, width),
                   std::isnan(value) ? "quiet_NaN" : "infinity");
 }
 
-class Writer {
+class CppWriter {
 public:
-    Writer(const Model& model, std::string_view name) : model_(model), namespace_(format("shaders::{}", name)) {}
+    CppWriter(const Model& model, std::string_view name) : model_(model), namespace_(format("shaders::{}", name)) {}
 
     std::string write() {
         for (const char* header : {"array", "cstddef", "cstdint", "cstring", "limits", "optional"}) {
@@ -61,7 +61,7 @@ public:
         }
         out_.add("\nnamespace {} {{\n", namespace_);
         if (!model_.half.empty()) out_.add("// An f16.\nstruct {} {{\n    std::uint16_t bits{{}};\n}};\n", model_.half);
-        if (!model_.padded.empty()) out_.add(kPadded, model_.padded);
+        if (!model_.padded.empty()) out_.add(kCppPadded, model_.padded);
         for (const Declaration& declaration : model_.declarations) write_declaration(declaration);
         for (const Value& constant : model_.constants) write_value(constant);
         if (!model_.constants.empty()) out_.blank();
@@ -83,7 +83,7 @@ private:
     std::string spell(const TypeUse& type, bool is_constant = false) const {
         std::string text = !type.name.empty()                             ? path_to(type.name)
                            : type.scalar == TypeKind::Bool && is_constant ? "bool"
-                                                                          : scalar_name(type.scalar, type.bits);
+                                                                          : cpp_scalar(type.scalar, type.bits);
         for (const auto& [is_padding, count] : type.wrappers) {
             text = format("{}<{}, {}>", is_padding ? path_to(model_.padded) : "std::array", text, count);
         }
@@ -211,8 +211,8 @@ std::string write_cpp(const Program& program, std::string_view name) {
     host::Scope scope(host::Language::Cpp);
     scope.reserve("std");
     const std::string identifier = scope.claim(name);
-    const host::Model model = host::make_model(program, host::Language::Cpp, host::kReserved);
-    return host::guarded(identifier, host::Writer(model, identifier).write());
+    const host::Model model = host::make_model(program, host::Language::Cpp, host::kCppReserved);
+    return host::guarded(identifier, host::CppWriter(model, identifier).write());
 }
 
 std::string write_c_header(List<uint32_t> words, std::string_view name) {

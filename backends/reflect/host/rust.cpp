@@ -16,7 +16,7 @@ namespace {
 
 using ir::TypeKind;
 
-constexpr std::string_view kReserved[] = {
+constexpr std::string_view kRustReserved[] = {
     "Plain", "bytes_of", "bytes_of_mut", "generated", "core", "_value", "_bytes", "_result", "_N",  "bool", "str",
     "usize", "u8",       "u16",          "u32",       "u64",  "i8",     "i16",    "i32",     "i64", "f32",  "f64"};
 
@@ -57,7 +57,7 @@ macro_rules! layout {
 }
 )";
 
-constexpr std::string_view kPadded = R"(// An element that the layout follows with some unused bytes.
+constexpr std::string_view kRustPadded = R"(// An element that the layout follows with some unused bytes.
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct {0}<T, const _N: usize> {{
@@ -77,13 +77,13 @@ constexpr std::string_view kNewtype = R"(#[repr(transparent)]
 pub struct {0}(pub {1});
 plain!({0});)";
 
-std::string scalar_name(TypeKind kind, uint32_t bits) {
+std::string rust_scalar(TypeKind kind, uint32_t bits) {
     return format("{}{}", kind == TypeKind::Float ? 'f' : kind == TypeKind::Signed ? 'i' : 'u', bits);
 }
 
-class Writer {
+class RustWriter {
 public:
-    explicit Writer(const Model& model) : model_(model) {}
+    explicit RustWriter(const Model& model) : model_(model) {}
 
     std::string write() {
         // An inner attribute would keep the file from being used with `include!`.
@@ -96,7 +96,7 @@ public:
             out_.add(kNewtype, model_.half, "u16");
             out_.blank();
         }
-        if (!model_.padded.empty()) out_.add(kPadded, model_.padded);
+        if (!model_.padded.empty()) out_.add(kRustPadded, model_.padded);
         for (const Declaration& declaration : model_.declarations) write_declaration(declaration);
         for (const Value& constant : model_.constants) write_value(constant);
         for (const Group& group : model_.groups) {
@@ -114,7 +114,7 @@ private:
     std::string spell(const TypeUse& type, bool is_constant = false) const {
         std::string text = !type.name.empty()                             ? root_ + type.name
                            : type.scalar == TypeKind::Bool && is_constant ? "bool"
-                                                                          : scalar_name(type.scalar, type.bits);
+                                                                          : rust_scalar(type.scalar, type.bits);
         for (const auto& [is_padding, count] : type.wrappers) {
             text = is_padding ? format("{}{}<{}, {}>", root_, model_.padded, text, count)
                               : format("[{}; {}]", text, count);
@@ -258,8 +258,8 @@ pub fn {4}(&self) -> core::option::Option<{5}> {{
 }  // namespace host
 
 std::string write_rust(const Program& program) {
-    const host::Model model = host::make_model(program, host::Language::Rust, host::kReserved);
-    return host::Writer(model).write();
+    const host::Model model = host::make_model(program, host::Language::Rust, host::kRustReserved);
+    return host::RustWriter(model).write();
 }
 
 }  // namespace umber::reflect

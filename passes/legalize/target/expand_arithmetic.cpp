@@ -10,8 +10,6 @@ using namespace ir;
 
 namespace {
 
-constexpr TypeId kU32 = TypeTable::kU32, kF32 = TypeTable::kF32;
-
 Expression sum_of_lanes(Expression value, uint32_t lanes) {
     Expression sum = lanes == 1 ? value : value[0];
     for (uint32_t lane = 1; lane < lanes; ++lane) sum = sum + value[lane];
@@ -67,9 +65,9 @@ Expression sqrt_f64(Expression x, TypeId f64) {
 }
 
 /// Gives what replaces one instruction, or none.
-class Expander {
+class ArithmeticExpander {
 public:
-    Expander(Builder& builder, Helpers& helpers, const Inst& inst, List<Value> operands)
+    ArithmeticExpander(Builder& builder, Helpers& helpers, const Inst& inst, List<Value> operands)
         : builder_(builder),
           helpers_(helpers),
           types_(builder.module().types),
@@ -292,7 +290,7 @@ bool expand_arithmetic(Module& module, const TargetSupport& support) {
     return expand(module, Rounds::UntilDone,
                   [&](Builder& builder, Helpers& helpers, const Inst& inst, List<Value> operands) {
                       if (inst.op != Op::Convert && (inst.op < Op::Add || inst.op > Op::Inverse)) return Value();
-                      return Expander(builder, helpers, inst, operands).expand(support.operations);
+                      return ArithmeticExpander(builder, helpers, inst, operands).expand(support.operations);
                   });
 }
 

@@ -10,8 +10,6 @@ using namespace ir;
 
 namespace {
 
-constexpr TypeId kU32 = TypeTable::kU32;
-
 Expression ask(Builder& builder, Op op) { return {builder, builder.emit(op, kU32, List<Value>())}; }
 
 Expression shuffle(Builder& builder, Expression value, Expression lane) {
@@ -98,9 +96,9 @@ Value scan(Builder& builder, Helpers& helpers, SubgroupArithmetic arithmetic, Va
 }
 
 /// Gives what replaces one instruction, or none.
-class Expander {
+class SubgroupExpander {
 public:
-    Expander(Builder& builder, Helpers& helpers, Op op, List<Value> operands, bool is_hlsl)
+    SubgroupExpander(Builder& builder, Helpers& helpers, Op op, List<Value> operands, bool is_hlsl)
         : builder_(builder),
           helpers_(helpers),
           types_(builder.module().types),
@@ -178,7 +176,8 @@ bool expand_subgroups(Module& module, const TargetSupport& support) {
     return expand(
         module, Rounds::UntilDone, [&](Builder& builder, Helpers& helpers, const Inst& inst, List<Value> operands) {
             if (info(inst.op).shape != OpShape::Subgroup || operands.empty()) return Value();
-            return Expander(builder, helpers, inst.op, operands, support.operations == OperationRules::Hlsl).expand();
+            return SubgroupExpander(builder, helpers, inst.op, operands, support.operations == OperationRules::Hlsl)
+                .expand();
         });
 }
 

@@ -5,6 +5,8 @@
 
 namespace umber::passes {
 
+inline constexpr ir::TypeId kU32 = ir::TypeTable::kU32, kI32 = ir::TypeTable::kI32, kF32 = ir::TypeTable::kF32;
+
 /// A scalar or a vector. A number beside it takes its type, in every lane.
 ///
 /// C++ leaves open which operand of an operator is evaluated first, and the instructions would follow suit. So at most

@@ -14,8 +14,6 @@ using namespace ir;
 
 namespace {
 
-constexpr TypeId kU32 = TypeTable::kU32, kF32 = TypeTable::kF32;
-
 /// Whether `op` gives a value of the narrow type whenever its operands are such.
 bool stays_in_range(Op op, TypeKind kind) {
     if (op <= Op::Select) return true;

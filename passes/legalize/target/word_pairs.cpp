@@ -4,11 +4,7 @@ namespace umber::passes {
 
 using namespace ir;
 
-namespace {
-
-constexpr TypeId kU32 = TypeTable::kU32, kI32 = TypeTable::kI32, kF32 = TypeTable::kF32;
-
-}  // namespace
+namespace {}  // namespace
 
 WordPair WordPair::of(Builder& builder, Value vector) {
     const Expression words(builder, vector);

@@ -12,14 +12,14 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-constexpr const char* kKernel = R"(
+constexpr const char* kBoundKernel = R"(
 #[compute(8)]
 fn kernel(#[num_groups] groups: uvec3, input: &[u32], unused: &[u32], #[bind(2, 5)] output: &mut [u32],
           #[set(1)] lut: Sampled<Texture2d>, scale: Uniform<u32>, bias: Push<u32>) {
     output[0] = input.len() * *scale + *bias + groups.x + lut.sample_level(vec2(0.5), 0.0).x as u32;
 })";
 
-constexpr const char* kStages = R"(
+constexpr const char* kBoundStages = R"(
 struct Varyings { #[position] clip: vec4, normal: vec3, uv: vec2 }
 #[vertex]
 fn vs(#[instance_index] instance: u32, at: vec3, offsets: &[vec3]) -> Varyings {
@@ -34,7 +34,7 @@ CompileResult compile(Target target, const std::string& source, const cross::Opt
 }
 
 /// Each as `NAME KIND SPACE,INDEX`, with an implicit resource's symbol for its name.
-std::vector<std::string> slots_of(const CompileResult& result, size_t output = 0) {
+std::vector<std::string> native_slots_of(const CompileResult& result, size_t output = 0) {
     if (!result.ok()) return {result.rendered};
     std::vector<std::string> slots;
     const auto add = [&](const std::string& name, const reflect::Slot& slot) {
@@ -60,30 +60,30 @@ std::vector<std::string> slots_of(const CompileResult& result, size_t output = 0
 }
 
 TEST(Hlsl, BindingsAreRegistersAndSetsAreSpaces) {
-    EXPECT_THAT(slots_of(compile(Target::Hlsl, kKernel)),
+    EXPECT_THAT(native_slots_of(compile(Target::Hlsl, kBoundKernel)),
                 ElementsAre("input t 0,0", "output u 2,5", "lut t 1,0", "lut s 1,0", "scale b 0,2", "bias b 100,0",
                             "SPIRV_Cross_NumWorkgroups_block b 100,1"));
 }
 
 TEST(Hlsl, OverridesMoveResources) {
     const cross::Options options{.slots = {{"lut", 7}, {"bias", 3, 0}, {"@num_groups", 4, 9}}};
-    EXPECT_THAT(slots_of(compile(Target::Hlsl, kKernel, options)),
+    EXPECT_THAT(native_slots_of(compile(Target::Hlsl, kBoundKernel, options)),
                 ElementsAre("input t 0,0", "output u 2,5", "lut t 1,7", "lut s 1,7", "scale b 0,2", "bias b 0,3",
                             "SPIRV_Cross_NumWorkgroups_block b 9,4"));
-    EXPECT_THAT(compile(Target::Hlsl, kKernel, {.slots = {{"bias", 1}}}).rendered,
+    EXPECT_THAT(compile(Target::Hlsl, kBoundKernel, {.slots = {{"bias", 1}}}).rendered,
                 HasSubstr("error[E3302]: `@num_groups` and `bias` are both in slot 1"));
 }
 
 TEST(Hlsl, ShaderModel50NumbersEachKindOfRegister) {
-    EXPECT_THAT(slots_of(compile(Target::Hlsl, kKernel, {.shader_model = 50})),
+    EXPECT_THAT(native_slots_of(compile(Target::Hlsl, kBoundKernel, {.shader_model = 50})),
                 ElementsAre("input t 0,0", "output u 0,0", "lut t 0,2", "lut s 0,0", "scale b 0,0", "bias b 0,1",
                             "SPIRV_Cross_NumWorkgroups_block b 0,2"));
-    EXPECT_THAT(compile(Target::Hlsl, kKernel, {.shader_model = 50, .slots = {{"lut", 1, 1}}}).rendered,
+    EXPECT_THAT(compile(Target::Hlsl, kBoundKernel, {.shader_model = 50, .slots = {{"lut", 1, 1}}}).rendered,
                 HasSubstr("shader model 5.0 has none"));
 }
 
 TEST(Hlsl, StagesDeclareTheirVaryingsInOneOrder) {
-    const CompileResult result = compile(Target::Hlsl, kStages);
+    const CompileResult result = compile(Target::Hlsl, kBoundStages);
     ASSERT_TRUE(result.ok()) << result.rendered;
     for (const Output& output : result.outputs) {
         EXPECT_THAT(output.text,
@@ -95,36 +95,39 @@ TEST(Hlsl, StagesDeclareTheirVaryingsInOneOrder) {
 }
 
 TEST(Hlsl, IndicesCountFromTheDrawsBase) {
-    const CompileResult result = compile(Target::Hlsl, kStages);
-    EXPECT_THAT(slots_of(result), ElementsAre("offsets t 0,0", "SPIRV_Cross_VertexInfo b 100,1"));
+    const CompileResult result = compile(Target::Hlsl, kBoundStages);
+    EXPECT_THAT(native_slots_of(result), ElementsAre("offsets t 0,0", "SPIRV_Cross_VertexInfo b 100,1"));
     EXPECT_THAT(result.outputs.at(0).text, HasSubstr("+ SPIRV_Cross_BaseInstance"));
-    EXPECT_THAT(slots_of(compile(Target::Hlsl, kStages, {.hlsl_zero_base = true})), ElementsAre("offsets t 0,0"));
+    EXPECT_THAT(native_slots_of(compile(Target::Hlsl, kBoundStages, {.hlsl_zero_base = true})),
+                ElementsAre("offsets t 0,0"));
 }
 
 TEST(Msl, EachTableIsNumberedInOrderOfBinding) {
-    EXPECT_THAT(slots_of(compile(Target::Msl, kKernel)),
+    EXPECT_THAT(native_slots_of(compile(Target::Msl, kBoundKernel)),
                 ElementsAre("input buffer 0,0", "output buffer 0,3", "lut texture 0,0", "lut sampler 0,0",
                             "scale buffer 0,2", "bias buffer 0,4", "spvBufferSizeConstants buffer 0,5"));
 }
 
 TEST(Msl, OthersKeepClearOfOverrides) {
     const CompileResult result =
-        compile(Target::Msl, kKernel, {.slots = {{"bias", 0}, {"lut", 40}, {"@buffer_sizes", 30}}});
-    EXPECT_THAT(slots_of(result),
+        compile(Target::Msl, kBoundKernel, {.slots = {{"bias", 0}, {"lut", 40}, {"@buffer_sizes", 30}}});
+    EXPECT_THAT(native_slots_of(result),
                 ElementsAre("input buffer 0,1", "output buffer 0,4", "lut texture 0,40", "lut sampler 0,0",
                             "scale buffer 0,3", "bias buffer 0,0", "spvBufferSizeConstants buffer 0,30"));
     EXPECT_THAT(result.outputs.at(0).text, HasSubstr("spvBufferSizeConstants[1]"));
-    EXPECT_THAT(compile(Target::Msl, kKernel, {.slots = {{"input", 31}}}).rendered,
+    EXPECT_THAT(compile(Target::Msl, kBoundKernel, {.slots = {{"input", 31}}}).rendered,
                 HasSubstr("error[E3302]: `input` needs slot 31, but the target `msl` has only 31"));
 }
 
 TEST(Msl, ArgumentBuffersHoldSets) {
-    EXPECT_THAT(slots_of(compile(Target::Msl, kKernel, {.slots = {{"@set2", 9}}, .msl_argument_buffers = true})),
-                ElementsAre("input id 0,0", "output id 2,0", "lut id 1,0", "lut id 1,1", "scale id 0,2",
-                            "bias buffer 0,2", "spvDescriptorSet0 buffer 0,0", "spvDescriptorSet1 buffer 1,1",
-                            "spvDescriptorSet2 buffer 2,9", "spvBufferSizeConstants id 0,3"));
-    const CompileResult stages = compile(Target::Msl, kStages, {.msl_argument_buffers = true});
-    EXPECT_THAT(slots_of(stages, 1), ElementsAre("albedo id 0,1", "filter id 0,2", "spvDescriptorSet0 buffer 0,0"));
+    EXPECT_THAT(
+        native_slots_of(compile(Target::Msl, kBoundKernel, {.slots = {{"@set2", 9}}, .msl_argument_buffers = true})),
+        ElementsAre("input id 0,0", "output id 2,0", "lut id 1,0", "lut id 1,1", "scale id 0,2", "bias buffer 0,2",
+                    "spvDescriptorSet0 buffer 0,0", "spvDescriptorSet1 buffer 1,1", "spvDescriptorSet2 buffer 2,9",
+                    "spvBufferSizeConstants id 0,3"));
+    const CompileResult stages = compile(Target::Msl, kBoundStages, {.msl_argument_buffers = true});
+    EXPECT_THAT(native_slots_of(stages, 1),
+                ElementsAre("albedo id 0,1", "filter id 0,2", "spvDescriptorSet0 buffer 0,0"));
     EXPECT_THAT(stages.outputs.at(1).text, HasSubstr("[[id(0)]]"));
     EXPECT_THAT(
         compile(Target::Msl, "#[compute(1)] fn k(#[set(8)] x: &mut u32) { *x = 1; }", {.msl_argument_buffers = true})
@@ -133,7 +136,7 @@ TEST(Msl, ArgumentBuffersHoldSets) {
 }
 
 TEST(Msl, VaryingsLinkByLocation) {
-    const CompileResult result = compile(Target::Msl, kStages);
+    const CompileResult result = compile(Target::Msl, kBoundStages);
     ASSERT_TRUE(result.ok()) << result.rendered;
     for (const Output& output : result.outputs) EXPECT_THAT(output.text, HasSubstr("uv [[user(locn1)]]"));
     const reflect::EntryPoint& fragment = result.outputs.at(1).entry_points.at(0);
@@ -184,7 +187,7 @@ TEST(HlslAndMsl, WhatATargetLacksIsAnErrorAtItsLine) {
 
 TEST(HlslAndMsl, AVersionRisesUnlessItIsGiven) {
     const std::string source = "#[compute(32)] fn k(x: &mut u32) { *x = std::subgroup::sum(*x); }";
-    EXPECT_EQ(compile(Target::Msl, kKernel).outputs.at(0).text_version, 21U);
+    EXPECT_EQ(compile(Target::Msl, kBoundKernel).outputs.at(0).text_version, 21U);
     EXPECT_EQ(compile(Target::Msl, source).outputs.at(0).text_version, 23U);
     EXPECT_THAT(compile(Target::Msl, source, {.msl_version = 21}).rendered, HasSubstr("at version 2.1 does not have"));
     EXPECT_THAT(compile(Target::Hlsl, source, {.shader_model = 51}).rendered,
@@ -194,7 +197,7 @@ TEST(HlslAndMsl, AVersionRisesUnlessItIsGiven) {
 using HlslAndMslCommand = Sandbox;
 
 TEST_F(HlslAndMslCommand, TakesTheirFlags) {
-    write("stages.umb", kStages);
+    write("stages.umb", kBoundStages);
     const std::string build = "umber build stages.umb --entry vs -o - ";
     EXPECT_THAT(succeed(build + "--target hlsl --flip-y --hlsl-zero-base --keep-names --slot offsets=3,4"),
                 AllOf(HasSubstr("gl_Position.y = -gl_Position.y"), Not(HasSubstr("BaseInstance")),

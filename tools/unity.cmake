@@ -1,0 +1,30 @@
+# Compiles each target's files from one folder as one unit. Most of a file's time goes into its headers and their
+# templates, so this makes a cold build about three times faster. It asks that a name which is private to a file be
+# unique in its folder.
+function(umber_join_folders directory)
+    get_property(targets DIRECTORY "${directory}" PROPERTY BUILDSYSTEM_TARGETS)
+    foreach(target IN LISTS targets)
+        get_property(sources TARGET ${target} PROPERTY SOURCES)
+        list(FILTER sources INCLUDE REGEX "\\.cpp$")
+        list(LENGTH sources count)
+        if(count LESS 2)
+            continue()
+        endif()
+        set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+        foreach(source IN LISTS sources)
+            cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${directory}")
+            cmake_path(GET source PARENT_PATH folder)
+            cmake_path(RELATIVE_PATH folder BASE_DIRECTORY "${PROJECT_SOURCE_DIR}")
+            string(MAKE_C_IDENTIFIER "${folder}" group)
+            set_source_files_properties("${source}" TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+        endforeach()
+    endforeach()
+    get_property(directories DIRECTORY "${directory}" PROPERTY SUBDIRECTORIES)
+    foreach(inner IN LISTS directories)
+        umber_join_folders("${inner}")
+    endforeach()
+endfunction()
+
+umber_join_folders("${PROJECT_SOURCE_DIR}")
+# GCC takes a file that a unit includes for a header, in which a private type as a member would be a mistake.
+target_compile_options(umber_options INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
