@@ -10,7 +10,7 @@ namespace {
 
 constexpr uint32_t kProofDepth = 6;
 constexpr uint32_t kProofSteps = 64;
-constexpr uint32_t kProofDepth = 3;
+constexpr uint32_t kProofConditionDepth = 3;
 /// How many of a value's facts a step looks at, the latest first.
 constexpr uint32_t kMostFacts = 8;
 
@@ -77,7 +77,7 @@ Value Ranges::initial_value(InstId carried) const {
     return body_.operands(flow_.destination(carried))[flow_.position(carried)];
 }
 
-std::optional<bool> Ranges::decide(Value condition) { return decide(condition, kProofDepth); }
+std::optional<bool> Ranges::decide(Value condition) { return decide(condition, kProofConditionDepth); }
 
 std::optional<bool> Ranges::decide(Value condition, uint32_t depth) {
     if (const std::optional<uint64_t> bits = module_.known_bits(condition)) return *bits != 0;
