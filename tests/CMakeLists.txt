@@ -8,7 +8,14 @@ function(umber_test name)
     target_compile_definitions(${name} PRIVATE UMBER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
     # Optimising GoogleTest's macros takes far longer than running them.
     target_compile_options(${name} PRIVATE $<$<CONFIG:Release,Debug>:-O0>)
-    add_test(NAME ${name} COMMAND ${name})
+    add_test(NAME ${name} COMMAND ${name} "--gtest_filter=-NewerDriver*")
+endfunction()
+
+# Runs those of a program's tests that need the newer lavapipe: see harness/newer_driver.h.
+function(umber_test_on_newer_driver name)
+    add_test(NAME ${name}_newer_driver
+             COMMAND "${PROJECT_SOURCE_DIR}/tools/with_newer_driver.sh" $<TARGET_FILE:${name}> "--gtest_filter=NewerDriver*")
+    set_tests_properties(${name}_newer_driver PROPERTIES LABELS newer SKIP_RETURN_CODE 77)
 endfunction()
 
 file(GLOB_RECURSE suites CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)

@@ -141,7 +141,7 @@ void Device::choose_device() {
 }
 
 void Device::create_device() {
-    const DeviceFeatures features(vk_, physical_, properties_.apiVersion);
+    const DeviceFeatures features(vk_, physical_, std::min(properties_.apiVersion, kHighestVersion));
     features_ = features.names();
     const float priority = 1;
     const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
@@ -171,17 +171,26 @@ bool Device::has_feature(std::string_view name) const {
     return std::find(features_.begin(), features_.end(), name) != features_.end();
 }
 
+PFN_vkVoidFunction Device::find_function(const char* name) const { return open_loader()(instance_, name); }
+
 void Device::require_support(const Shader& shader) const {
     const auto minor = static_cast<uint32_t>(shader.environment);
     if (minor > VK_API_VERSION_MINOR(properties_.apiVersion)) {
         lacks(format("Vulkan 1.{}, which `{}` needs", minor, shader.entry->name));
     }
     for (const spirv::Feature feature : shader.features) {
-        const std::string_view name = spirv::info(feature).vulkan_name;
-        if (!name.empty() && !has_feature(name)) {
-            lacks(format("the feature `{}`, which `{}` needs", name, shader.entry->name));
-        }
+        const std::string user = format("`{}`", shader.entry->name);
+        require_feature(spirv::info(feature).vulkan_name, user);
+        require_feature(spirv::info(feature).vulkan_extension, user);
     }
+}
+
+void Device::require_feature(std::string_view name, std::string_view user) const {
+    if (name.empty() || has_feature(name)) return;
+    const bool is_extension = name.starts_with("SPV_") || (name.starts_with("VK_") && !name.ends_with("_BIT"));
+    const std::string need = format("the {} `{}`, which {} needs", is_extension ? "extension" : "feature", name, user);
+    if (is_known_feature(name)) lacks(need);
+    throw Error(Error::Kind::Unsupported, format("the launcher lacks {}; run it from a host of your own", need));
 }
 
 void Device::require_within(uint64_t wanted, uint64_t limit, std::string_view what) const {

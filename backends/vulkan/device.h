@@ -48,11 +48,23 @@ public:
     const std::string& name() const { return name_; }
     const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }
     VkFormatProperties format_properties(VkFormat format) const;
-    /// By the name of its member in Vulkan's structs.
+    /// By the name of a member of Vulkan's feature or property structs, or of a Vulkan or SPIR-V extension.
     bool has_feature(std::string_view name) const;
+    /// One of the structs that extend `VkPhysicalDeviceProperties2`, whose extension the device must have.
+    template <class Properties>
+    Properties properties(VkStructureType type) const {
+        Properties wanted{type};
+        VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &wanted};
+        vk_.GetPhysicalDeviceProperties2(physical_, &all);
+        return wanted;
+    }
+    /// A function that our headers lack, such as `vkGetPhysicalDeviceCooperativeMatrixPropertiesKHR`.
+    PFN_vkVoidFunction find_function(const char* name) const;
 
     /// Throws unless the device has the version and features that `shader` needs.
     void require_support(const Shader& shader) const;
+    /// Throws unless the device has what `has_feature` calls `name`, if that is not empty. `user` needs it.
+    void require_feature(std::string_view name, std::string_view user) const;
     /// Throws if `wanted` exceeds `limit`. `what` finishes "the number of ...".
     void require_within(uint64_t wanted, uint64_t limit, std::string_view what) const;
     [[noreturn]] void lacks(std::string_view what) const;

@@ -1,107 +1,151 @@
 #include "backends/vulkan/device_features.h"
 
-namespace umber::vulkan {
+#include <algorithm>
+#include <cstring>
 
-DeviceFeatures::DeviceFeatures(const Functions& vk, VkPhysicalDevice device, uint32_t version) : version_(version) {
+namespace umber::vulkan {
+namespace {
+
+struct DeviceProperties {
+    VkPhysicalDeviceSubgroupProperties subgroups{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    VkPhysicalDeviceFloatControlsProperties floats{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
+};
+
+/// What a device states among its properties, so that nothing need be enabled, and whether it holds.
+std::vector<std::pair<std::string_view, bool>> stated_properties(const DeviceProperties& properties) {
+    const auto& [subgroups, floats] = properties;
+    // clang-format off
+#define UMBER_MEMBER(properties, name) {#name, (properties).name == VK_TRUE}
+#define UMBER_FLOATS(name) UMBER_MEMBER(floats, name##16), UMBER_MEMBER(floats, name##32), UMBER_MEMBER(floats, name##64)
+#define UMBER_OPERATIONS(bit) {#bit, (subgroups.supportedOperations & (bit)) != 0}
+#define UMBER_STAGE(name, bit) {"subgroup operations in " name " shaders", (subgroups.supportedStages & (bit)) != 0}
+    return {
+        UMBER_FLOATS(shaderSignedZeroInfNanPreserveFloat),
+        UMBER_FLOATS(shaderDenormPreserveFloat),
+        UMBER_FLOATS(shaderDenormFlushToZeroFloat),
+        UMBER_FLOATS(shaderRoundingModeRTEFloat),
+        UMBER_FLOATS(shaderRoundingModeRTZFloat),
+        UMBER_MEMBER(subgroups, quadOperationsInAllStages),
+        UMBER_OPERATIONS(VK_SUBGROUP_FEATURE_BASIC_BIT),
+        UMBER_OPERATIONS(VK_SUBGROUP_FEATURE_VOTE_BIT),
+        UMBER_OPERATIONS(VK_SUBGROUP_FEATURE_ARITHMETIC_BIT),
+        UMBER_OPERATIONS(VK_SUBGROUP_FEATURE_BALLOT_BIT),
+        UMBER_OPERATIONS(VK_SUBGROUP_FEATURE_SHUFFLE_BIT),
+        UMBER_OPERATIONS(VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT),
+        UMBER_OPERATIONS(VK_SUBGROUP_FEATURE_CLUSTERED_BIT),
+        UMBER_OPERATIONS(VK_SUBGROUP_FEATURE_QUAD_BIT),
+        UMBER_STAGE("vertex", VK_SHADER_STAGE_VERTEX_BIT),
+        UMBER_STAGE("tessellation control", VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT),
+        UMBER_STAGE("tessellation evaluation", VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT),
+        UMBER_STAGE("geometry", VK_SHADER_STAGE_GEOMETRY_BIT),
+        UMBER_STAGE("fragment", VK_SHADER_STAGE_FRAGMENT_BIT),
+        UMBER_STAGE("task", VK_SHADER_STAGE_TASK_BIT_EXT),
+        UMBER_STAGE("mesh", VK_SHADER_STAGE_MESH_BIT_EXT),
+        UMBER_STAGE("ray generation", VK_SHADER_STAGE_RAYGEN_BIT_KHR),
+        UMBER_STAGE("closest-hit", VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR),
+        UMBER_STAGE("any-hit", VK_SHADER_STAGE_ANY_HIT_BIT_KHR),
+        UMBER_STAGE("miss", VK_SHADER_STAGE_MISS_BIT_KHR),
+        UMBER_STAGE("intersection", VK_SHADER_STAGE_INTERSECTION_BIT_KHR),
+        UMBER_STAGE("callable", VK_SHADER_STAGE_CALLABLE_BIT_KHR),
+    };
+#undef UMBER_STAGE
+#undef UMBER_OPERATIONS
+#undef UMBER_FLOATS
+#undef UMBER_MEMBER
+    // clang-format on
+}
+
+}  // namespace
+
+uint8_t* DeviceFeatures::Chain::add(VkStructureType type, size_t size) {
+    for (std::vector<VkBaseOutStructure>& known : structs_) {
+        if (known[0].sType == type) return reinterpret_cast<uint8_t*>(known.data());
+    }
+    VkBaseOutStructure* last = structs_.empty() ? nullptr : structs_.back().data();
+    VkBaseOutStructure* added = structs_.emplace_back(size / sizeof(VkBaseOutStructure) + 1).data();
+    added->sType = type;
+    if (last != nullptr) last->pNext = added;
+    first_ = structs_.front().data();
+    return reinterpret_cast<uint8_t*>(added);
+}
+
+DeviceFeatures::DeviceFeatures(const Functions& vk, VkPhysicalDevice device, uint32_t version) {
     uint32_t count = 0;
     check(vk.EnumerateDeviceExtensionProperties(device, nullptr, &count, nullptr), "list its extensions");
     available_.resize(count);
     check(vk.EnumerateDeviceExtensionProperties(device, nullptr, &count, available_.data()), "list its extensions");
 
-    link(storage16_, VK_API_VERSION_1_1, VK_KHR_16BIT_STORAGE_EXTENSION_NAME);
-    link(storage8_, VK_API_VERSION_1_2, VK_KHR_8BIT_STORAGE_EXTENSION_NAME);
-    link(narrow_, VK_API_VERSION_1_2, VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME);
-    link(scalar_, VK_API_VERSION_1_2, VK_EXT_SCALAR_BLOCK_LAYOUT_EXTENSION_NAME);
-    link(uniform_, VK_API_VERSION_1_2, VK_KHR_UNIFORM_BUFFER_STANDARD_LAYOUT_EXTENSION_NAME);
-    link(atomics_, VK_API_VERSION_1_2, VK_KHR_SHADER_ATOMIC_INT64_EXTENSION_NAME);
-    link(subgroup_types_, VK_API_VERSION_1_2, VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME);
-    link(demote_, VK_API_VERSION_1_3, VK_EXT_SHADER_DEMOTE_TO_HELPER_INVOCATION_EXTENSION_NAME);
-    link(maintenance_, VK_API_VERSION_1_3, VK_KHR_MAINTENANCE_4_EXTENSION_NAME);
-    // With this and `robustBufferAccess`, an index out of range cannot take a CPU driver down.
-    link(robust_, VK_API_VERSION_1_3, VK_EXT_IMAGE_ROBUSTNESS_EXTENSION_NAME);
-    offers(VK_API_VERSION_1_3, VK_KHR_SHADER_NON_SEMANTIC_INFO_EXTENSION_NAME);
-    vk.GetPhysicalDeviceFeatures2(device, &core_);
+    ask_for({VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, sizeof(VkPhysicalDeviceFeatures2), core_features()}, false);
+    for (const Extension& extension : known_extensions()) {
+        const bool is_core = version >= extension.core_in;
+        if (!is_core && !enable(extension.name)) continue;
+        names_.insert(names_.end(), {extension.name, extension.spirv_name});
+        if (!extension.features.members.empty()) {
+            ask_for(extension.features, is_core && extension.core_in == VK_API_VERSION_1_2);
+        }
+    }
+    for (const spirv::FeatureInfo& row : spirv::kFeatureTable) {
+        const bool is_present = std::ranges::find(names_, row.vulkan_extension) != names_.end();
+        if (!is_present && enable(row.vulkan_extension)) {
+            names_.insert(names_.end(), {row.vulkan_extension, row.spirv_extension});
+        }
+    }
 
-    if (offers(VK_API_VERSION_1_2, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME)) subgroups_.pNext = &floats_;
-    VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &subgroups_};
-    vk.GetPhysicalDeviceProperties2(device, &properties);
+    vk.GetPhysicalDeviceFeatures2(device, static_cast<VkPhysicalDeviceFeatures2*>(offered_.first()));
+    for (const Flag& flag : flags_) {
+        std::memcpy(flag.wanted, flag.offered, sizeof(VkBool32));
+        if (load_bits(flag.offered, sizeof(VkBool32)) == VK_TRUE) names_.push_back(flag.name);
+    }
+    name_properties(vk, device);
+    std::erase(names_, "");
 }
 
-bool DeviceFeatures::offers(uint32_t core_version, const char* extension) {
-    if (version_ >= core_version) return true;
+bool DeviceFeatures::enable(std::string_view extension) {
     for (const VkExtensionProperties& available : available_) {
-        if (std::string_view(available.extensionName) != extension) continue;
-        extensions_.push_back(extension);
+        const char* name = available.extensionName;
+        if (name != extension) continue;
+        if (std::ranges::find(extensions_, name) == extensions_.end()) extensions_.push_back(name);
         return true;
     }
     return false;
 }
 
-template <class Features>
-void DeviceFeatures::link(Features& features, uint32_t core_version, const char* extension) {
-    if (!offers(core_version, extension)) return;
-    features.pNext = core_.pNext;
-    core_.pNext = &features;
+void DeviceFeatures::ask_for(const FeatureStruct& features, bool is_in_1_2) {
+    const VkStructureType type = is_in_1_2 ? VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES : features.type;
+    const size_t size = is_in_1_2 ? sizeof(VkPhysicalDeviceVulkan12Features) : features.size;
+    const uint8_t* offered = offered_.add(type, size);
+    uint8_t* wanted = wanted_.add(type, size);
+    for (const FeatureMember& member : features.members) {
+        const size_t offset = is_in_1_2 ? member.offset_in_1_2 : member.offset;
+        flags_.push_back({member.name, offered + offset, wanted + offset});
+    }
 }
 
-std::vector<std::string_view> DeviceFeatures::names() const {
-#define UMBER_MEMBER(features, name) \
-    { #name, (features).name }
-#define UMBER_SUBGROUP_BIT(bit) \
-    { #bit, (subgroups_.supportedOperations & (bit)) != 0 }
-    const auto has_subgroups_in = [&](spirv::Feature feature, VkShaderStageFlags stage) {
-        return std::pair(spirv::info(feature).vulkan_name, (subgroups_.supportedStages & stage) != 0);
-    };
-    const std::pair<std::string_view, VkBool32> members[] = {
-        UMBER_MEMBER(core_.features, shaderInt16),
-        UMBER_MEMBER(core_.features, shaderInt64),
-        UMBER_MEMBER(core_.features, shaderFloat64),
-        UMBER_MEMBER(core_.features, vertexPipelineStoresAndAtomics),
-        UMBER_MEMBER(core_.features, fragmentStoresAndAtomics),
-        UMBER_MEMBER(core_.features, imageCubeArray),
-        UMBER_MEMBER(core_.features, independentBlend),
-        UMBER_MEMBER(core_.features, sampleRateShading),
-        UMBER_MEMBER(core_.features, shaderStorageImageExtendedFormats),
-        UMBER_MEMBER(core_.features, shaderStorageImageReadWithoutFormat),
-        UMBER_MEMBER(core_.features, shaderStorageImageWriteWithoutFormat),
-        UMBER_MEMBER(storage16_, storageBuffer16BitAccess),
-        UMBER_MEMBER(storage16_, uniformAndStorageBuffer16BitAccess),
-        UMBER_MEMBER(storage16_, storagePushConstant16),
-        UMBER_MEMBER(storage16_, storageInputOutput16),
-        UMBER_MEMBER(storage8_, storageBuffer8BitAccess),
-        UMBER_MEMBER(storage8_, uniformAndStorageBuffer8BitAccess),
-        UMBER_MEMBER(storage8_, storagePushConstant8),
-        UMBER_MEMBER(narrow_, shaderInt8),
-        UMBER_MEMBER(narrow_, shaderFloat16),
-        UMBER_MEMBER(scalar_, scalarBlockLayout),
-        UMBER_MEMBER(uniform_, uniformBufferStandardLayout),
-        UMBER_MEMBER(atomics_, shaderBufferInt64Atomics),
-        UMBER_MEMBER(atomics_, shaderSharedInt64Atomics),
-        UMBER_MEMBER(demote_, shaderDemoteToHelperInvocation),
-        UMBER_MEMBER(maintenance_, maintenance4),
-        UMBER_MEMBER(floats_, shaderSignedZeroInfNanPreserveFloat16),
-        UMBER_MEMBER(floats_, shaderSignedZeroInfNanPreserveFloat32),
-        UMBER_MEMBER(floats_, shaderSignedZeroInfNanPreserveFloat64),
-        UMBER_MEMBER(subgroup_types_, shaderSubgroupExtendedTypes),
-        UMBER_MEMBER(subgroups_, quadOperationsInAllStages),
-        UMBER_SUBGROUP_BIT(VK_SUBGROUP_FEATURE_BASIC_BIT),
-        UMBER_SUBGROUP_BIT(VK_SUBGROUP_FEATURE_VOTE_BIT),
-        UMBER_SUBGROUP_BIT(VK_SUBGROUP_FEATURE_ARITHMETIC_BIT),
-        UMBER_SUBGROUP_BIT(VK_SUBGROUP_FEATURE_BALLOT_BIT),
-        UMBER_SUBGROUP_BIT(VK_SUBGROUP_FEATURE_SHUFFLE_BIT),
-        UMBER_SUBGROUP_BIT(VK_SUBGROUP_FEATURE_SHUFFLE_RELATIVE_BIT),
-        UMBER_SUBGROUP_BIT(VK_SUBGROUP_FEATURE_CLUSTERED_BIT),
-        UMBER_SUBGROUP_BIT(VK_SUBGROUP_FEATURE_QUAD_BIT),
-        has_subgroups_in(spirv::Feature::VertexSubgroups, VK_SHADER_STAGE_VERTEX_BIT),
-        has_subgroups_in(spirv::Feature::FragmentSubgroups, VK_SHADER_STAGE_FRAGMENT_BIT),
-    };
-#undef UMBER_SUBGROUP_BIT
-#undef UMBER_MEMBER
-    std::vector<std::string_view> names;
-    for (const auto& [name, is_present] : members) {
-        if (is_present == VK_TRUE) names.push_back(name);
+void DeviceFeatures::name_properties(const Functions& vk, VkPhysicalDevice device) {
+    DeviceProperties properties;
+    if (std::ranges::find(names_, VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME) != names_.end()) {
+        properties.subgroups.pNext = &properties.floats;
     }
-    return names;
+    VkPhysicalDeviceProperties2 all{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &properties.subgroups};
+    vk.GetPhysicalDeviceProperties2(device, &all);
+    for (const auto& [name, holds] : stated_properties(properties)) {
+        if (holds) names_.push_back(name);
+    }
+}
+
+bool is_known_feature(std::string_view name) {
+    const auto lists = [&](const std::vector<FeatureMember>& members) {
+        return std::ranges::find(members, name, &FeatureMember::name) != members.end();
+    };
+    const auto is_extension = [&](const Extension& extension) {
+        return extension.name == name || extension.spirv_name == name || lists(extension.features.members);
+    };
+    const auto is_row = [&](const spirv::FeatureInfo& row) {
+        return row.vulkan_extension == name || row.spirv_extension == name;
+    };
+    return lists(core_features()) || std::ranges::any_of(known_extensions(), is_extension) ||
+           std::ranges::any_of(spirv::kFeatureTable, is_row) ||
+           std::ranges::any_of(stated_properties({}), [&](const auto& property) { return property.first == name; });
 }
 
 }  // namespace umber::vulkan

@@ -1,47 +1,57 @@
 #pragma once
 
-#include "backends/vulkan/device.h"
+#include <deque>
+
+#include "backends/vulkan/feature_table.h"
 
 namespace umber::vulkan {
 
-/// Those features of a device that a module may need, as `vkCreateDevice` takes them. Each has a struct of its own,
-/// which serves whether it is core or comes from an extension.
+/// What a device has of the launcher's table and of `spirv/features.def`, as `vkCreateDevice` takes it.
 class DeviceFeatures {
 public:
     DeviceFeatures(const Functions& vk, VkPhysicalDevice device, uint32_t version);
     DeviceFeatures(const DeviceFeatures&) = delete;
     DeviceFeatures& operator=(const DeviceFeatures&) = delete;
 
-    const void* chain() const { return &core_; }
+    const void* chain() const { return wanted_.first(); }
     const std::vector<const char*>& extensions() const { return extensions_; }
-    std::vector<std::string_view> names() const;
+    /// Of features, properties, and Vulkan and SPIR-V extensions, those that became core included.
+    const std::vector<std::string_view>& names() const { return names_; }
 
 private:
-    /// Whether the device has something that became core in `core_version`. Enables the extension if that is needed.
-    bool offers(uint32_t core_version, const char* extension);
-    template <class Features>
-    void link(Features& features, uint32_t core_version, const char* extension);
+    /// Zeroed structs, each linked to the next.
+    class Chain {
+    public:
+        /// Adds the struct unless it is there already.
+        uint8_t* add(VkStructureType type, size_t size);
+        void* first() const { return first_; }
 
-    uint32_t version_;
+    private:
+        std::deque<std::vector<VkBaseOutStructure>> structs_;
+        void* first_ = nullptr;
+    };
+
+    /// A member, in the struct that the device fills in and in the one that enables it.
+    struct Flag {
+        std::string_view name;
+        const uint8_t* offered;
+        uint8_t* wanted;
+    };
+
+    /// Whether the device offers the extension, which is then enabled.
+    bool enable(std::string_view extension);
+    void ask_for(const FeatureStruct& features, bool is_in_1_2);
+    void name_properties(const Functions& vk, VkPhysicalDevice device);
+
     std::vector<VkExtensionProperties> available_;
     std::vector<const char*> extensions_;
-
-    VkPhysicalDeviceFeatures2 core_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
-    VkPhysicalDevice16BitStorageFeatures storage16_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
-    VkPhysicalDevice8BitStorageFeatures storage8_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES};
-    VkPhysicalDeviceShaderFloat16Int8Features narrow_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES};
-    VkPhysicalDeviceScalarBlockLayoutFeatures scalar_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES};
-    VkPhysicalDeviceUniformBufferStandardLayoutFeatures uniform_{
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_UNIFORM_BUFFER_STANDARD_LAYOUT_FEATURES};
-    VkPhysicalDeviceShaderAtomicInt64Features atomics_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES};
-    VkPhysicalDeviceShaderDemoteToHelperInvocationFeatures demote_{
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DEMOTE_TO_HELPER_INVOCATION_FEATURES};
-    VkPhysicalDeviceMaintenance4Features maintenance_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_4_FEATURES};
-    VkPhysicalDeviceImageRobustnessFeatures robust_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_IMAGE_ROBUSTNESS_FEATURES};
-    VkPhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroup_types_{
-        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_EXTENDED_TYPES_FEATURES};
-    VkPhysicalDeviceSubgroupProperties subgroups_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
-    VkPhysicalDeviceFloatControlsProperties floats_{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES};
+    std::vector<std::string_view> names_;
+    Chain offered_;
+    Chain wanted_;
+    std::vector<Flag> flags_;
 };
+
+/// Whether `DeviceFeatures::names` holds this name on some device.
+bool is_known_feature(std::string_view name);
 
 }  // namespace umber::vulkan

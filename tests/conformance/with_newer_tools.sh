@@ -13,17 +13,7 @@ if [[ ! -x $UMBER_NEWER_TOOLS/bin/spirv-val ]]; then
     exit 77
 fi
 
-if [[ $mode == driver ]]; then
-    drivers=("$UMBER_NEWER_TOOLS"/share/vulkan/icd.d/lvp_icd.*.json)
-    # The layer's manifest names its library without a folder, which would find Debian's.
-    layers=$(mktemp -d)
-    trap 'rm -rf "$layers"' EXIT
-    sed "s|\"libVkLayer|\"$UMBER_NEWER_TOOLS/lib/libVkLayer|" \
-        "$UMBER_NEWER_TOOLS/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json" >"$layers/validation.json"
-    # Implicit layers from Debian's Mesa would bring in a libstdc++ that is too old for these.
-    NODEVICE_SELECT=1 VK_ICD_FILENAMES=${drivers[0]} VK_LAYER_PATH=$layers "$program" --checks off --no-text "$@"
-    exit
-fi
+[[ $mode != driver ]] || exec tools/with_newer_driver.sh "$program" --checks off --no-text "$@"
 
 modules=$(mktemp -d)
 trap 'rm -rf "$modules"' EXIT

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 #include <stb/stb_image.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdlib>
@@ -10,9 +11,11 @@
 #include <fstream>
 #include <numeric>
 #include <random>
+#include <regex>
 
 #include "ir/support/format.h"
 #include "tests/harness/case_files.h"
+#include "tests/harness/newer_driver.h"
 #include "tools/lib/runner.h"
 
 namespace umber {
@@ -51,28 +54,47 @@ void expect_same_picture(const std::string& shown_path, const std::string& drawn
     EXPECT_LT(different, shown.size() / 100) << shown_path << " is not what its command draws";
 }
 
-TEST(Examples, TheCommandsOfTheirPageDrawItsPictures) {
+/// Runs the page's blocks that start with `fence`. A picture is the work of the first block to name it.
+void check_gallery(std::string_view fence) {
+    const std::string page = harness::read_file(std::string(kFolder) + "/README.md");
+    std::vector<std::string_view> blocks = harness::split(page, "```");
+    std::erase_if(blocks, [](std::string_view block) { return !block.starts_with("sh"); });
+
     std::string scratch = testing::TempDir() + "umber-examples-XXXXXX";
     ASSERT_NE(mkdtemp(scratch.data()), nullptr);
-    for (const std::string& path : harness::find_files(kFolder, ".umb")) {
+    std::vector<std::string> pictures;
+    for (const std::string& path : harness::find_files(kFolder, "")) {
+        if (path.ends_with(".png")) {
+            const std::regex word(format(R"([\s=]{}\b)", fs::path(path).filename().string()));
+            const auto maker = std::ranges::find_if(
+                blocks, [&](std::string_view block) { return std::regex_search(block.begin(), block.end(), word); });
+            ASSERT_NE(maker, blocks.end()) << "no command draws " << path;
+            if (maker->starts_with(fence)) {
+                pictures.push_back(path);
+                continue;
+            }
+        }
         const fs::path copy = scratch / fs::relative(path, kFolder);
         fs::create_directories(copy.parent_path());
         fs::copy(path, copy);
     }
 
     std::string script = "set -e\ncd \"$(dirname \"$0\")\"\nPATH=\"" UMBER_COMMAND_DIR ":$PATH\"\n";
-    const std::string page = harness::read_file(std::string(kFolder) + "/README.md");
-    for (const std::string_view block : harness::split(page, "```")) {
-        if (block.starts_with("sh\n")) script += block.substr(2);
+    for (const std::string_view block : blocks) {
+        if (block.starts_with(fence)) script += block.substr(fence.size());
     }
     std::ofstream(scratch + "/commands.sh") << script;
     ASSERT_EQ(std::system(("sh '" + scratch + "/commands.sh'").c_str()), 0);
 
-    const std::vector<std::string> pictures = harness::find_files(kFolder, ".png");
     EXPECT_FALSE(pictures.empty());
     for (const std::string& path : pictures) expect_same_picture(path, scratch / fs::path(path).filename());
     fs::remove_all(scratch);
 }
+
+TEST(Examples, TheCommandsOfTheirPageDrawItsPictures) { check_gallery("sh\n"); }
+
+using harness::NewerDriver;
+TEST_F(NewerDriver, TheCommandsOfTheExamplesDrawTheirPictures) { check_gallery("sh newer\n"); }
 
 TEST(Examples, HaveNoWarnings) {
     for (const std::string& path : harness::find_files(kFolder, ".umb")) {
