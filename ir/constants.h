@@ -9,7 +9,7 @@ namespace umber::ir {
 enum class ConstantKind : uint8_t {
     Scalar,
     Composite,  ///< One part per member. Parts may be undefined, but are never specialization constants.
-    Zero,       ///< An array of zeros, which needs no parts however long it is. No other type uses this form.
+    Zero,       ///< An array or cooperative matrix of zeros, which needs no parts however large it is.
     Undefined,  ///< Any value of the type. An undefined pointer leads nowhere and is never followed.
     Spec,       ///< A scalar that the pipeline may replace. Nothing folds it.
     SpecOp,     ///< Integer arithmetic on specialization constants, as an array length or workgroup size needs.

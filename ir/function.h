@@ -81,6 +81,7 @@ struct Inst {
     InstId construct() const { return InstId(immediate); }
     FunctionId callee() const { return FunctionId(immediate); }
     Symbol name() const { return Symbol(immediate); }
+    DeclarationId declaration() const { return DeclarationId(immediate); }
 };
 
 struct Body {

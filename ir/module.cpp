@@ -16,6 +16,7 @@ Module Module::copy_of(std::shared_ptr<const Module> original) {
     copy.functions = original->functions;
     copy.also_checked = original->also_checked;
     copy.entry_points = original->entry_points;
+    copy.declarations = original->declarations;
     copy.original_ = std::move(original);
     return copy;
 }
@@ -23,6 +24,13 @@ Module Module::copy_of(std::shared_ptr<const Module> original) {
 GlobalId Module::add_global(Global global) {
     global.pointer_type = types.pointer(global.type);
     return globals.push(global);
+}
+
+DeclarationId Module::declare(SpirvDeclaration declaration) {
+    for (const DeclarationId id : declarations.ids()) {
+        if (declarations[id] == declaration) return id;
+    }
+    return declarations.push(std::move(declaration));
 }
 
 ConstantId Module::scalar(TypeId type, uint64_t bits) {
@@ -52,7 +60,9 @@ ConstantId Module::splat(TypeId type, ConstantId part) {
 
 ConstantId Module::zero(TypeId type) {
     if (types[type].is_scalar()) return scalar(type, 0);
-    if (types[type].kind == TypeKind::Array) return constants.intern({.kind = ConstantKind::Zero, .type = type});
+    if (types[type].kind == TypeKind::Array || types[type].kind == TypeKind::CooperativeMatrix) {
+        return constants.intern({.kind = ConstantKind::Zero, .type = type});
+    }
     if (const ConstantId* known = zeros_.find(type.index)) return *known;
     // A pointer has no members, so it comes out undefined.
     SmallVector<ConstantId> parts;

@@ -13,6 +13,7 @@
 
 #include "ir/builtin.h"
 #include "ir/function.h"
+#include "ir/spirv_declaration.h"
 
 namespace umber::ir {
 
@@ -86,12 +87,15 @@ struct Module {
     IdVector<FunctionId, Function> functions;
     std::vector<FunctionId> also_checked;
     std::vector<EntryPoint> entry_points;
+    IdVector<DeclarationId, SpirvDeclaration> declarations;
 
     /// A copy to change. It shares the names, types and constants of `original`, which must not change any more, so
     /// any number of threads may do this at once.
     static Module copy_of(std::shared_ptr<const Module> original);
 
     GlobalId add_global(Global global);
+    /// Gives the id of an equal declaration, if there is one.
+    DeclarationId declare(SpirvDeclaration declaration);
     /// Void for none.
     TypeId type_of(const Body& body, Value value) const {
         if (const InstId inst = value.inst()) return body[inst].type;

@@ -28,8 +28,9 @@ enum class OpShape : uint8_t {
     Pack4,
     Unpack2,  ///< (u32) -> two f32
     Unpack4,
-    Atomic,    ///< (pointer to T, T) -> T
-    Subgroup,  ///< An op on the subgroup; `ops.def` gives each one's rule.
+    Atomic,       ///< (pointer to T, T) -> T
+    Subgroup,     ///< An op on the subgroup; `ops.def` gives each one's rule.
+    Cooperative,  ///< An op on cooperative matrices, likewise.
 };
 
 /// The flags of an op that only some stages have. They are the stages that lack it, above the 32 bits of the others.

@@ -18,11 +18,13 @@ uint64_t hash_of(const Type& type) {
 bool are_equal(const Type& a, const Type& b) {
     return a.kind == b.kind && a.bits == b.bits && a.element == b.element && a.count == b.count && a.name == b.name &&
            a.spec_length == b.spec_length && a.is_comparison == b.is_comparison && a.image == b.image &&
+           a.cooperative == b.cooperative && a.declaration == b.declaration &&
            std::equal(a.fields.begin(), a.fields.end(), b.fields.begin(), b.fields.end());
 }
 
 void add_members(Type& aggregate, const Type& member, uint32_t count) {
     aggregate.has_pointer |= member.has_pointer;
+    aggregate.is_opaque |= member.is_opaque;
     aggregate.is_unsized |= member.is_unsized;
     aggregate.is_specialized |= member.is_specialized;
     if (aggregate.kind > TypeKind::Matrix) aggregate.depth = std::max(aggregate.depth, member.depth + 1);
@@ -72,6 +74,14 @@ TypeId TypeTable::enumeration(Symbol name, List<Field> fields) {
 
 TypeId TypeTable::pointer(TypeId target) { return intern({.kind = TypeKind::Pointer, .element = target}); }
 
+TypeId TypeTable::cooperative_matrix(TypeId scalar, MatrixShape shape) {
+    return intern({.kind = TypeKind::CooperativeMatrix, .element = scalar, .cooperative = shape});
+}
+
+TypeId TypeTable::declared(DeclarationId declaration, Symbol name, TypeId operand) {
+    return intern({.kind = TypeKind::Declared, .element = operand, .name = name, .declaration = declaration});
+}
+
 TypeId TypeTable::image(TypeId texel_scalar, ImageShape shape) {
     return intern({.kind = TypeKind::Image, .image = shape, .element = texel_scalar});
 }
@@ -120,6 +130,12 @@ void TypeTable::derive_properties(Type& type) const {
         type.has_pointer = true;
         type.scalar_count = 1;
         type.depth = types_[type.element]->depth + 1;
+    } else if (type.kind == TypeKind::CooperativeMatrix || type.kind == TypeKind::Declared) {
+        // What one lane of the smallest subgroup holds.
+        constexpr uint32_t kFewestLanes = 4;
+        const uint32_t elements = uint32_t{type.cooperative.rows} * type.cooperative.columns;
+        type.scalar_count = std::max(1U, (elements + kFewestLanes - 1) / kFewestLanes);
+        type.is_opaque = true;
     } else if (!type.is_handle()) {
         type.is_unsized = type.kind == TypeKind::UnsizedArray;
         type.is_specialized = static_cast<bool>(type.spec_length);

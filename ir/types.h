@@ -13,6 +13,7 @@ namespace umber::ir {
 
 using TypeId = Id<struct TypeTag>;
 using ConstantId = Id<struct ConstantTag>;
+using DeclarationId = Id<struct DeclarationTag>;
 
 enum class TypeKind : uint8_t {
     Void,
@@ -29,7 +30,9 @@ enum class TypeKind : uint8_t {
     /// In registers and local memory the payloads lie side by side; in a buffer they overlap.
     Enum,
     Pointer,
-    Image,  ///< Like the next two, only behind a pointer. That pointer is the handle which image ops take.
+    CooperativeMatrix,  ///< Spread over the lanes of a subgroup. Like the next, only for values and local variables.
+    Declared,           ///< By `#[spirv]`.
+    Image,              ///< Like the next two, only behind a pointer. That pointer is the handle which image ops take.
     Sampler,
     SampledImage,  ///< An image combined with its sampler.
 };
@@ -50,6 +53,17 @@ struct ImageShape {
     ImageFormat format = ImageFormat::Unknown;  ///< Of a storage image.
 
     bool operator==(const ImageShape&) const = default;
+};
+
+/// The place of a cooperative matrix in `a * b + accumulator`, numbered as in SPIR-V.
+enum class MatrixUse : uint8_t { A, B, Accumulator };
+
+struct MatrixShape {
+    uint16_t rows = 0;
+    uint16_t columns = 0;
+    MatrixUse use = MatrixUse::A;
+
+    bool operator==(const MatrixShape&) const = default;
 };
 
 struct Field {
@@ -74,10 +88,13 @@ struct Type {
     ConstantId spec_length;  ///< Set if specialization decides an array's length; `count` is then its default.
     Symbol name;             ///< Of a struct or enum; none for a tuple.
     List<Field> fields;
+    MatrixShape cooperative;    ///< Of a cooperative matrix, whose `element` is its scalar.
+    DeclarationId declaration;  ///< Of a declared type, whose `element` is its type operand, if it has one.
 
     // The table computes these as well.
     bool is_unsized = false;      ///< Whether it is, or ends in, an unsized array.
     bool is_specialized = false;  ///< Whether it is or holds an array with a `spec_length`.
+    bool is_opaque = false;       ///< Whether it is or holds a cooperative matrix or a declared type.
     uint32_t depth = 0;           ///< Of the arrays, structs, enums and pointers nested in it, itself included.
     uint32_t scalar_count = 0;    ///< The scalars and pointers in a value, up to `UINT32_MAX`.
 
@@ -109,6 +126,8 @@ public:
     TypeId structure(Symbol name, List<Field> fields);
     TypeId enumeration(Symbol name, List<Field> fields);
     TypeId pointer(TypeId target);
+    TypeId cooperative_matrix(TypeId scalar, MatrixShape shape);
+    TypeId declared(DeclarationId declaration, Symbol name, TypeId operand = {});
     TypeId image(TypeId texel_scalar, ImageShape shape);
     TypeId sampler(bool is_comparison);
     TypeId sampled_image(TypeId image);

@@ -152,10 +152,45 @@ struct WorkgroupMemory {
     std::vector<Formula> lengths;
 };
 
+/// A scalar of a cooperative matrix.
+struct ScalarType {
+    ir::TypeKind kind = ir::TypeKind::Float;
+    uint32_t bits = 32;
+
+    bool operator==(const ScalarType&) const = default;
+};
+
+struct CooperativeMatrix {
+    ScalarType element;
+    ir::MatrixShape shape;
+
+    bool operator==(const CooperativeMatrix&) const = default;
+};
+
+struct MatrixProduct {
+    CooperativeMatrix a, b, accumulator;
+    bool saturates = false;
+
+    bool operator==(const MatrixProduct&) const = default;
+};
+
+/// What a SPIR-V module asks of a device, besides its `spirv::Feature`s.
+struct ModuleNeeds {
+    std::vector<uint32_t> capabilities;
+    std::vector<std::string> spirv_extensions;
+    std::vector<CooperativeMatrix> matrices;
+    std::vector<MatrixProduct> matrix_products;
+    // Those of Vulkan that `#[spirv]` names.
+    std::vector<std::string> declared_features;
+    std::vector<std::string> declared_extensions;
+};
+
 struct EntryPoint {
     std::string name;    ///< As in the source.
     std::string symbol;  ///< As in the compiled module: `name` or `main`.
     ir::Stage stage = ir::Stage::Compute;
+
+    ModuleNeeds needs;  ///< Of the SPIR-V module that holds it.
 
     /// Whether the rest is filled in, which it is only when reflection is asked for.
     bool is_described = false;

@@ -41,6 +41,9 @@ struct Binary {
     TargetEnvironment environment = TargetEnvironment::Vulkan1_1;
     /// What the device must have, and a launcher enable. Each appears once, in the order of `features.def`.
     std::vector<Feature> features;
+    /// Those of Vulkan that `#[spirv]` names.
+    std::vector<std::string> declared_features;
+    std::vector<std::string> declared_extensions;
 };
 
 /// Reports what the target cannot express. Takes a module that `passes::check` has accepted.
