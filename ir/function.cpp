@@ -12,7 +12,7 @@ IdRange<InstId> Body::results(InstId opener) const {
 Value Body::root_of(Value pointer) const {
     while (const InstId id = pointer.inst()) {
         const Inst& inst = insts[id];
-        if (inst.op != Op::FieldPointer && inst.op != Op::ElementPointer && inst.op != Op::Unsize) break;
+        if (!is_pointer_step(inst.op)) break;
         pointer = operand_pool[inst.first_operand];
     }
     return pointer;

@@ -98,7 +98,7 @@ struct Body {
     IdRange<InstId> carried(InstId loop) const { return {loop.index + 1, loop.index + 1 + insts[loop].operand_count}; }
     /// The `Result` instructions of a construct.
     IdRange<InstId> results(InstId opener) const;
-    /// Where a chain of `field`, `element` and `unsize` starts.
+    /// Where a chain of `field`, `element`, `at_address` and `unsize` starts.
     Value root_of(Value pointer) const;
 };
 

@@ -30,6 +30,7 @@ TypeLayout vector_layout(uint32_t lane_bytes, uint32_t lanes, Layout layout) {
 TypeLayout Layouts::of(TypeId type, Layout layout) {
     const Type& shape = types_[type];
     if (shape.is_scalar()) return {.size = scalar_bytes(shape), .alignment = scalar_bytes(shape)};
+    if (shape.is_address) return vector_layout(kWordBytes, shape.count, Layout::Std430);
     if (shape.kind == TypeKind::Vector) return vector_layout(scalar_bytes(types_[shape.element]), shape.count, layout);
 
     const uint64_t key = pair_key(type.index, static_cast<uint32_t>(layout));

@@ -2,7 +2,7 @@
 //
 // The front end uses pointers freely: it stores them, puts them in structs and returns them. `passes::resolve_views`
 // then brings the module into the *resolved* form, which the optimiser and the back ends need:
-//   - every pointer is a chain of `field` and `element` from a `var`, a global or a parameter;
+//   - every pointer is a chain of `field`, `element` and `at_address` from a `var`, a global or a parameter;
 //   - a pointer argument is a whole `var` or a pointer parameter, and no two of one call are the same;
 //   - nothing else takes, holds or yields a pointer, and there is no `unsize` or `aliased`.
 #pragma once
@@ -27,6 +27,8 @@ enum class AddressSpace : uint8_t {
     Input,
     Output,
     Constant,  ///< A read-only table with an initializer.
+    /// All memory that device addresses reach, seen as an unsized array. `at_address` says where that starts.
+    Device,
 };
 
 /// How a buffer's contents are laid out; see `layout.h`.
@@ -46,6 +48,8 @@ struct Global {
     Layout layout = Layout::None;
     bool is_read_only = false;            ///< Nothing writes it while the shader runs.
     bool has_only_atomic_writes = false;  ///< It would be read-only, but for its atomics.
+    bool is_aliased = false;              ///< Another global of the same binding is a view of the same bytes.
+    bool is_coherent = false;             ///< Every access goes to memory that the whole device shares, past any cache.
     /// A resource that is numbered together with those of the file's other vertex and fragment shaders.
     bool is_graphics_resource = false;
     uint32_t set = 0;

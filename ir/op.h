@@ -81,6 +81,11 @@ constexpr bool has(Op op, uint64_t flags) { return (info(op).flags & flags) == f
 constexpr StageSet stages_of(Op op) { return ~StageSet::from_bits(static_cast<uint32_t>(info(op).flags >> 32)); }
 std::optional<Op> op_named(std::string_view text);
 
+/// Whether `op` makes a pointer from the one that is its first operand.
+constexpr bool is_pointer_step(Op op) { return op >= Op::FieldPointer && op <= Op::Unsize; }
+/// Whether `op` is an atomic on what its first operand points to.
+constexpr bool is_memory_atomic(Op op) { return op >= Op::AtomicLoad && op <= Op::AtomicCompareExchange; }
+
 /// Whether a pipeline can compute `op` from specialization constants that are integers or bools.
 bool can_specialize(Op op);
 

@@ -23,6 +23,9 @@ struct SourceType {
     /// One for each field of `type`, or an array's element. None where the IR's type says all.
     std::vector<SourceTypeId> members;
     std::vector<Variant> variants;
+    /// Of a `Ptr` whose target has a size. The target is also the one member, and may come later in the list.
+    TypeId pointee;
+    Layout pointee_layout = Layout::None;
 };
 
 struct SourceConstant {

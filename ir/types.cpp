@@ -17,8 +17,8 @@ uint64_t hash_of(const Type& type) {
 
 bool are_equal(const Type& a, const Type& b) {
     return a.kind == b.kind && a.bits == b.bits && a.element == b.element && a.count == b.count && a.name == b.name &&
-           a.spec_length == b.spec_length && a.is_comparison == b.is_comparison && a.image == b.image &&
-           a.cooperative == b.cooperative && a.declaration == b.declaration &&
+           a.spec_length == b.spec_length && a.is_comparison == b.is_comparison && a.is_address == b.is_address &&
+           a.image == b.image && a.cooperative == b.cooperative && a.declaration == b.declaration &&
            std::equal(a.fields.begin(), a.fields.end(), b.fields.begin(), b.fields.end());
 }
 
@@ -52,6 +52,10 @@ TypeId TypeTable::floating(uint32_t bits) {
 
 TypeId TypeTable::vector(TypeId component, uint32_t count) {
     return count == 1 ? component : intern({.kind = TypeKind::Vector, .element = component, .count = count});
+}
+
+TypeId TypeTable::address() {
+    return intern({.kind = TypeKind::Vector, .is_address = true, .element = kU32, .count = 2});
 }
 
 TypeId TypeTable::matrix(TypeId column, uint32_t columns) {

@@ -80,6 +80,8 @@ struct Type {
     uint8_t bits = 0;            ///< Of an integer or float.
     bool has_pointer = false;    ///< Whether a value of this type is or holds a pointer. The table computes it.
     bool is_comparison = false;  ///< Of a sampler.
+    /// A `uvec2` that holds a device address, low word first. In every layout it is aligned to eight bytes.
+    bool is_address = false;
     ImageShape image;
     /// A vector's component, a matrix's column, an array's element, a pointer's target, an image's texel scalar or a
     /// sampled image's image.
@@ -120,6 +122,7 @@ public:
     TypeId floating(uint32_t bits);
     /// A count of 1 gives `component` itself.
     TypeId vector(TypeId component, uint32_t count);
+    TypeId address();
     TypeId matrix(TypeId column, uint32_t columns);
     TypeId array(TypeId element, uint32_t length, ConstantId spec_length = {});
     TypeId unsized_array(TypeId element);

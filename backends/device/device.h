@@ -49,9 +49,28 @@ struct Binding {
     Sampler sampler;
 };
 
+/// A buffer that has no binding, and that a shader reaches through a `Ptr`.
+struct Allocation {
+    std::string name;
+    Bytes bytes;
+};
+
+/// Asks for the address of a place in one buffer to be written into another, before the job. Buffers are numbered
+/// through `Resources::bindings` and then `Resources::allocations`. A target is a storage buffer or an allocation.
+struct Link {
+    uint32_t buffer = 0;
+    uint64_t offset = 0;
+    uint32_t target = 0;
+    uint64_t target_offset = 0;
+};
+
 struct Resources {
     std::vector<Binding> bindings;
     std::vector<reflect::Specialization> specializations;
+    std::vector<Allocation> allocations;
+    std::vector<Link> links;
+    /// The device fills this in: by its number, the address of each buffer that a link leads to, and zero for others.
+    std::vector<uint64_t> addresses;
 };
 
 struct DrawJob {

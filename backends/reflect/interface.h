@@ -32,6 +32,8 @@ struct Type {
     ir::Layout layout = ir::Layout::None;  ///< None for a scalar, which is the same in all.
     /// All of an enum's. One without payloads is an `Unsigned` that has these.
     std::vector<ir::Variant> variants;
+    /// What a `Ptr`, whose kind is `Pointer`, points to, if that is known. It alone may come later in the list.
+    std::optional<uint32_t> pointee;
 
     bool is_enum() const { return kind == ir::TypeKind::Enum || !variants.empty(); }
     // Of an enum. Each is null if the tag selects none.
@@ -92,6 +94,8 @@ struct Resource {
     uint32_t set = 0;
     uint32_t binding = 0;
     bool is_read_only = true;
+    bool is_aliased = false;  ///< Whether other resources of the entry point are views of the same binding.
+    bool is_coherent = false;
     uint32_t type = 0;  ///< A buffer's contents, or the scalar of an image's texels.
     ir::ImageShape image;
     bool is_comparison = false;  ///< Of a sampler, or a combined texture that is sampled with a comparison.

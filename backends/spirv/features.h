@@ -6,7 +6,8 @@
 
 namespace umber::spirv {
 
-enum class TargetEnvironment : uint8_t { Vulkan1_0, Vulkan1_1, Vulkan1_2, Vulkan1_3 };
+/// `Never` is only for the `core_in` of an extension that no version has taken in.
+enum class TargetEnvironment : uint8_t { Vulkan1_0, Vulkan1_1, Vulkan1_2, Vulkan1_3, Never };
 
 enum class Feature : uint8_t {
 #define UMBER_FEATURE(Name, ...) Name,

@@ -133,6 +133,11 @@ public:
     /// The read-only global that holds a constant, for indexing and viewing it.
     ir::GlobalId table(ir::ConstantId value, Span span);
 
+    // Pointers: pointers.cpp.
+    /// The global through which a `Ptr` reaches its targets.
+    ir::GlobalId device_memory(Ty pointer, const Site& site);
+    static ir::Layout layout_behind(Ty pointer);
+
 private:
     Ty reveal(Ty type, const Site& site);
     void lower_body(Instance& instance);
@@ -140,6 +145,7 @@ private:
     LoweredType lower_array(Ty type, const Site& site);
     LoweredType lower_view(Ty target, const Site& site);
     LoweredType lower_adt(Ty type, const Site& site);
+    void check_pointees(const Site& site);
     ir::TypeId lower_handle(Ty type, const Site& site);
     Record lower_record(Symbol name, List<Ty> types, List<Symbol> names, LoweredType& whole, const Site& site);
     Context::Constant run_constant(Ty constant, const Site& site);
@@ -153,6 +159,10 @@ private:
     WordMap<uint32_t> instantiated_;  ///< How many instances each definition has.
     uint64_t constant_steps_ = 0;
     WordMap<ir::GlobalId> tables_;
+    WordMap<ir::GlobalId> device_memories_;  ///< By type and layout.
+    /// Each `Ptr` whose target is yet to be lowered. That waits until no type is open, since it may be one of those.
+    std::vector<Ty> unchecked_pointers_;
+    uint32_t open_types_ = 0;
     WordMap<const Def*> spec_ids_;
 };
 

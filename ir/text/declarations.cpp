@@ -52,7 +52,7 @@ std::string spell_type(const TypeTable& types, TypeId id, std::string_view spec_
     const Type& type = types[id];
     switch (type.kind) {
         case TypeKind::Void: return "()";
-        case TypeKind::Vector: return spell_vector_type(member(type.element), type.count);
+        case TypeKind::Vector: return type.is_address ? "address" : spell_vector_type(member(type.element), type.count);
         case TypeKind::Matrix: return spell_matrix_type(types, id);
         case TypeKind::Array:
             if (type.spec_length) return format("[{}; {}]", member(type.element), spec_length);

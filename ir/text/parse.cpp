@@ -145,6 +145,10 @@ private:
             global.is_read_only = true;
         } else if (tokens_.accept("only_atomic_writes")) {
             global.has_only_atomic_writes = true;
+        } else if (tokens_.accept("aliased")) {
+            global.is_aliased = true;
+        } else if (tokens_.accept("coherent")) {
+            global.is_coherent = true;
         } else if (tokens_.accept("location")) {
             global.location = read_argument();
         } else if (tokens_.accept("bind")) {

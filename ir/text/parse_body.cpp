@@ -1,4 +1,5 @@
 // Reads a function straight into its flat body. Open constructs are kept on a stack, so they can nest without limit.
+#include "ir/memory_order.h"
 #include "ir/support/small_vector.h"
 #include "ir/text/parser.h"
 #include "ir/text/spelling.h"
@@ -126,6 +127,7 @@ private:
         Inst inst{.op = op, .type = result != nullptr ? result->type : TypeTable::kVoid};
         if (op >= Op::Call && !is_at_line_end() && tokens_.accept("precise")) inst.flags = kPrecise;
         if (op == Op::Load && tokens_.accept("settled")) inst.flags |= kSettled;
+        if (is_memory_atomic(op) || op == Op::Fence) inst.immediate = read_order().immediate();
         if (op == Op::Variable && result != nullptr) inst.immediate = name_of(*result).index;
         if (op == Op::Break || op == Op::Continue) {
             Construct& target = open_[labels_[tokens_.expect(TokenKind::Label, "a label, such as `^0`")]];
@@ -139,6 +141,14 @@ private:
         read_immediate(inst);
         const InstId id = append(inst, operands, tokens_.since(first));
         if (result != nullptr) define(result->name, id);
+    }
+
+    MemoryOrder read_order() {
+        MemoryOrder order;
+        order.acquires = tokens_.accept("acquire");
+        order.releases = tokens_.accept("release");
+        order.scope = tokens_.accept_one_of<MemoryScope>(kMemoryScopeWords).value_or(MemoryScope::Device);
+        return order;
     }
 
     static bool has_message(Op op) { return op == Op::Assert || op == Op::Print; }

@@ -23,6 +23,7 @@ public:
         if (tokens_.accept("*")) return types_.pointer(member());
         if (tokens_.accept("[")) return read_array();
         if (tokens_.accept("(")) return read_tuple();
+        if (tokens_.accept("address")) return types_.address();
         if (tokens_.accept("sampler")) return types_.sampler(false);
         if (tokens_.accept("comparison_sampler")) return types_.sampler(true);
         if (tokens_.at("vec") || tokens_.at("mat") || tokens_.at("image") || tokens_.at("sampled"))

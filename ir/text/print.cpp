@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "ir/memory_order.h"
 #include "ir/text.h"
 #include "ir/text/declarations.h"
 #include "ir/text/spelling.h"
@@ -190,11 +191,18 @@ private:
         out_ += info(inst.op).text;
         if ((inst.flags & kPrecise) != 0 && inst.op >= Op::Call) out_ += " precise";
         if ((inst.flags & kSettled) != 0) out_ += " settled";
+        if (is_memory_atomic(inst.op) || inst.op == Op::Fence) write_order(MemoryOrder::of(inst.immediate));
         if (inst.op == Op::Break || inst.op == Op::Continue) out_ += ' ' + names_[inst.construct()];
         if (inst.op == Op::Call) out_ += ' ' + sigil('@', items_.functions[inst.callee()]);
         write_operands(inst, inst.op == Op::Call ? ", " : " ");
         write_immediate(inst);
         out_ += '\n';
+    }
+
+    void write_order(MemoryOrder order) {
+        if (order.acquires) out_ += " acquire";
+        if (order.releases) out_ += " release";
+        out_ += word_if_any(word_for(kMemoryScopeWords, order.scope));
     }
 
     void write_immediate(const Inst& inst) {
@@ -229,6 +237,8 @@ void write_global(const Module& module, const ItemNames& items, GlobalId id, std
     out += word_if_any(word_for(kLayoutWords, global.layout));
     if (global.is_read_only) out += " read_only";
     if (global.has_only_atomic_writes) out += " only_atomic_writes";
+    if (global.is_aliased) out += " aliased";
+    if (global.is_coherent) out += " coherent";
     if (space == AddressSpace::Storage || space == AddressSpace::Uniform || space == AddressSpace::Handle) {
         out += format(" bind({}, {})", global.set, global.binding);
     }

@@ -14,8 +14,8 @@ inline constexpr std::string_view kStageWords[] = {
 #define UMBER_STAGE(Name, word, ...) word,
 #include "ir/stages.def"
 };
-inline constexpr std::string_view kSpaceWords[] = {"storage",      "uniform", "push",   "handle",  "workgroup",
-                                                   "task_payload", "input",   "output", "constant"};
+inline constexpr std::string_view kSpaceWords[] = {"storage",      "uniform", "push",   "handle",   "workgroup",
+                                                   "task_payload", "input",   "output", "constant", "device"};
 inline constexpr std::string_view kLayoutWords[] = {"", "std140", "std430", "scalar"};
 inline constexpr std::string_view kInterpolationWords[] = {"", "flat", "noperspective"};
 inline constexpr std::string_view kSamplingWords[] = {"", "centroid", "sample"};

@@ -19,6 +19,14 @@ namespace device {
 class Device;
 }
 
+/// Asks for the device address of `target_offset` in `target` to be written at `offset` in `buffer`.
+struct BufferLink {
+    std::string buffer;
+    uint64_t offset = 0;
+    std::string target;  ///< A storage buffer, or any other name among `Arguments::buffers`, which then has no binding.
+    uint64_t target_offset = 0;
+};
+
 /// Keys are parameter names, or paths such as `material.albedo`. A name that the entry points lack is an error.
 struct Arguments {
     /// Storage buffers, uniform buffers and push constants. One that is left out starts as zeros, and if it holds a
@@ -31,6 +39,8 @@ struct Arguments {
     /// `PATH=VALUE` each, as `--set` takes them, applied in order on top of `buffers`. A path leads into a buffer
     /// (`params.lights[2].color=1,0.5,0`), or names a specialization constant or a sampler (`s=nearest,clamp`).
     std::vector<std::string> settings;
+    /// The `Ptr`s in `buffers`. A setting makes one too: `params.head=&nodes`.
+    std::vector<BufferLink> links;
 };
 
 struct Dispatch {
@@ -87,6 +97,8 @@ struct RunResult {
     std::vector<Image> targets;
     /// A draw's depth buffer as `R32f`, if it had a depth test.
     std::optional<Image> depth;
+    /// The device address that each buffer had, if a `Ptr` was given that leads to it.
+    std::map<std::string, uint64_t> addresses;
     /// The errors and warnings of the validation layers during this call.
     std::vector<std::string> validation_messages;
 
