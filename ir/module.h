@@ -37,6 +37,10 @@ enum class Layout : uint8_t { None, Std140, Std430, Scalar };
 enum class Interpolation : uint8_t { Perspective, Flat, NoPerspective };
 enum class Sampling : uint8_t { Center, Centroid, Sample };
 
+/// How many descriptors a resource's binding has. With several, the global's type is an array with an element for
+/// each, which may be unsized. An unbounded array's length is a specialization constant that only the host knows.
+enum class DescriptorCount : uint8_t { One, Fixed, Unbounded };
+
 struct Global {
     Symbol name;  ///< The path from the entry point's parameter, such as `material.albedo`.
     Span span;
@@ -54,7 +58,9 @@ struct Global {
     bool is_graphics_resource = false;
     uint32_t set = 0;
     uint32_t binding = 0;
-    uint32_t location = 0;  ///< Of an input or output that is no builtin.
+    DescriptorCount descriptors = DescriptorCount::One;
+    uint32_t attachment = 0;  ///< The index of an input attachment, or of the first in an array.
+    uint32_t location = 0;    ///< Of an input or output that is no builtin.
     Builtin builtin = Builtin::None;
     Interpolation interpolation = Interpolation::Perspective;
     Sampling sampling = Sampling::Center;
@@ -100,6 +106,10 @@ struct Module {
     GlobalId add_global(Global global);
     /// Gives the id of an equal declaration, if there is one.
     DeclarationId declare(SpirvDeclaration declaration);
+    /// What one descriptor of a resource holds. For any other global, its type.
+    TypeId contents_of(const Global& global) const {
+        return global.descriptors == DescriptorCount::One ? global.type : types[global.type].element;
+    }
     /// Void for none.
     TypeId type_of(const Body& body, Value value) const {
         if (const InstId inst = value.inst()) return body[inst].type;

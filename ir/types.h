@@ -37,7 +37,14 @@ enum class TypeKind : uint8_t {
     SampledImage,  ///< An image combined with its sampler.
 };
 
-enum class ImageDimension : uint8_t { D1, D2, D3, Cube };
+enum class ImageDimension : uint8_t {
+    D1,
+    D2,
+    D3,
+    Cube,
+    Buffer,      ///< A row of texels in a buffer.
+    Attachment,  ///< An input attachment, which a fragment reads at its own pixel.
+};
 
 enum class ImageFormat : uint8_t {
     Unknown,
@@ -50,7 +57,8 @@ struct ImageShape {
     bool is_array = false;
     bool is_depth = false;
     bool is_storage = false;
-    ImageFormat format = ImageFormat::Unknown;  ///< Of a storage image.
+    ImageFormat format = ImageFormat::Unknown;  ///< Of a storage image. If it is unknown, the host may bind any.
+    bool is_multisampled = false;
 
     bool operator==(const ImageShape&) const = default;
 };

@@ -28,6 +28,9 @@ struct Image {
     /// Level after level, each holding its layers or slices, each holding its rows from the top, with no padding.
     /// Empty stands for zeros.
     Bytes texels;
+    uint32_t samples = 1;  ///< With several, each layer holds a whole picture for each sample in turn.
+    /// Makes a texture sparse: the levels before this one have no memory, and read as not resident.
+    uint32_t first_resident_level = 0;
 };
 
 enum class Filter : uint8_t { Nearest, Linear };

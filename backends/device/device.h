@@ -47,6 +47,8 @@ struct Binding {
     /// In a format that the resource can take. That is `R32f` for a depth texture.
     Image image;
     Sampler sampler;
+    /// In a descriptor array. Its elements are consecutive bindings, each with the array's `resource`.
+    uint32_t element = 0;
 };
 
 /// A buffer that has no binding, and that a shader reaches through a `Ptr`.

@@ -28,11 +28,23 @@ inline constexpr FormatInfo kFormatTable[] = {
 
 constexpr const FormatInfo& format_info(ir::ImageFormat format) { return kFormatTable[static_cast<uint8_t>(format)]; }
 
+/// Whether the channels share one word, the first in its lowest bits, rather than having whole bytes each.
+constexpr bool is_packed(ir::ImageFormat format) {
+    using enum ir::ImageFormat;
+    return format == R11fG11fB10f || format == Rgb10A2 || format == Rgb10a2ui;
+}
+
+constexpr uint32_t channel_bits(ir::ImageFormat format, uint32_t channel) {
+    if (format == ir::ImageFormat::R11fG11fB10f) return channel < 2 ? 11 : 10;
+    if (is_packed(format)) return channel < 3 ? 10 : 2;
+    return 8 * format_info(format).bytes / format_info(format).channels;
+}
+
 constexpr uint32_t extent_at(uint32_t extent, uint32_t level) { return std::max(level < 32 ? extent >> level : 0, 1U); }
 
-/// Of one level, with all its layers. Saturates far above any size that memory could hold.
+/// Of one level, with all its layers and samples. Saturates far above any size that memory could hold.
 inline uint64_t texel_count(const Image& image, uint32_t level) {
-    uint64_t count = image.layers;
+    uint64_t count = uint64_t{image.layers} * image.samples;
     for (const uint32_t extent : {image.width, image.height, image.depth}) {
         const uint64_t factor = extent_at(extent, level);
         count = std::min(count, (uint64_t{1} << 52) / factor) * factor;

@@ -48,6 +48,9 @@ enum class ResourceKind : uint8_t {
     Texture,
     CombinedTexture,  ///< A texture with its sampler.
     StorageImage,
+    UniformTexelBuffer,
+    StorageTexelBuffer,
+    InputAttachment,
     Sampler,
 };
 
@@ -108,6 +111,11 @@ struct Resource {
     bool is_used = false;
     bool is_read = false;
     bool is_written = false;
+    /// The rest of an array's description is that of each element.
+    ir::DescriptorCount descriptors = ir::DescriptorCount::One;
+    uint32_t count = 1;       ///< Of descriptors. It is 0 for an unbounded array.
+    uint32_t length_id = 0;   ///< Of the specialization constant that tells the code an unbounded array's length.
+    uint32_t attachment = 0;  ///< The index of an input attachment.
 
     bool is_buffer() const { return kind <= ResourceKind::PushConstants; }
     bool is_image() const { return !is_buffer() && kind != ResourceKind::Sampler; }

@@ -16,15 +16,21 @@ constexpr spv::ImageFormat kImageFormats[] = {
 #include "ir/image_formats.def"
 };
 
+constexpr bool is_extended_despite_channels(ir::ImageFormat format) {
+    using enum ir::ImageFormat;
+    return format == Rgba16 || format == Rgba16Snorm || format == Rgb10A2 || format == Rgb10a2ui;
+}
+
 /// The formats that `Shader` alone allows have four channels, or one of 32 bits.
 constexpr bool kIsExtendedFormat[] = {
     false,
 #define UMBER_IMAGE_FORMAT(Name, text, texel, channels, bytes) \
-    ((channels) != 4 && !((channels) == 1 && (bytes) == 4)) || ir::ImageFormat::Name == ir::ImageFormat::Rgba16,
+    !((channels) == 4 || ((channels) == 1 && (bytes) == 4)) || is_extended_despite_channels(ir::ImageFormat::Name),
 #include "ir/image_formats.def"
 };
 
-constexpr spv::Dim kDimensions[] = {spv::Dim1D, spv::Dim2D, spv::Dim3D, spv::DimCube};
+constexpr spv::Dim kDimensions[] = {spv::Dim1D,   spv::Dim2D,     spv::Dim3D,
+                                    spv::DimCube, spv::DimBuffer, spv::DimSubpassData};
 
 /// A small number for each of the 4 kinds, 4 widths and 4 lane counts.
 size_t slot_of(Numeric type) {
