@@ -50,7 +50,7 @@ void DebugPlaces::annotate(Module& module) {
 
 void DebugPlaces::annotate(const Module& module, Function& function) {
     Body& body = function.body;
-    const Span head = sources_.spelling(function.span);
+    const Span head = sources().spelling(function.span);
     DebugScope whole{.span = head, .name = function.name, .signature = {function.result}};
     whole.signature.insert(whole.signature.end(), function.params.begin(), function.params.end());
     std::vector<DebugScopeId> open{scopes_.push(std::move(whole))};
@@ -81,12 +81,12 @@ void DebugPlaces::annotate(const Module& module, Function& function) {
 
 /// A macro's code stands at its call, unless the macro made the whole function.
 Span DebugPlaces::written_at(Span span, const Function& function) const {
-    const ExpansionId own = sources_.expansion_of(function.span);
-    while (sources_.expansion_of(span) && sources_.expansion_of(span) != own) {
-        span = sources_[sources_.expansion_of(span)].call_site;
+    const ExpansionId own = sources().expansion_of(function.span);
+    while (sources().expansion_of(span) && sources().expansion_of(span) != own) {
+        span = sources_[sources().expansion_of(span)].call_site;
     }
-    const SourceFile* file = sources_.file_of(span);
-    return file == nullptr || file->is_library ? Span() : sources_.spelling(span);
+    const SourceFile* file = sources().file_of(span);
+    return file == nullptr || file->is_library ? Span() : sources().spelling(span);
 }
 
 void DebugPlaces::declare(const DebugLocal& local) {

@@ -5,6 +5,8 @@
 // handles to places in this table, and only the inliner and the emitter need know.
 #pragma once
 
+#include <functional>
+
 #include "ir/module.h"
 #include "ir/support/source_map.h"
 
@@ -43,6 +45,10 @@ Symbol source_name(const Inst& inst);
 class DebugPlaces {
 public:
     explicit DebugPlaces(const SourceMap& sources) : sources_(sources) {}
+    /// A copy that refers to a copy of the sources.
+    DebugPlaces(DebugPlaces original, const SourceMap& sources) : DebugPlaces(std::move(original)) {
+        sources_ = sources;
+    }
 
     /// Also gives a stored value the name of its variable, which then outlives the variable's promotion.
     void annotate(Module& module);
@@ -81,7 +87,7 @@ private:
     uint32_t depth(DebugPlaceId place) const;
     DebugPlaceId inlined(DebugPlaceId place, DebugPlaceId call);
 
-    const SourceMap& sources_;
+    std::reference_wrapper<const SourceMap> sources_;
     IdVector<DebugPlaceId, DebugPlace> places_;
     IdVector<DebugScopeId, DebugScope> scopes_;
     IdVector<DebugLocalId, DebugLocal> locals_;

@@ -15,5 +15,7 @@ std::string print(const Module& module, TypeId type);
 
 /// Reads and verifies a module, exactly as written: nothing is folded. Gives nothing after reporting errors.
 std::optional<Module> parse(const SourceFile& file, Diagnostics& diagnostics);
+/// Reads one type into a module. It may name the module's structs and enums, where a name has only one meaning.
+TypeId parse_type(const SourceFile& file, Module& module, Diagnostics& diagnostics);
 
 }  // namespace umber::ir

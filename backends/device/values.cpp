@@ -54,6 +54,24 @@ public:
         : target_(target), path_(path), value_(value), words_(split_words(value)) {}
 
     void apply(size_t root_length) {
+        const Place place = follow_path(root_length);
+        whole_ = place.type;
+        write_shorthand_or_value(place);
+        if (next_ != words_.size()) refuse("`{}` is too many values for `{}: {}`", value_, path_, whole_->name);
+    }
+
+    FieldPlace find(size_t root_length) {
+        const Place place = follow_path(root_length);
+        return {static_cast<uint32_t>(place.type - target_.types.data()), place.offset};
+    }
+
+private:
+    struct Place {
+        const Type* type;
+        uint64_t offset;
+    };
+
+    Place follow_path(size_t root_length) {
         Place place{&target_.types[target_.type], 0};
         for (size_t at = root_length; at < path_.size();) {
             const std::string_view parent = path_.substr(0, at);
@@ -64,16 +82,8 @@ public:
             place = is_index ? element(place, parent, step) : field(place, parent, step);
             at = is_index ? end + 1 : end;
         }
-        whole_ = place.type;
-        write_shorthand_or_value(place);
-        if (next_ != words_.size()) refuse("`{}` is too many values for `{}: {}`", value_, path_, whole_->name);
+        return place;
     }
-
-private:
-    struct Place {
-        const Type* type;
-        uint64_t offset;
-    };
 
     Place member_of(Place place, const Type::Member& member) const {
         return {&target_.types[member.type], place.offset + member.offset};
@@ -186,6 +196,15 @@ bool is_constructor(std::string_view word) {
 
 void store_float(uint8_t* at, uint64_t bytes, double value) {
     store_bits(at, bytes, ir::float_bits(value, static_cast<uint32_t>(8 * bytes)));
+}
+
+FieldPlace find_field(const TypedBytes& target, std::string_view path, size_t root_length) {
+    return Setter(target, path, "").find(root_length);
+}
+
+bool leads_into(std::string_view path, std::string_view root) {
+    return path.starts_with(root) &&
+           (path.size() == root.size() || path[root.size()] == '.' || path[root.size()] == '[');
 }
 
 void apply_setting(const TypedBytes& target, std::string_view setting, size_t root_length) {

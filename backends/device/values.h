@@ -21,6 +21,16 @@ struct TypedBytes {
     bool may_grow = false;  ///< Whether a slice at the end takes whatever length it needs.
 };
 
+struct FieldPlace {
+    uint32_t type = 0;
+    uint64_t offset = 0;
+};
+
+/// Where a path leads, whose first `root_length` characters name `target`.
+FieldPlace find_field(const TypedBytes& target, std::string_view path, size_t root_length);
+/// Whether `path` is `root`, or goes on from it with a field or an index.
+bool leads_into(std::string_view path, std::string_view root);
+
 /// Applies `PATH=VALUE`, where the first `root_length` characters of the path name `target`.
 void apply_setting(const TypedBytes& target, std::string_view setting, size_t root_length);
 

@@ -53,6 +53,7 @@ public:
     Binary write(List<ir::EntryPoint> entries, const EmitOptions& options) {
         sections_.is_for_text = options.for_text;
         keeps_unused_varyings_ = options.keeps_unused_varyings;
+        kept_resources_ = options.kept_resources;
         const auto has_stage = [&](ir::Stage stage) {
             return std::ranges::find(entries, stage, &ir::EntryPoint::stage) != entries.end();
         };
@@ -89,7 +90,8 @@ private:
         FunctionUses uses = write_functions(entry.function, entry.stage, id, name);
         declaring_ = entry.span;
         for (const ir::GlobalId global : entry.interface) {
-            if (matters_unused(module_.globals[global], entry.stage)) add_global(uses, global, id);
+            const bool is_kept = std::ranges::find(kept_resources_, global) != kept_resources_.end();
+            if (is_kept || matters_unused(module_.globals[global], entry.stage)) add_global(uses, global, id);
         }
 
         WordList operands;
@@ -213,6 +215,7 @@ private:
     FunctionWriter functions_;
     IdVector<ir::FunctionId, Callee> callees_;
     IdVector<ir::GlobalId, Word> listed_by_;  ///< The last entry point to list each.
+    List<ir::GlobalId> kept_resources_;
     bool keeps_unused_varyings_ = false;
     bool has_size_builtin_ = false;
     bool has_vertex_and_fragment_ = false;

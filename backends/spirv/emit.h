@@ -34,6 +34,8 @@ struct EmitOptions {
     /// Declares a fragment shader's unused inputs too, for a target that links stages by order.
     bool keeps_unused_varyings = false;
     std::optional<DebugOptions> debug;
+    /// Resources that are declared even if no code uses them, for each entry point that has them in its interface.
+    std::vector<ir::GlobalId> kept_resources;
 };
 
 struct Binary {

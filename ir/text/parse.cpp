@@ -209,6 +209,20 @@ private:
     std::vector<size_t> implied_interfaces_;  ///< The entry points that list none.
 };
 
+/// Instances of a generic struct share its name, which then stands for none of them.
+void define_types_by_name(Parser& parser) {
+    const Module& module = parser.module;
+    WordMap<TypeId> meanings;
+    for (const TypeId id : IdRange<TypeId>(0, module.types.size())) {
+        const Symbol name = module.types[id].name;
+        const bool is_repeat = meanings.find(name.index) != nullptr;
+        if (name) meanings[name.index] = is_repeat ? TypeId() : id;
+    }
+    for (const auto& [name, id] : meanings) {
+        if (id) parser.types.define({.text = module.names.text(module.types[id].name)}, id);
+    }
+}
+
 }  // namespace
 
 Symbol Parser::symbol(std::string_view text, Span span) {
@@ -235,6 +249,22 @@ std::optional<Module> parse(const SourceFile& file, Diagnostics& diagnostics) {
         diagnostics.report(error.code, error.span, error.message);
     }
     return std::nullopt;
+}
+
+TypeId parse_type(const SourceFile& file, Module& module, Diagnostics& diagnostics) {
+    std::optional<text::Parser> parser;
+    TypeId type;
+    try {
+        std::swap(parser.emplace(file).module, module);
+        text::define_types_by_name(*parser);
+        const TypeId found = parser->read_type();
+        parser->tokens.expect(text::TokenKind::End, "the end of the type");
+        type = found;
+    } catch (const text::ParseError& error) {
+        diagnostics.report(error.code, error.span, error.message);
+    }
+    if (parser) std::swap(parser->module, module);
+    return type;
 }
 
 }  // namespace umber::ir

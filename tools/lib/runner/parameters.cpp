@@ -25,11 +25,6 @@ bool has_sampler(const Resource& resource) {
     return resource.kind == ResourceKind::Sampler || resource.kind == ResourceKind::CombinedTexture;
 }
 
-bool leads_into(std::string_view path, std::string_view name) {
-    return path.starts_with(name) &&
-           (path.size() == name.size() || path[name.size()] == '.' || path[name.size()] == '[');
-}
-
 /// The format in which a parameter takes an image that comes as `given`.
 ImageFormat format_for(const Resource& resource, ir::TypeKind texel, ImageFormat given) {
     if (resource.image.format != ImageFormat::Unknown) return resource.image.format;
