@@ -5,6 +5,7 @@ namespace {
 
 using namespace stages;
 [[maybe_unused]] constexpr uint32_t kAnyLength = BuiltinInfo::kAnyLength;
+constexpr uint32_t kFourColumns = BuiltinInfo::kFourColumns;
 
 constexpr BuiltinInfo kBuiltinTable[] = {
 #define UMBER_BUILTIN(Name, attribute, input_of, output_of, scalar, lanes, length, ...) \
@@ -19,7 +20,10 @@ List<BuiltinInfo> builtins() { return kBuiltinTable; }
 const BuiltinInfo& info(Builtin builtin) { return kBuiltinTable[static_cast<size_t>(builtin) - 1]; }
 
 bool is_type_of(const BuiltinInfo& builtin, const TypeTable& types, TypeId type) {
-    if (builtin.length != 0) {
+    if (builtin.length == kFourColumns) {
+        if (types[type].kind != TypeKind::Matrix || types[type].count != 4) return false;
+        type = types[type].element;
+    } else if (builtin.length != 0) {
         if (types[type].kind != TypeKind::Array || types[type].is_unsized || types[type].is_specialized) return false;
         if (builtin.length != BuiltinInfo::kAnyLength && types.member_count(type) != builtin.length) return false;
         type = types[type].element;

@@ -14,6 +14,7 @@ enum class Builtin : uint8_t {
 /// A row of builtins.def.
 struct BuiltinInfo {
     static constexpr uint32_t kAnyLength = UINT32_MAX;
+    static constexpr uint32_t kFourColumns = UINT32_MAX - 1;  ///< The length of a matrix.
 
     Builtin builtin;
     std::string_view attribute;

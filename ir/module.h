@@ -23,7 +23,11 @@ enum class AddressSpace : uint8_t {
     Push,
     Handle,  ///< An image or a sampler.
     Workgroup,
-    TaskPayload,  ///< What a task shader's workgroup shares, and hands to its mesh shaders.
+    TaskPayload,   ///< What a task shader's workgroup shares, and hands to its mesh shaders.
+    RayPayload,    ///< That of the ray which a hit or miss shader runs for.
+    CallableData,  ///< What a callable shader's caller passed.
+    HitAttributes,
+    ShaderRecord,  ///< A buffer that lies in the shader binding table.
     Input,
     Output,
     Constant,  ///< A read-only table with an initializer.

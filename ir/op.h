@@ -30,6 +30,7 @@ enum class OpShape : uint8_t {
     Unpack4,
     Atomic,       ///< (pointer to T, T) -> T
     Subgroup,     ///< An op on the subgroup; `ops.def` gives each one's rule.
+    Ray,          ///< Likewise, an op on rays.
     Cooperative,  ///< An op on cooperative matrices, likewise.
 };
 

@@ -70,6 +70,10 @@ inline constexpr StageSet kFeedsRasterizer = kVertex | kTessEval | kGeometry | k
 inline constexpr StageSet kWritesVertices = kFeedsRasterizer | kTessControl;
 inline constexpr StageSet kGraphics = kWritesVertices | kTask | kFragment;
 inline constexpr StageSet kRayTracing = kRayGeneration | kClosestHit | kAnyHit | kMiss | kIntersection | kCallable;
+/// Those that run for a primitive that a ray meets, and those that run for a ray at all.
+inline constexpr StageSet kHitGroup = kClosestHit | kAnyHit | kIntersection;
+inline constexpr StageSet kHasRay = kHitGroup | kMiss;
+inline constexpr StageSet kTracesRays = kRayGeneration | kClosestHit | kMiss;
 }  // namespace stages
 
 /// The stages of a draw, in the order in which they run.

@@ -35,6 +35,8 @@ enum class TypeKind : uint8_t {
     Image,              ///< Like the next two, only behind a pointer. That pointer is the handle which image ops take.
     Sampler,
     SampledImage,  ///< An image combined with its sampler.
+    AccelerationStructure,
+    RayQuery,  ///< The state of a traversal. It is only ever a `var`, which is neither loaded nor stored.
 };
 
 enum class ImageDimension : uint8_t {
@@ -142,6 +144,8 @@ public:
     TypeId image(TypeId texel_scalar, ImageShape shape);
     TypeId sampler(bool is_comparison);
     TypeId sampled_image(TypeId image);
+    TypeId acceleration_structure() { return intern({.kind = TypeKind::AccelerationStructure}); }
+    TypeId ray_query() { return intern({.kind = TypeKind::RayQuery}); }
 
     /// The scalar of a scalar, vector or matrix.
     TypeId scalar_of(TypeId type) const;

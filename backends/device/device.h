@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "backends/device/data.h"
+#include "backends/device/scene.h"
 #include "backends/reflect/reflect.h"
 #include "backends/spirv/features.h"
 
@@ -64,6 +65,7 @@ struct Link {
     uint64_t offset = 0;
     uint32_t target = 0;
     uint64_t target_offset = 0;
+    const Scene* scene = nullptr;  ///< What an acceleration structure is built from.
 };
 
 struct Resources {
@@ -94,6 +96,8 @@ struct Frame {
     std::optional<Image> depth;
 };
 
+struct TraceJob;
+
 /// Runs one job at a time, and waits for it.
 class Device {
 public:
@@ -107,6 +111,10 @@ public:
     virtual std::vector<std::string> take_messages() { return {}; }
 
     virtual void dispatch(const Shader& shader, std::array<uint32_t, 3> groups, Resources& resources) = 0;
+    /// Runs a ray-tracing pipeline.
+    virtual void trace(const TraceJob& /*job*/, Resources& /*resources*/) {
+        throw Error(Error::Kind::Unsupported, device_name() + " cannot run ray-tracing shaders; use a Vulkan device");
+    }
     virtual Frame draw(const DrawJob& job, Resources& resources) = 0;
 };
 

@@ -52,6 +52,7 @@ enum class ResourceKind : uint8_t {
     StorageTexelBuffer,
     InputAttachment,
     Sampler,
+    AccelerationStructure,
 };
 
 /// Where a text target has put something for the host to bind. Slots of different kinds are numbered apart.
@@ -118,7 +119,7 @@ struct Resource {
     uint32_t attachment = 0;  ///< The index of an input attachment.
 
     bool is_buffer() const { return kind <= ResourceKind::PushConstants; }
-    bool is_image() const { return !is_buffer() && kind != ResourceKind::Sampler; }
+    bool is_image() const { return !is_buffer() && kind < ResourceKind::Sampler; }
 };
 
 /// A stage input or output that is no builtin. Its type is laid out without padding.
@@ -197,6 +198,23 @@ struct ModuleNeeds {
     std::vector<std::string> declared_extensions;
 };
 
+/// What a ray-tracing shader exchanges with others. Only a shader record's type has a layout that a host can rely on.
+struct RayInterface {
+    struct Data {
+        std::string name;
+        uint32_t type = 0;
+    };
+
+    std::optional<Data> payload;
+    std::optional<Data> callable_data;
+    std::optional<Data> hit_attributes;
+    std::optional<Data> shader_record;
+    // The types that it hands on, each once.
+    std::vector<uint32_t> traced;
+    std::vector<uint32_t> called;
+    std::vector<uint32_t> reported;
+};
+
 struct EntryPoint {
     std::string name;    ///< As in the source.
     std::string symbol;  ///< As in the compiled module: `name` or `main`.
@@ -217,6 +235,7 @@ struct EntryPoint {
     std::vector<Varying> outputs;
     std::vector<ir::Builtin> builtins;  ///< Those that the compiled code uses.
     std::vector<SpecConstant> spec_constants;
+    RayInterface rays;
     std::vector<Type> types;
 };
 

@@ -14,8 +14,9 @@ inline constexpr std::string_view kStageWords[] = {
 #define UMBER_STAGE(Name, word, ...) word,
 #include "ir/stages.def"
 };
-inline constexpr std::string_view kSpaceWords[] = {"storage",      "uniform", "push",   "handle",   "workgroup",
-                                                   "task_payload", "input",   "output", "constant", "device"};
+inline constexpr std::string_view kSpaceWords[] = {
+    "storage",       "uniform",        "push",          "handle", "workgroup", "task_payload", "ray_payload",
+    "callable_data", "hit_attributes", "shader_record", "input",  "output",    "constant",     "device"};
 inline constexpr std::string_view kLayoutWords[] = {"", "std140", "std430", "scalar"};
 inline constexpr std::string_view kInterpolationWords[] = {"", "flat", "noperspective"};
 inline constexpr std::string_view kSamplingWords[] = {"", "centroid", "sample"};

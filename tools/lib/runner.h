@@ -10,6 +10,7 @@
 
 #include "backends/device/data.h"
 #include "backends/device/formats.h"
+#include "backends/device/scene.h"
 #include "backends/interpreter/options.h"
 #include "tools/lib/compiler.h"
 
@@ -39,6 +40,8 @@ struct Arguments {
     /// `PATH=VALUE` each, as `--set` takes them, applied in order on top of `buffers`. A path leads into a buffer
     /// (`params.lights[2].color=1,0.5,0`), or names a specialization constant or a sampler (`s=nearest,clamp`).
     std::vector<std::string> settings;
+    /// What each acceleration structure is built from.
+    std::map<std::string, Scene> scenes;
     /// The `Ptr`s in `buffers`. A setting makes one too: `params.head=&nodes`.
     std::vector<BufferLink> links;
 };
@@ -46,6 +49,29 @@ struct Arguments {
 struct Dispatch {
     std::string entry;  ///< May be empty if the program has one compute entry point.
     std::array<uint32_t, 3> groups{1, 1, 1};
+    Arguments arguments;
+};
+
+/// A record of a shader binding table.
+struct ShaderRecord {
+    /// The entry points: one for most records, and for a hit group any of a closest-hit, an any-hit and an
+    /// intersection shader.
+    std::vector<std::string> shaders;
+    /// What their `#[shader_record]` holds: these bytes or zeros, and then `NAME.FIELD=VALUE` each.
+    Bytes data;
+    std::vector<std::string> settings;
+};
+
+/// A launch of a ray-tracing pipeline. A table that is left empty gets a record for each entry point of its stage, in
+/// the program's order; for hit groups, one record, if no hit stage has several entry points.
+struct Trace {
+    ShaderRecord generation;
+    std::vector<ShaderRecord> misses;
+    std::vector<ShaderRecord> hit_groups;
+    std::vector<ShaderRecord> callables;
+    std::array<uint32_t, 3> size{1, 1, 1};
+    /// How deeply traces may nest. Without it, 2 if a hit or miss shader traces, and otherwise 1.
+    std::optional<uint32_t> recursion;
     Arguments arguments;
 };
 
@@ -142,6 +168,7 @@ public:
     /// `program` must have been compiled to SPIR-V with `CompileOptions::reflect`, or for the CPU to
     /// `Target::Interpreter`.
     RunResult dispatch(const CompileResult& program, const Dispatch& job) noexcept;
+    RunResult trace(const CompileResult& program, const Trace& job) noexcept;
     RunResult draw(const CompileResult& program, const Draw& job) noexcept;
 
 private:
