@@ -13,8 +13,6 @@
 namespace umber {
 namespace {
 
-using runner::refuse;
-
 Status status_of(device::Error::Kind kind) {
     using Kind = device::Error::Kind;
     switch (kind) {
@@ -65,10 +63,10 @@ device::Shader shader_of(const Selection& selection, DeviceKind kind) {
 
 void add_mesh(const Mesh& mesh, device::DrawJob& job) {
     const reflect::EntryPoint& entry = *job.vertex.entry;
-    const std::vector<std::string> names = runner::names_of(entry.inputs);
+    const std::vector<std::string> names = names_of(entry.inputs);
     for (const auto& [name, bytes] : mesh.attributes) {
         if (std::find(names.begin(), names.end(), name) != names.end()) continue;
-        refuse("there is no vertex input `{}`; `{}` has {}", name, entry.name, runner::list_names(names));
+        refuse("there is no vertex input `{}`; `{}` has {}", name, entry.name, list_names(names));
     }
     for (const reflect::Varying& input : entry.inputs) {
         const reflect::Type& type = entry.types[input.type];
@@ -156,12 +154,11 @@ Selection select_entry(const CompileResult& program, ir::Stage stage, std::strin
     const std::string_view kind = ir::info(stage).name;
     if (name.empty() && names.size() > 1) {
         selection = {.candidates = selection.candidates};
-        selection.error = format("there are several {} entry points: {}", kind, runner::list_names(names));
+        selection.error = format("there are several {} entry points: {}", kind, list_names(names));
     } else if (selection.entry == nullptr && name.empty()) {
         selection.error = format("there is no {} entry point", kind);
     } else if (selection.entry == nullptr) {
-        selection.error =
-            format("there is no {} entry point `{}`; the program has {}", kind, name, runner::list_names(names));
+        selection.error = format("there is no {} entry point `{}`; the program has {}", kind, name, list_names(names));
     }
     return selection;
 }
