@@ -83,7 +83,7 @@ void DebugPlaces::annotate(const Module& module, Function& function) {
 Span DebugPlaces::written_at(Span span, const Function& function) const {
     const ExpansionId own = sources().expansion_of(function.span);
     while (sources().expansion_of(span) && sources().expansion_of(span) != own) {
-        span = sources_[sources().expansion_of(span)].call_site;
+        span = sources()[sources().expansion_of(span)].call_site;
     }
     const SourceFile* file = sources().file_of(span);
     return file == nullptr || file->is_library ? Span() : sources().spelling(span);
