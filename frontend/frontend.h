@@ -41,6 +41,12 @@ struct Definition {
     std::string value;  ///< An expression, in source form.
 };
 
+/// Source of the host's, which may use all that the root module has.
+struct Snippet {
+    std::string name;
+    std::string text;
+};
+
 struct Request {
     /// The first is the program. The others are read when a path first names them.
     std::vector<Package> packages;
@@ -50,6 +56,8 @@ struct Request {
     std::vector<Definition> definitions;
     /// One entry point, perhaps with generic arguments. Empty for all of them.
     std::string entry;
+    /// Together they make a module within the root, in which `entry` is looked up.
+    std::vector<Snippet> snippets;
     /// Checks an array's index where it is written, as a slice's always is, and not only where a view is followed.
     bool checks_every_index = false;
     /// Prepares for `passes::define_faults`: keeps a bad index away from a slice's neighbours, and lets a panic go on

@@ -11,6 +11,9 @@ void collect_standard_library(Program& program);
 /// Collects the program's own package.
 void collect_program(Program& program);
 
+/// Collects the request's snippets as a module that sees into the root, but that the root knows nothing of.
+void collect_snippets(Program& program);
+
 /// Collects items that stand in a block.
 void collect_items(Program& program, Def* scope, List<const ast::Item*> items);
 

@@ -8,11 +8,13 @@ namespace umber::sema {
 template <class T>
 class LayeredMap {
 public:
-    void extend(const LayeredMap& base) { base_ = &base.own_; }
+    void extend(const LayeredMap& base) { base_ = &base; }
 
     const T* find(uint64_t key) const {
-        const T* value = own_.find(key);
-        return value != nullptr || base_ == nullptr ? value : base_->find(key);
+        for (const LayeredMap* layer = this; layer != nullptr; layer = layer->base_) {
+            if (const T* value = layer->own_.find(key)) return value;
+        }
+        return nullptr;
     }
 
     /// An entry of the base is copied first.
@@ -27,15 +29,15 @@ public:
 
     template <class Visit>
     void for_each_value(Visit visit) const {
-        for (const auto& [key, value] : own_) visit(value);
-        if (base_ == nullptr) return;
-        for (const auto& [key, value] : *base_) {
-            if (own_.find(key) == nullptr) visit(value);
+        for (const LayeredMap* layer = this; layer != nullptr; layer = layer->base_) {
+            for (const auto& [key, value] : layer->own_) {
+                if (find(key) == &value) visit(value);
+            }
         }
     }
 
 private:
-    const WordMap<T>* base_ = nullptr;
+    const LayeredMap* base_ = nullptr;
     WordMap<T> own_;
 };
 

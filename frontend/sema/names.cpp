@@ -130,7 +130,7 @@ bool advise_import(Program& program, const Definitions& among, Def* scope, Symbo
                                program.text(name)));
         return true;
     }
-    return among.library != nullptr && advise_import(program, *among.library, scope, name, space, diagnostic);
+    return among.base != nullptr && advise_import(program, *among.base, scope, name, space, diagnostic);
 }
 
 bool starts_an_import(const Def* scope, ast::Ident name) {
@@ -279,7 +279,7 @@ Def* find_member(Program& program, Def* scope, Symbol name, Namespace space) {
 
 Def* find_in_prelude(Program& program, Symbol name, Namespace space) {
     if (Def* const* known = program.names.find(name_key(program.primitives, name, space))) return *known;
-    if (program.library != nullptr) return find_member(program, program.prelude, name, space);
+    if (program.base != nullptr) return find_member(program, program.prelude, name, space);
     return program.prelude != nullptr ? find_in(program, program.prelude, {name, {}}, space).def : nullptr;
 }
 

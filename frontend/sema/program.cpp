@@ -2,9 +2,9 @@
 
 namespace umber::sema {
 
-Definitions::Definitions(const Definitions* base)
-    : library(base),
-      symbols(base != nullptr ? Interner(&base->symbols) : Interner()),
+Definitions::Definitions(const Definitions* inherited, const Interner* known_symbols)
+    : base(inherited),
+      symbols(known_symbols != nullptr ? Interner(known_symbols) : Interner()),
       types(base != nullptr ? &base->types : nullptr) {
     if (base == nullptr) return;
     error_def = base->error_def;
@@ -24,15 +24,47 @@ Definitions::Definitions(const Definitions* base)
     macro_of_call.extend(base->macro_of_call);
 }
 
-Program::Program(const Definitions* base, const frontend::Request& the_request, SourceMap& source_map,
-                 Diagnostics& sink)
-    : Definitions(base),
+Program::Program(const Definitions* library, const frontend::Request& the_request, SourceMap& source_map,
+                 Diagnostics& sink, const Program* earlier)
+    : Definitions(library, earlier != nullptr   ? &earlier->symbols
+                           : library != nullptr ? &library->symbols
+                                                : nullptr),
       request(the_request),
       sources(source_map),
       diagnostics(sink),
       syntax{sources, symbols, arena, diagnostics},
       macros(syntax),
-      used_definitions(request.definitions.size()) {}
+      used_definitions(request.definitions.size()) {
+    if (earlier != nullptr) reusable_files = earlier->parsed_files;
+}
+
+Program::Program(const Program& checked, const frontend::Request& the_request, SourceMap& source_map, Diagnostics& sink)
+    : Program(&checked, the_request, source_map, sink) {
+    frozen = &checked;
+    packages = checked.packages;
+    included_packages = checked.included_packages;
+    module_sources = checked.module_sources;
+    trait_impls = checked.trait_impls;
+    indexed_impls = checked.indexed_impls;
+    dropped_items = checked.dropped_items;
+    constant_expressions = checked.constant_expressions;
+    has_spec_constants = checked.has_spec_constants;
+    tests = checked.tests;
+    // A package that nothing has named is still to be read, which changes its definition.
+    for (Def*& package : packages) {
+        if (package->collection != Progress::NotStarted) continue;
+        const ModuleSource source = module_sources[package->id];
+        package = &defs.emplace_back(*package);
+        package->id = last_def_id();
+        module_sources[package->id] = source;
+    }
+}
+
+Def* Program::def_at(size_t index) {
+    const size_t inherited = def_count() - defs.size();
+    // A frozen definition has all its answers, so nothing writes through this pointer.
+    return index < inherited ? const_cast<Def*>(&frozen->defs[index]) : &defs[index - inherited];
+}
 
 Def* Program::add_def(DefKind kind, ast::Ident name, Def* parent) {
     Def& def = defs.emplace_back();

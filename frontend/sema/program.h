@@ -40,17 +40,23 @@ struct ModuleSource {
     std::string folder;  ///< Where its `mod name;` are looked for; empty or ending in a slash.
 };
 
-/// What a program inherits from the standard library, and adds to.
-struct Definitions {
-    /// `base` is null for the standard library itself.
-    explicit Definitions(const Definitions* base);
+/// A module's file as the parser left it. `syntax` is null if it had anything to report.
+struct ParsedFile {
+    const SourceFile* source;
+    const ast::File* syntax;
+};
 
-    const Definitions* library;
+/// What a program inherits from the standard library or from a frozen program, and adds to.
+struct Definitions {
+    /// `inherited` is null for the standard library itself. `known_symbols` are its symbols, or extend them.
+    Definitions(const Definitions* inherited, const Interner* known_symbols);
+
+    const Definitions* base;
     Interner symbols;
     Arena arena;
     TyTable types;
 
-    std::deque<Def> defs;  ///< Without the library's, which come first in the order of ids.
+    std::deque<Def> defs;  ///< Without the base's, which come first in the order of ids.
     Def* error_def = nullptr;
     Def* primitives = nullptr;
     Def* standard = nullptr;
@@ -69,11 +75,15 @@ struct Definitions {
     LayeredMap<Def*> macro_of_call;                       ///< By the offset of the call.
 
     /// Ids count from 1.
-    uint32_t last_def_id() const { return size32(defs) + (library != nullptr ? size32(library->defs) : 0); }
+    uint32_t last_def_id() const { return size32(defs) + (base != nullptr ? base->last_def_id() : 0); }
 };
 
 struct Program : Definitions {
-    Program(const Definitions* base, const frontend::Request& request, SourceMap& sources, Diagnostics& diagnostics);
+    /// With `earlier`, whose files `sources` must have, it takes that program's syntax trees where it can.
+    Program(const Definitions* library, const frontend::Request& request, SourceMap& sources, Diagnostics& diagnostics,
+            const Program* earlier = nullptr);
+    /// Goes on from a program that `freeze` has made read-only.
+    Program(const Program& checked, const frontend::Request& request, SourceMap& sources, Diagnostics& diagnostics);
 
     const frontend::Request& request;
     SourceMap& sources;
@@ -95,12 +105,23 @@ struct Program : Definitions {
     bool has_silent_failure = false;  ///< Lowering gave up on something whose error had yet to be reported.
     size_t checked_defs = 0;
     frontend::Tests tests;
+    Def* snippets = nullptr;  ///< The module that holds the request's, if it has any.
+
+    // For checking once and instantiating many times.
+    const Program* frozen = nullptr;       ///< What this goes on from.
+    std::vector<ParsedFile> parsed_files;  ///< In the order of reading.
+    List<ParsedFile> reusable_files;       ///< What is left of an earlier program's.
+    WordMap<bool> evaluated_constants;     ///< By id, those whose values something may depend on.
+    WordMap<Def*> option_values;           ///< By a frozen option's id, the constant whose body replaces its own.
 
     BodyChecker* active_checker = nullptr;
     Span current_span;  ///< Where `LimitExceeded` is reported.
     uint32_t dependency_depth = 0;
 
     Def* root() const { return packages[0]; }
+    /// Counts every definition but the standard library's. Resolving anything may add more.
+    size_t def_count() const { return defs.size() + (frozen != nullptr ? frozen->defs.size() : 0); }
+    Def* def_at(size_t index);
     Def* lang(Lang item) const { return lang_items[static_cast<size_t>(item)]; }
     std::string_view text(Symbol symbol) const { return symbols.text(symbol); }
     /// Searching for advice is slow, and nobody reads it on the thousandth error.

@@ -48,14 +48,18 @@ Ty TyTable::find(uint64_t hash, const TyNode& wanted) const {
 Ty TyTable::intern(TyKind kind, Def* def, int64_t value, List<Ty> args) {
     uint64_t hash = hash_mix(pair_key(static_cast<uint32_t>(kind), def != nullptr ? def->id : 0), 0);
     hash = hash_mix(hash, static_cast<uint64_t>(value));
-    // The base's variables were all resolved, so nothing there can tell its own from ours.
-    bool may_be_inherited = base_ != nullptr && kind != TyKind::Variable && (def == nullptr || def->is_library);
+    uint32_t newest_arg = 0;
     for (const Ty arg : args) {
         hash = hash_mix(hash, arg->id);
-        may_be_inherited &= arg->id < first_id_;
+        newest_arg = std::max(newest_arg, arg->id);
     }
     TyNode node{kind, own_flags(kind), 1, 1, first_id_ + size32(nodes_), def, value, args};
-    if (const Ty known = may_be_inherited ? base_->find(hash, node) : nullptr) return known;
+    // A base's variables were all resolved, so nothing there can tell its own from ours.
+    for (const TyTable* layer = this; kind != TyKind::Variable && newest_arg < layer->first_id_; layer = layer->base_) {
+        const bool is_library = layer->base_->base_ == nullptr;
+        if (is_library && def != nullptr && !def->is_library) break;
+        if (const Ty known = layer->base_->find(hash, node)) return known;
+    }
     if (const Ty known = find(hash, node)) return known;
 
     node.args = arena_.copy(args);

@@ -89,7 +89,8 @@ class TyTable {
 
 public:
     /// Extends `base`, if there is one, which must not change any more.
-    explicit TyTable(const TyTable* base) : base_(base), first_id_(base != nullptr ? size32(base->nodes_) : 0) {}
+    explicit TyTable(const TyTable* base)
+        : base_(base), first_id_(base != nullptr ? base->first_id_ + size32(base->nodes_) : 0) {}
 
     const Ty error = make(TyKind::Error), never = make(TyKind::Never), boolean = make(TyKind::Bool);
     const Ty unit = make(TyKind::Tuple), i32 = number(TyKind::Signed, 32), u32 = number(TyKind::Unsigned, 32);

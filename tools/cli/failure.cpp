@@ -54,6 +54,7 @@ int exit_status(Status status) {
         case Status::BadRequest:
         case Status::Unsupported:
         case Status::NoDevice:
+        case Status::CallbackFailed:
         case Status::OutOfMemory: return 2;
         case Status::InternalError: break;
     }

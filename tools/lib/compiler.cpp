@@ -25,27 +25,10 @@ CompileResult breakdown(Status status, const CompileOptions& options) noexcept {
 
 }  // namespace
 
-struct Compiler::State {
-    LargeStacks stacks;
-};
-
-Compiler::Compiler() noexcept {
-    try {
-        state_ = std::make_unique<State>();
-    } catch (const std::bad_alloc&) {
-        failure_ = Status::OutOfMemory;
-    } catch (...) {
-        failure_ = Status::InternalError;
-    }
-}
-
-Compiler::~Compiler() = default;
-
 CompileResult Compiler::compile(const Source& source, const CompileOptions& options) const noexcept {
-    if (!state_) return breakdown(failure_, options);
     try {
         CompileResult result;
-        state_->stacks.run([&] { result = Compilation(source, options).run(); });
+        stacks_.run([&] { result = Compilation(source, options).run(); });
         return result;
     } catch (const std::bad_alloc&) {
         return breakdown(Status::OutOfMemory, options);

@@ -12,11 +12,13 @@
 #include "backends/reflect/interface.h"
 #include "backends/spirv/features.h"
 #include "ir/report_buffer.h"
+#include "tools/lib/large_stack.h"
 #include "tools/lib/status.h"
 
 namespace umber {
 
 class IrEditor;
+class LoadedModule;
 class SourceMap;
 struct GeneralProgram;
 
@@ -79,6 +81,8 @@ struct CustomPass {
 struct CompileOptions {
     /// One entry point, perhaps with generic arguments. Empty for all of them.
     std::string entry;
+    /// Source that becomes a module within the root, where `entry` is then looked up. Each must have its text.
+    std::vector<Source> snippets;
     Target target = Target::Spirv;
     /// Without one, Vulkan 1.1, raised if a feature needs it.
     std::optional<Environment> environment;
@@ -256,20 +260,28 @@ struct CompileResult {
     bool ok() const { return status == Status::Success; }
 };
 
+struct LoadResult {
+    std::shared_ptr<const LoadedModule> module;  ///< Null after a failure.
+    CompileResult report;                        ///< Has no outputs.
+};
+
 /// Any number of threads may share one. Each compilation runs on a large stack of its own, which is kept for the next.
 class Compiler {
 public:
-    Compiler() noexcept;
-    ~Compiler();
-
     CompileResult compile(const Source& source, const CompileOptions& options = {}) const noexcept;
     /// What compiling again with `fields` after `CompileOptions::baked_fields` would give, but from the optimised IR.
     CompileResult specialize(const GeneralProgram& program, const std::vector<FieldValue>& fields) const noexcept;
 
+    /// Reads, parses and checks a source, for any number of threads to instantiate.
+    LoadResult load(const Source& source, const CompileOptions& options = {}) const noexcept;
+    /// What compiling the module's source would give, but with the module's files and include folders.
+    CompileResult instantiate(const LoadedModule& module, const CompileOptions& options) const noexcept;
+
+    /// For other work on a result that recurses as deeply as its source did.
+    LargeStacks& stacks() const { return stacks_; }
+
 private:
-    struct State;
-    std::unique_ptr<State> state_;
-    Status failure_ = Status::Success;  ///< Why there is no state.
+    mutable LargeStacks stacks_;
 };
 
 /// Such as "0.1.0".

@@ -4,9 +4,12 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
+#include <condition_variable>
 #include <cstdint>
 #include <exception>
+#include <mutex>
 #include <new>
+#include <utility>
 
 namespace umber {
 namespace {
@@ -32,6 +35,45 @@ struct Task {
             failure = std::current_exception();
         }
     }
+    void pass_on_failure() const {
+        if (failure) std::rethrow_exception(failure);
+    }
+};
+
+/// A task on a large stack and the caller that waits for it, which take turns to run.
+class Excursion {
+public:
+    explicit Excursion(Task& task) : task_(task) {}
+    virtual ~Excursion() = default;
+
+    void call_back(Task& errand) {
+        errand_ = &errand;
+        yield_to_caller();
+    }
+
+    /// The one whose task this thread is running. `call_back` is reached through code that knows nothing of stacks.
+    static inline thread_local Excursion* current = nullptr;
+
+protected:
+    /// The caller's side: returns when the task has.
+    void serve() {
+        Excursion* const outer = current;
+        while (true) {
+            yield_to_task();
+            current = nullptr;
+            if (errand_ == nullptr) break;
+            std::exchange(errand_, nullptr)->run();
+        }
+        current = outer;
+    }
+
+    virtual void yield_to_task() = 0;
+    virtual void yield_to_caller() = 0;
+
+    Task& task_;
+
+private:
+    Task* errand_ = nullptr;
 };
 
 void* map_stack() {
@@ -46,56 +88,124 @@ void unmap_stack(void* stack) {
     if (stack != nullptr) ::munmap(stack, LargeStacks::kBytes);
 }
 
-/// `makecontext` passes only ints, so the task's address comes in halves.
-void start_task(uint32_t high, uint32_t low) {
-    reinterpret_cast<Task*>(uint64_t{high} << 32 | low)->run();  // NOLINT(performance-no-int-to-ptr)
-}
-
 /// Far cheaper than starting a thread, and it keeps the caller's allocator arena warm.
-void run_on_stack(Task& task, void* stack) {
-    ucontext_t caller;
-    ucontext_t callee;
-    ::getcontext(&callee);
-    callee.uc_stack.ss_sp = stack;
-    callee.uc_stack.ss_size = LargeStacks::kBytes;
-    callee.uc_link = &caller;
-    const auto address = reinterpret_cast<uint64_t>(&task);
-    ::makecontext(&callee, reinterpret_cast<void (*)()>(start_task), 2, static_cast<uint32_t>(address >> 32),
-                  static_cast<uint32_t>(address));
-    ::swapcontext(&caller, &callee);
-}
+class StackSwitch final : public Excursion {
+public:
+    using Excursion::Excursion;
+
+    void run(void* stack) {
+        ::getcontext(&callee_);
+        callee_.uc_stack.ss_sp = stack;
+        callee_.uc_stack.ss_size = LargeStacks::kBytes;
+        callee_.uc_link = &caller_;
+        ::makecontext(&callee_, start, 0);
+        serve();
+    }
+
+private:
+    static void start() { static_cast<StackSwitch*>(current)->task_.run(); }
+
+    void yield_to_task() override {
+        current = this;
+        ::swapcontext(&caller_, &callee_);
+    }
+    void yield_to_caller() override { ::swapcontext(&callee_, &caller_); }
+
+    ucontext_t caller_{};
+    ucontext_t callee_{};
+};
 
 /// The sanitizers cannot follow a switch of stacks. Their frames are larger, too.
-void run_on_thread(Task& task) {
-    pthread_attr_t attributes;
-    ::pthread_attr_init(&attributes);
-    ::pthread_attr_setstacksize(&attributes, 4 * LargeStacks::kBytes);
-    const auto start = [](void* argument) -> void* {
-        static_cast<Task*>(argument)->run();
+class HelperThread final : public Excursion {
+public:
+    using Excursion::Excursion;
+
+    void run() {
+        pthread_attr_t attributes;
+        ::pthread_attr_init(&attributes);
+        ::pthread_attr_setstacksize(&attributes, 4 * LargeStacks::kBytes);
+        pthread_t thread{};
+        const int error = ::pthread_create(&thread, &attributes, start, this);
+        ::pthread_attr_destroy(&attributes);
+        if (error != 0) throw std::bad_alloc();
+        serve();
+        ::pthread_join(thread, nullptr);
+    }
+
+private:
+    enum class Turn : uint8_t { Caller, Task };
+
+    static void* start(void* argument) {
+        auto* self = static_cast<HelperThread*>(argument);
+        current = self;
+        self->await(Turn::Task);
+        self->task_.run();
+        self->pass(Turn::Caller);
         return nullptr;
-    };
-    pthread_t thread{};
-    const int error = ::pthread_create(&thread, &attributes, start, &task);
-    ::pthread_attr_destroy(&attributes);
-    if (error != 0) throw std::bad_alloc();
-    ::pthread_join(thread, nullptr);
-}
+    }
+
+    void yield_to_task() override {
+        pass(Turn::Task);
+        await(Turn::Caller);
+    }
+    void yield_to_caller() override {
+        pass(Turn::Caller);
+        await(Turn::Task);
+    }
+
+    void pass(Turn turn) {
+        const std::lock_guard lock(mutex_);
+        turn_ = turn;
+        turn_changed_.notify_one();
+    }
+    void await(Turn turn) {
+        std::unique_lock lock(mutex_);
+        turn_changed_.wait(lock, [&] { return turn_ == turn; });
+    }
+
+    std::mutex mutex_;
+    std::condition_variable turn_changed_;
+    Turn turn_ = Turn::Caller;
+};
 
 }  // namespace
 
-LargeStacks::~LargeStacks() { unmap_stack(spare_); }
+LargeStacks::~LargeStacks() {
+    for (const std::atomic<void*>& spare : spares_) unmap_stack(spare);
+}
+
+void* LargeStacks::take() {
+    for (std::atomic<void*>& spare : spares_) {
+        if (void* stack = spare.load() != nullptr ? spare.exchange(nullptr) : nullptr) return stack;
+    }
+    return map_stack();
+}
+
+void LargeStacks::keep(void* stack) {
+    for (std::atomic<void*>& spare : spares_) {
+        void* none = nullptr;
+        if (spare.compare_exchange_strong(none, stack)) return;
+    }
+    unmap_stack(stack);
+}
 
 void LargeStacks::run(const std::function<void()>& work) {
     Task task{work};
     if (kIsSanitized) {
-        run_on_thread(task);
+        HelperThread(task).run();
     } else {
-        void* stack = spare_.exchange(nullptr);
-        if (stack == nullptr) stack = map_stack();
-        run_on_stack(task, stack);
-        unmap_stack(spare_.exchange(stack));
+        void* stack = take();
+        StackSwitch(task).run(stack);
+        keep(stack);
     }
-    if (task.failure) std::rethrow_exception(task.failure);
+    task.pass_on_failure();
+}
+
+void LargeStacks::call_back(const std::function<void()>& work) {
+    if (Excursion::current == nullptr) return work();
+    Task errand{work};
+    Excursion::current->call_back(errand);
+    errand.pass_on_failure();
 }
 
 }  // namespace umber

@@ -2,6 +2,7 @@
 // to hold. Only the pages that get used cost anything.
 #pragma once
 
+#include <array>
 #include <atomic>
 #include <cstddef>
 #include <functional>
@@ -17,9 +18,16 @@ public:
     /// Calls `work` on a stack of `kBytes`, and passes on what it throws. Any number of threads may call this at once.
     void run(const std::function<void()>& work);
 
+    /// Within `run`, calls `work` back on the stack and thread that called that, where the host's code expects to be.
+    /// Elsewhere it just calls it. Passes on what it throws.
+    static void call_back(const std::function<void()>& work);
+
 private:
-    /// The last stack that was used, so that a warm compiler maps no memory and takes no page faults.
-    std::atomic<void*> spare_ = nullptr;
+    void* take();
+    void keep(void* stack);
+
+    /// Stacks that have been used, so that a warm compiler maps no memory and takes no page faults.
+    std::array<std::atomic<void*>, 64> spares_{};
 };
 
 }  // namespace umber
