@@ -4,6 +4,7 @@
 
 #include "frontend/lower/function.h"
 #include "frontend/lower/interface.h"
+#include "frontend/lower/ports.h"
 #include "frontend/lower/source_recorder.h"
 #include "frontend/sema/check_body.h"
 #include "frontend/sema/constants.h"
@@ -155,41 +156,6 @@ void declare_entry(Instantiator& instantiator, Entry& entry, Bindings& graphics_
         global.is_graphics_resource = global.space <= ir::AddressSpace::Handle;
     }
 }
-
-class PortLowerer {
-public:
-    PortLowerer(Instantiator& instantiator, FunctionLowerer& function, const Site& site)
-        : instantiator_(instantiator), function_(function), builder_(function.builder()), site_(site) {}
-
-    ir::Value read(const Port& port) {
-        if (!port.global) {
-            ir::Values fields;
-            for (const Port& field : port.fields) fields.push_back(read(field));
-            return fields.empty() ? ir::Value() : function_.make_record(record_of(port), fields);
-        }
-        ir::Module& module = instantiator_.module();
-        if (module.globals[port.global].space == ir::AddressSpace::Input) return builder_.load(port.global);
-        if (!port.type->is(TyKind::View) || !port.type->target()->is(TyKind::Slice)) return port.global;
-        return function_.make_slice(port.type, port.global, module.u32(0),
-                                    builder_.emit(ir::Op::ArrayLength, ir::TypeTable::kU32, {port.global}));
-    }
-
-    void write(const Port& port, ir::Value value) {
-        if (port.global) builder_.store(port.global, value);
-        for (size_t i = 0; i < port.fields.size(); ++i) {
-            const uint32_t member = record_of(port).members[i];
-            if (member != Record::kAbsent) write(port.fields[i], builder_.extract(value, member));
-        }
-    }
-
-private:
-    const Record& record_of(const Port& port) { return instantiator_.lower(port.type, site_).records[0]; }
-
-    Instantiator& instantiator_;
-    FunctionLowerer& function_;
-    ir::Builder& builder_;
-    Site site_;
-};
 
 void lower_entry(Instantiator& instantiator, Entry& entry, const Interface& interface) {
     const Site site{entry.context, nullptr, entry.span};

@@ -1,0 +1,79 @@
+// Declares the globals of one entry point. The class is one job, with a file for each kind of parameter.
+#pragma once
+
+#include "frontend/lower/interface.h"
+#include "frontend/sema/attributes.h"
+
+namespace umber::lower {
+
+using ir::AddressSpace;
+using sema::find_attribute;
+
+/// A parameter, a result or a field on the way down to a global, with what the attributes so far have said.
+struct Declaration {
+    std::string name;
+    Span span;
+    Ty type;
+    ast::Attributes attributes;
+    Def* scope;  ///< Of the attributes' arguments.
+    AddressSpace direction;
+    Bindings::Request request = {};
+    bool is_scalar_layout = false;
+    std::optional<uint32_t> location = {};
+    ir::Interpolation interpolation = ir::Interpolation::Perspective;
+    ir::Sampling sampling = ir::Sampling::Center;
+};
+
+class InterfaceBuilder {
+public:
+    InterfaceBuilder(Instantiator& instantiator, ir::Stage stage, const Site& site, Bindings& bindings)
+        : instantiator_(instantiator),
+          program_(instantiator.program()),
+          module_(instantiator.module()),
+          stage_(stage),
+          site_(site),
+          bindings_(bindings) {}
+
+    std::optional<Interface> build(Ty function);
+
+private:
+    struct Varying {
+        ir::GlobalId global;
+        uint32_t size;
+        bool is_placed;
+    };
+
+    // The way down through structs, and what attributes say: interface.cpp.
+    Site at(Span span) const { return {site_.context, site_.instance, span}; }
+    Diagnostic& report(Span span, std::string message, DiagnosticCode code = sema::kBadInterface);
+    Port reject(const Declaration& declaration, std::string_view why, std::string_view help = {});
+    Port declare_root(Declaration declaration, List<Ty> args);
+    std::optional<uint32_t> number(const Declaration& declaration, Symbol name, size_t index);
+    void read_attributes(Declaration& declaration, bool is_resource);
+    /// Moves an explicit binding or location of `declaration` on, past those that it used.
+    Port declare(Declaration& declaration);
+
+    // interface_resources.cpp
+    Port declare_resource(Declaration& declaration);
+
+    // Builtins, and what has a location: interface_varyings.cpp.
+    const ir::BuiltinInfo* builtin_of(const Declaration& declaration);
+    ir::GlobalId find_builtin(ir::Builtin builtin) const;
+    Port declare_builtin(const Declaration& declaration, const ir::BuiltinInfo& rule, const LoweredType& lowered);
+    Port declare_varying(Declaration& declaration, const LoweredType& lowered);
+    /// Those without a location take the lowest that are free, in order.
+    void assign_locations(AddressSpace direction);
+
+    Instantiator& instantiator_;
+    sema::Program& program_;
+    ir::Module& module_;
+    ir::Stage stage_;
+    Site site_;
+    Bindings& bindings_;
+    Interface interface_;
+    std::vector<Varying> varyings_;
+    bool is_valid_ = true;
+    uint32_t ports_ = 0;
+};
+
+}  // namespace umber::lower

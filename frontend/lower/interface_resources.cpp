@@ -1,0 +1,44 @@
+// Buffers, push constants, images and samplers.
+#include "frontend/lower/interface_builder.h"
+
+namespace umber::lower {
+
+Port InterfaceBuilder::declare_resource(Declaration& declaration) {
+    const Ty type = declaration.type;
+    ir::Global global{
+        .name = module_.names.intern(declaration.name), .span = declaration.span, .space = AddressSpace::Handle};
+    if (type->is(TyKind::View) || sema::is_constant_block(type)) {
+        const LoweredType& contents = instantiator_.lower(type->target(), at(declaration.span));
+        const bool is_storage = type->is(TyKind::View);
+        if (contents.scalars == 0) return reject(declaration, "is a buffer with nothing in it");
+        if (module_.types[contents.type].has_pointer)
+            return reject(declaration, "is a buffer, which cannot hold a view or a resource",
+                          "pass those as parameters of their own");
+        if (contents.has_spec_length)
+            return reject(declaration, "has a layout, which cannot depend on a specialization constant");
+        if (!is_storage && (contents.is_unsized || contents.has_atomic))
+            return reject(declaration, "cannot hold a slice or an atomic", "use a storage buffer, `&T`");
+        global.space = is_storage                  ? AddressSpace::Storage
+                       : is_lang(type, Lang::Push) ? AddressSpace::Push
+                                                   : AddressSpace::Uniform;
+        global.layout = declaration.is_scalar_layout            ? ir::Layout::Scalar
+                        : global.space == AddressSpace::Uniform ? ir::Layout::Std140
+                                                                : ir::Layout::Std430;
+        global.type = contents.type;
+        global.is_read_only = !type->is_mutable_view() && !contents.has_atomic;
+        global.has_only_atomic_writes = !type->is_mutable_view() && contents.has_atomic;
+    } else {
+        global.type = module_.types[instantiator_.lower(type, at(declaration.span)).type].element;
+        global.is_read_only = type->def->lang != Lang::Image;
+    }
+    const bool is_push = global.space == AddressSpace::Push;
+    if (is_push && (find_attribute(declaration.attributes, sym::kBind) != nullptr ||
+                    find_attribute(declaration.attributes, sym::kSet) != nullptr)) {
+        return reject(declaration, "is push constants, which have no set or binding");
+    }
+    interface_.globals.push_back(bindings_.declare(global, type, is_push ? Bindings::Request() : declaration.request));
+    if (declaration.request.binding && !is_push) ++*declaration.request.binding;
+    return {type, interface_.globals.back()};
+}
+
+}  // namespace umber::lower

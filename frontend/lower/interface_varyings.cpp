@@ -1,0 +1,138 @@
+// Stage inputs and outputs: the builtins, and those with a location.
+#include <algorithm>
+
+#include "frontend/lower/interface_builder.h"
+#include "frontend/sema/describe.h"
+#include "ir/text.h"
+#include "ir/verify.h"
+
+namespace umber::lower {
+
+const ir::BuiltinInfo* InterfaceBuilder::builtin_of(const Declaration& declaration) {
+    const ir::BuiltinInfo* found = nullptr;
+    for (const ast::Attribute& attribute : declaration.attributes) {
+        for (const ir::BuiltinInfo& rule : ir::builtins()) {
+            if (rule.attribute != program_.text(attribute.name.name)) continue;
+            if (found != nullptr)
+                report(attribute.span, format("`{}` is already `#[{}]`", declaration.name, found->attribute));
+            found = &rule;
+        }
+    }
+    const bool is_output = declaration.direction == AddressSpace::Output;
+    // A vertex shader that returns a lone vector returns its position.
+    if (found == nullptr && is_output && stage_ == ir::Stage::Vertex && declaration.name == "result" &&
+        declaration.type->is(TyKind::Vector)) {
+        return &ir::info(ir::Builtin::Position);
+    }
+    const bool is_coordinate =
+        found != nullptr && found->builtin == ir::Builtin::Position && stage_ == ir::Stage::Fragment && !is_output;
+    return is_coordinate ? &ir::info(ir::Builtin::FragCoord) : found;
+}
+
+ir::GlobalId InterfaceBuilder::find_builtin(ir::Builtin builtin) const {
+    const auto found = std::find_if(interface_.globals.begin(), interface_.globals.end(),
+                                    [&](ir::GlobalId id) { return module_.globals[id].builtin == builtin; });
+    return found != interface_.globals.end() ? *found : ir::GlobalId();
+}
+
+Port InterfaceBuilder::declare_builtin(const Declaration& declaration, const ir::BuiltinInfo& rule,
+                                       const LoweredType& lowered) {
+    const bool is_input = declaration.direction == AddressSpace::Input;
+    if (!(is_input ? rule.input_of : rule.output_of).contains(stage_)) {
+        report(declaration.span, format("`#[{}]` is {}", rule.attribute, ir::describe_places(rule)));
+        return {};
+    }
+    const ir::TypeId type = lowered.type;
+    if (!type || !ir::is_type_of(rule, module_.types, type) || declaration.type->is(TyKind::Adt)) {
+        std::string expected = ir::print(module_, module_.types.vector(rule.scalar, rule.lanes));
+        if (rule.length != 0) {
+            const bool is_any = rule.length == ir::BuiltinInfo::kAnyLength;
+            expected = format("[{}; {}]", expected, is_any ? "N" : std::to_string(rule.length));
+        }
+        report(declaration.span, format("`#[{}]` must be `{}`, not `{}`", rule.attribute, expected,
+                                        describe(program_, declaration.type)));
+        return {};
+    }
+    if (const ir::GlobalId earlier = find_builtin(rule.builtin)) {
+        if (!is_input)
+            report(declaration.span, format("`#[{}]` is returned twice", rule.attribute), sema::kInterfaceClash);
+        return {declaration.type, earlier};
+    }
+    interface_.globals.push_back(module_.add_global({.name = module_.names.intern(declaration.name),
+                                                     .span = declaration.span,
+                                                     .space = declaration.direction,
+                                                     .type = type,
+                                                     .is_read_only = is_input,
+                                                     .builtin = rule.builtin}));
+    return {declaration.type, interface_.globals.back()};
+}
+
+Port InterfaceBuilder::declare_varying(Declaration& declaration, const LoweredType& lowered) {
+    const bool is_input = declaration.direction == AddressSpace::Input;
+    if (stage_ == ir::Stage::Compute) {
+        return reject(declaration, "cannot be an input: a compute shader has only builtins and resources",
+                      "pass it in `Push<T>` or `Uniform<T>`, or mark a builtin, as in `#[global_id] id: uvec3`");
+    }
+    const Ty element = declaration.type->is(TyKind::Array) ? declaration.type->element() : declaration.type;
+    const Ty scalar = element->scalar();
+    const bool is_target = stage_ == ir::Stage::Fragment && !is_input;
+    if (!scalar->is_number() || lowered.has_spec_length ||
+        (is_target && (element->is(TyKind::Matrix) || scalar->bits() == 64)) || scalar->bits() == 8) {
+        return reject(declaration,
+                      format("cannot be {} of a {} shader", is_input ? "an input" : "an output", ir::info(stage_).name),
+                      "pass it as `u32`s or `f32`s, alone or in vectors");
+    }
+    const bool is_interpolated = (stage_ == ir::Stage::Fragment) == is_input;
+    if (stage_ == ir::Stage::Fragment && is_input && (scalar->is_integer() || scalar->bits() == 64))
+        declaration.interpolation = ir::Interpolation::Flat;
+    const bool is_wide = scalar->bits() == 64 && element != scalar && element->args.back()->value > 2;
+    const uint64_t size = uint64_t{is_wide ? 2U : 1U} * (element->is(TyKind::Matrix) ? element->args[1]->bits() : 1) *
+                          (element != declaration.type ? declaration.type->args[1]->bits() : 1);
+    if (declaration.location.value_or(0) + size > ir::kMostLocations)
+        return reject(declaration, format("would lie past location {}", ir::kMostLocations));
+
+    interface_.globals.push_back(module_.add_global(
+        {.name = module_.names.intern(declaration.name),
+         .span = declaration.span,
+         .space = declaration.direction,
+         .type = lowered.type,
+         .is_read_only = is_input,
+         .location = declaration.location.value_or(0),
+         .interpolation = is_interpolated ? declaration.interpolation : ir::Interpolation::Perspective,
+         .sampling = is_interpolated ? declaration.sampling : ir::Sampling::Center}));
+    varyings_.push_back({interface_.globals.back(), static_cast<uint32_t>(size), declaration.location.has_value()});
+    if (declaration.location) *declaration.location += static_cast<uint32_t>(size);
+    return {declaration.type, interface_.globals.back()};
+}
+
+void InterfaceBuilder::assign_locations(AddressSpace direction) {
+    WordMap<ir::GlobalId> taken;
+    uint32_t next = 0;
+    for (const bool is_placed : {true, false}) {
+        for (const Varying& varying : varyings_) {
+            ir::Global& global = module_.globals[varying.global];
+            if (global.space != direction || varying.is_placed != is_placed) continue;
+            for (uint32_t free = 0; !is_placed && free < varying.size; ++next) {
+                free = taken.find(next) == nullptr ? free + 1 : 0;
+                global.location = next + 1 - free;
+            }
+            if (global.location + varying.size > ir::kMostLocations) {
+                report(global.span,
+                       format("`{}` would lie past location {}", module_.names.text(global.name), ir::kMostLocations));
+                return;
+            }
+            for (uint32_t location = global.location; location < global.location + varying.size; ++location) {
+                const ir::GlobalId other = std::exchange(taken[location], varying.global);
+                if (!other) continue;
+                report(global.span,
+                       format("`{}` and `{}` are both at location {}", module_.names.text(module_.globals[other].name),
+                              module_.names.text(global.name), location),
+                       sema::kInterfaceClash)
+                    .label(module_.globals[other].span, "the other");
+                break;
+            }
+        }
+    }
+}
+
+}  // namespace umber::lower
