@@ -19,6 +19,8 @@ List<BuiltinInfo> builtins() { return kBuiltinTable; }
 
 const BuiltinInfo& info(Builtin builtin) { return kBuiltinTable[static_cast<size_t>(builtin) - 1]; }
 
+bool is_per_vertex(Builtin builtin) { return builtin != Builtin::None && info(builtin).output_of == kWritesVertices; }
+
 bool is_type_of(const BuiltinInfo& builtin, const TypeTable& types, TypeId type) {
     if (builtin.length == kFourColumns) {
         if (types[type].kind != TypeKind::Matrix || types[type].count != 4) return false;

@@ -29,6 +29,9 @@ struct BuiltinInfo {
 List<BuiltinInfo> builtins();
 const BuiltinInfo& info(Builtin builtin);
 
+/// Whether it belongs to a vertex, and so passes through tessellation and geometry shaders with the rest of one.
+bool is_per_vertex(Builtin builtin);
+
 /// Whether `type` is one that the builtin can have.
 bool is_type_of(const BuiltinInfo& builtin, const TypeTable& types, TypeId type);
 /// For messages: "an input of a fragment shader", or that and "an output of ...".

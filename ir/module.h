@@ -114,6 +114,10 @@ struct Module {
     TypeId contents_of(const Global& global) const {
         return global.descriptors == DescriptorCount::One ? global.type : types[global.type].element;
     }
+    /// What an input or output holds for one vertex or primitive.
+    TypeId varying_type(const Global& global) const {
+        return global.is_arrayed ? types[global.type].element : global.type;
+    }
     /// Void for none.
     TypeId type_of(const Body& body, Value value) const {
         if (const InstId inst = value.inst()) return body[inst].type;

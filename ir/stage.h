@@ -90,6 +90,9 @@ enum class Domain : uint8_t { None, Triangles, Quads, Isolines };
 enum class Spacing : uint8_t { Equal, FractionalEven, FractionalOdd };
 enum class Winding : uint8_t { CounterClockwise, Clockwise };
 
+/// The most that any count of `PrimitiveModes` can be. No device allows more.
+inline constexpr uint32_t kMostVertices = 1024;
+
 /// What a tessellation, geometry or mesh shader takes and makes. A field that is not for its stage has its default.
 struct PrimitiveModes {
     uint32_t input_vertices = 0;     ///< Of a patch, or of a geometry shader's primitive.
