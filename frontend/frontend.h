@@ -71,6 +71,8 @@ struct Request {
     bool check_everything = false;
     /// Makes `cfg(test)` hold in the program, and makes its `#[test]` functions the only entry points.
     bool compiles_tests = false;
+    /// Checks each stage against the one that it follows.
+    bool links_stages = true;
 };
 
 struct Test {

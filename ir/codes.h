@@ -12,4 +12,7 @@ inline constexpr DiagnosticCode kIrDuplicateName{"E3004"};
 inline constexpr DiagnosticCode kIrLimit{"E3005"};
 inline constexpr DiagnosticCode kIrInvalid{"E3006"};
 
+inline constexpr DiagnosticCode kStagesDisagree{"E3010"};
+inline constexpr DiagnosticCode kSuspectLink{"W3010"};
+
 }  // namespace umber::codes

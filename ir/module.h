@@ -45,6 +45,10 @@ enum class Sampling : uint8_t { Center, Centroid, Sample };
 /// each, which may be unsized. An unbounded array's length is a specialization constant that only the host knows.
 enum class DescriptorCount : uint8_t { One, Fixed, Unbounded };
 
+/// How the depth that a fragment shader returns compares with the one that it would have had.
+enum class DepthBound : uint8_t { None, Greater, Less, Unchanged };
+inline constexpr std::string_view kDepthBoundWords[] = {"", "greater", "less", "unchanged"};
+
 struct Global {
     Symbol name;  ///< The path from the entry point's parameter, such as `material.albedo`.
     Span span;
@@ -72,6 +76,9 @@ struct Global {
     Rate rate = Rate::Vertex;
     /// An input or output that is an array with an element for each vertex or primitive. They share its locations.
     bool is_arrayed = false;
+    bool is_invariant = false;      ///< An output that every shader with the same code computes to the same bits.
+    bool is_second_source = false;  ///< A fragment output for blending to use, beside the one at its location.
+    DepthBound depth_bound = DepthBound::None;
 
     /// Whether its contents stay the same while the shader runs.
     bool is_immutable() const {
@@ -89,6 +96,7 @@ struct EntryPoint {
     /// Every resource, input and output that it declares, used or not, in declaration order.
     std::vector<GlobalId> interface;
     PrimitiveModes primitives = {};
+    bool has_early_tests = false;  ///< Of a fragment shader that runs only after the depth and stencil tests.
 };
 
 struct Module {

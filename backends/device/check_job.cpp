@@ -35,13 +35,6 @@ void check_image(const Image& image, const ir::ImageShape& shape, std::string_vi
     }
 }
 
-void check_target(const DrawJob& job) {
-    if (job.width == 0 || job.height == 0) throw Error(Error::Kind::BadJob, "the target has no pixels");
-    if (job.float_format == ir::ImageFormat::Unknown || format_info(job.float_format).is_integer()) {
-        throw Error(Error::Kind::BadJob, "float outputs need a float or normalised format");
-    }
-}
-
 std::vector<Slot> slots_of(const reflect::EntryPoint& entry, List<reflect::Varying> varyings,
                            const LocationLimit& limit) {
     std::vector<Slot> slots;
@@ -64,28 +57,6 @@ std::vector<Slot> slots_of(const reflect::EntryPoint& entry, List<reflect::Varyi
         }
     }
     return slots;
-}
-
-std::vector<Slot> match_stages(const reflect::EntryPoint& vertex, List<Slot> outputs,
-                               const reflect::EntryPoint& fragment, List<Slot> inputs) {
-    std::vector<Slot> sources;
-    for (const Slot& input : inputs) {
-        const auto output = std::find_if(outputs.begin(), outputs.end(),
-                                         [&](const Slot& slot) { return slot.location == input.location; });
-        const bool is_written = output != outputs.end();
-        if (is_written && output->channel == input.channel && output->channel_bytes == input.channel_bytes &&
-            output->lanes == input.lanes) {
-            sources.push_back(*output);
-            continue;
-        }
-        const reflect::Varying& wanted = fragment.inputs[input.varying];
-        const std::string given =
-            is_written ? "a `" + vertex.types[vertex.outputs[output->varying].type].name + "`" : std::string("nothing");
-        throw Error(Error::Kind::BadJob,
-                    format("`{}` reads `{}: {}` at location {}, where `{}` writes {}", fragment.name, wanted.name,
-                           fragment.types[wanted.type].name, input.location, vertex.name, given));
-    }
-    return sources;
 }
 
 }  // namespace umber::device

@@ -11,9 +11,6 @@ namespace umber::device {
 /// Throws unless `image` can have `shape`. `what` names it.
 void check_image(const Image& image, const ir::ImageShape& shape, std::string_view what);
 
-/// Throws unless the job's size and format can be drawn to.
-void check_target(const DrawJob& job);
-
 /// A scalar or vector within a stage's input or output. A matrix or an array has several.
 struct Slot {
     size_t varying;  ///< Its index among the inputs or outputs.
@@ -31,9 +28,5 @@ using LocationLimit = std::function<void(uint64_t locations, const std::string& 
 
 std::vector<Slot> slots_of(const reflect::EntryPoint& entry, List<reflect::Varying> varyings,
                            const LocationLimit& limit);
-
-/// The output that each input reads. Throws if one has none of its type.
-std::vector<Slot> match_stages(const reflect::EntryPoint& vertex, List<Slot> outputs,
-                               const reflect::EntryPoint& fragment, List<Slot> inputs);
 
 }  // namespace umber::device

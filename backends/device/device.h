@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "backends/device/data.h"
+#include "backends/device/draw_state.h"
 #include "backends/device/scene.h"
 #include "backends/reflect/reflect.h"
 #include "backends/spirv/features.h"
@@ -78,22 +79,22 @@ struct Resources {
 };
 
 struct DrawJob {
-    Shader vertex;
-    Shader fragment;
-    uint32_t width = 1;
-    uint32_t height = 1;
-    uint32_t vertex_count = 0;
-    uint32_t instances = 1;
-    std::vector<List<uint8_t>> attributes;  ///< For each of the vertex shader's inputs.
+    std::vector<Shader> stages;  ///< In the order of `ir::kDrawOrder`. There may be no fragment shader.
+    DrawState state;
+    // For a vertex shader.
+    std::vector<List<uint8_t>> attributes;  ///< For each of its inputs.
     List<uint32_t> indices;
-    bool depth_test = false;
-    ir::ImageFormat float_format = ir::ImageFormat::Rgba8;
-    std::array<float, 4> clear_color{};
-};
+    std::vector<DrawRange> ranges;
+    std::array<uint32_t, 3> groups{1, 1, 1};  ///< For a task or mesh shader.
+    const Frame* background = nullptr;        ///< What the targets start as. Those that it lacks are cleared.
 
-struct Frame {
-    std::vector<Image> targets;
-    std::optional<Image> depth;
+    /// Null if the job has none.
+    const Shader* stage(ir::Stage wanted) const {
+        for (const Shader& shader : stages) {
+            if (shader.entry->stage == wanted) return &shader;
+        }
+        return nullptr;
+    }
 };
 
 struct TraceJob;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "backends/device/check_job.h"
+#include "backends/device/draw_plan.h"
 #include "backends/device/texel_codec.h"
 #include "backends/interpreter/stage.h"
 #include "backends/interpreter/triangle.h"
@@ -75,16 +75,16 @@ private:
 /// The colour targets and the depth buffer.
 class Targets {
 public:
-    Targets(const device::DrawJob& job, const Interface& outputs) : outputs_(outputs), width_(job.width) {
-        const auto [r, g, b, a] = job.clear_color;
+    Targets(const device::DrawJob& job, const Interface& outputs) : outputs_(outputs), width_(job.state.width) {
+        const auto [r, g, b, a] = job.state.clear_color;
         clear_color_ = {r, g, b, a};
         for (const Slot& slot : outputs.slots()) {
-            const ir::ImageFormat format = slot.channel == Channel::Float    ? job.float_format
+            const ir::ImageFormat format = slot.channel == Channel::Float    ? job.state.float_format
                                            : slot.channel == Channel::Signed ? ir::ImageFormat::Rgba32i
                                                                              : ir::ImageFormat::Rgba32ui;
             frame_.targets.push_back(cleared(job, format, background(slot)));
         }
-        if (job.depth_test) frame_.depth = cleared(job, ir::ImageFormat::R32f, {1});
+        if (job.state.depth_test) frame_.depth = cleared(job, ir::ImageFormat::R32f, {1});
     }
 
     /// Writes what `lane` made of `pixel`, if that passes the depth test.
@@ -105,13 +105,13 @@ public:
         }
     }
 
-    device::Frame take() { return std::move(frame_); }
+    Frame take() { return std::move(frame_); }
 
 private:
     Texel background(const Slot& slot) const { return slot.channel == Channel::Float ? clear_color_ : Texel{}; }
 
     static Image cleared(const device::DrawJob& job, ir::ImageFormat format, const Texel& texel) {
-        Image image{.format = format, .width = job.width, .height = job.height};
+        Image image{.format = format, .width = job.state.width, .height = job.state.height};
         image.texels.resize(byte_size(image));
         const TexelCodec codec(format);
         for (uint64_t index = texel_count(image, 0); index-- > 0;) codec.write(image.texels, index, texel);
@@ -128,7 +128,7 @@ private:
     const Interface& outputs_;
     uint32_t width_;
     Texel clear_color_;
-    device::Frame frame_;
+    Frame frame_;
 };
 
 struct ShadedVertex {
@@ -144,19 +144,21 @@ public:
             Report& fragment_report)
         : job_(job),
           lane_count_(options.subgroup_size),
-          vertex_(job.vertex, resources, options, vertex_report),
-          fragment_(job.fragment, resources, options, fragment_report),
-          attributes_(vertex_, *job.vertex.entry, AddressSpace::Input),
-          vertex_outputs_(vertex_, *job.vertex.entry, AddressSpace::Output),
-          fragment_inputs_(fragment_, *job.fragment.entry, AddressSpace::Input),
-          fragment_outputs_(fragment_, *job.fragment.entry, AddressSpace::Output, kMaxTargets),
-          sources_(device::match_stages(*job.vertex.entry, vertex_outputs_.slots(), *job.fragment.entry,
-                                        fragment_inputs_.slots())),
-          targets_(job, fragment_outputs_) {}
+          vertex_(job.stages[0], resources, options, vertex_report),
+          fragment_(job.stages[1], resources, options, fragment_report),
+          attributes_(vertex_, *job.stages[0].entry, AddressSpace::Input),
+          vertex_outputs_(vertex_, *job.stages[0].entry, AddressSpace::Output),
+          fragment_inputs_(fragment_, *job.stages[1].entry, AddressSpace::Input),
+          fragment_outputs_(fragment_, *job.stages[1].entry, AddressSpace::Output, kMaxTargets),
+          targets_(job, fragment_outputs_) {
+        for (const Slot& input : fragment_inputs_.slots()) {
+            sources_.push_back(*std::ranges::find(vertex_outputs_.slots(), input.location, &Slot::location));
+        }
+    }
 
-    device::Frame draw() {
-        const bool has_triangles = (job_.indices.empty() ? job_.vertex_count : job_.indices.size()) >= 3;
-        for (uint32_t instance = 0; has_triangles && instance < job_.instances && !has_ended(); ++instance) {
+    Frame draw() {
+        const bool has_triangles = (job_.indices.empty() ? job_.ranges[0].count : job_.indices.size()) >= 3;
+        for (uint32_t instance = 0; has_triangles && instance < job_.ranges[0].instances && !has_ended(); ++instance) {
             if (job_.indices.empty()) {
                 draw_in_order(instance);
             } else {
@@ -172,8 +174,8 @@ private:
 
     void draw_in_order(uint32_t instance) {
         std::vector<uint32_t> indices;
-        for (uint32_t first = 0; first < job_.vertex_count && !has_ended(); first += size32(indices)) {
-            indices.resize(std::min(kVerticesAtOnce, job_.vertex_count - first));
+        for (uint32_t first = 0; first < job_.ranges[0].count && !has_ended(); first += size32(indices)) {
+            indices.resize(std::min(kVerticesAtOnce, job_.ranges[0].count - first));
             std::iota(indices.begin(), indices.end(), first);
             draw_triangles(indices, instance);
         }
@@ -218,7 +220,7 @@ private:
         vertex_.identify(lane, index, instance);
         attributes_.set(Builtin::VertexIndex, 0, lane, index);
         attributes_.set(Builtin::InstanceIndex, 0, lane, instance);
-        const reflect::EntryPoint& entry = *job_.vertex.entry;
+        const reflect::EntryPoint& entry = *job_.stages[0].entry;
         for (const Slot& slot : attributes_.slots()) {
             const uint64_t stride = entry.types[entry.inputs[slot.varying].type].size;
             const uint8_t* at = &job_.attributes[slot.varying][index * stride + slot.offset];
@@ -231,7 +233,7 @@ private:
     void draw_triangle(const Triangle& triangle) {
         const auto [a, b, c] = triangle;
         if (a->has_faulted || b->has_faulted || c->has_faulted) return;
-        rasterize({a->position, b->position, c->position}, job_.width, job_.height, [&](const Quad& quad) {
+        rasterize({a->position, b->position, c->position}, job_.state.width, job_.state.height, [&](const Quad& quad) {
             for (const Pixel& pixel : quad.pixels) add_fragment(triangle, pixel, quad.is_front_facing);
             if (waiting_.size() == lane_count_) shade_fragments();
             return !has_ended();
@@ -297,11 +299,12 @@ private:
 
 }  // namespace
 
-device::Frame draw(const device::DrawJob& job, device::Resources& resources, const Options& options,
-                   Report& vertex_report, Report& fragment_report) {
-    device::check_target(job);
-    require_within(job.width, kMaxTargetExtent, "columns of the target");
-    require_within(job.height, kMaxTargetExtent, "rows of the target");
+Frame draw(const device::DrawJob& job, device::Resources& resources, const Options& options, Report& vertex_report,
+           Report& fragment_report) {
+    device::check_draw(job);
+    device::require_plain(job, "the interpreter");
+    require_within(job.state.width, kMaxTargetExtent, "columns of the target");
+    require_within(job.state.height, kMaxTargetExtent, "rows of the target");
     return Drawing(job, resources, options, vertex_report, fragment_report).draw();
 }
 

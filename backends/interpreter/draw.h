@@ -9,7 +9,7 @@ namespace umber::interpreter {
 
 /// Shades each vertex once for each instance, and every fragment, even a hidden one: the depth test comes last. What
 /// faults draws nothing, and passing the step limit ends the draw.
-device::Frame draw(const device::DrawJob& job, device::Resources& resources, const Options& options,
-                   Report& vertex_report, Report& fragment_report);
+Frame draw(const device::DrawJob& job, device::Resources& resources, const Options& options, Report& vertex_report,
+           Report& fragment_report);
 
 }  // namespace umber::interpreter

@@ -10,7 +10,7 @@ void Interpreter::dispatch(const device::Shader& shader, std::array<uint32_t, 3>
     interpreter::dispatch(shader, groups, resources, options_, reports_[ir::Stage::Compute]);
 }
 
-device::Frame Interpreter::draw(const device::DrawJob& job, device::Resources& resources) {
+Frame Interpreter::draw(const device::DrawJob& job, device::Resources& resources) {
     reports_.clear();
     return interpreter::draw(job, resources, options_, reports_[ir::Stage::Vertex], reports_[ir::Stage::Fragment]);
 }

@@ -16,7 +16,7 @@ public:
 
     const std::string& device_name() const override { return name_; }
     void dispatch(const device::Shader& shader, std::array<uint32_t, 3> groups, device::Resources& resources) override;
-    device::Frame draw(const device::DrawJob& job, device::Resources& resources) override;
+    Frame draw(const device::DrawJob& job, device::Resources& resources) override;
 
     /// What one stage of the last job had to say.
     Report take_report(ir::Stage stage) { return std::exchange(reports_[stage], {}); }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "backends/device/check_job.h"
+#include "backends/device/draw_plan.h"
 #include "backends/opengl/batch.h"
 #include "ir/support/format.h"
 
@@ -54,7 +54,7 @@ gl_Position = vec4(2.0 * corner_.xy - 1.0, -1.0, 1.0);
 /// Gives the number of indices.
 GLsizei add_vertices(Batch& batch, const DrawJob& job) {
     const Context& gl = batch.gl;
-    const reflect::EntryPoint& entry = *job.vertex.entry;
+    const reflect::EntryPoint& entry = *job.stages[0].entry;
     batch.add_vertex_array();
     for (const Slot& slot : slots_of(entry, entry.inputs)) {
         batch.add_buffer(GL_ARRAY_BUFFER, job.attributes[slot.varying].subspan(
@@ -74,7 +74,7 @@ GLsizei add_vertices(Batch& batch, const DrawJob& job) {
 
     std::vector<uint32_t> indices(job.indices.begin(), job.indices.end());
     if (indices.empty()) {
-        indices.resize(job.vertex_count);
+        indices.resize(job.ranges[0].count);
         std::iota(indices.begin(), indices.end(), 0);
     }
     // A flat value comes from a triangle's last vertex, and in Vulkan from its first.
@@ -85,19 +85,20 @@ GLsizei add_vertices(Batch& batch, const DrawJob& job) {
 }
 
 /// Makes the frame's images, and gives the textures of its targets.
-std::vector<Texture> add_targets(Batch& batch, const DrawJob& job, device::Frame& frame) {
+std::vector<Texture> add_targets(Batch& batch, const DrawJob& job, Frame& frame) {
     const Context& gl = batch.gl;
     batch.add_framebuffer();
-    gl.FramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_WIDTH, static_cast<GLint>(job.width));
-    gl.FramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_HEIGHT, static_cast<GLint>(job.height));
-    const std::vector<Slot> slots = slots_of(*job.fragment.entry, job.fragment.entry->outputs);
+    gl.FramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_WIDTH, static_cast<GLint>(job.state.width));
+    gl.FramebufferParameteri(GL_FRAMEBUFFER, GL_FRAMEBUFFER_DEFAULT_HEIGHT, static_cast<GLint>(job.state.height));
+    const std::vector<Slot> slots = slots_of(*job.stages[1].entry, job.stages[1].entry->outputs);
     std::vector<Texture> textures;
     std::vector<GLenum> attachments;
     for (const Slot& slot : slots) {
-        const ir::ImageFormat format = slot.channel == Channel::Float    ? job.float_format
+        const ir::ImageFormat format = slot.channel == Channel::Float    ? job.state.float_format
                                        : slot.channel == Channel::Signed ? ir::ImageFormat::Rgba32i
                                                                          : ir::ImageFormat::Rgba32ui;
-        textures.push_back(batch.add_texture(frame.targets.emplace_back(Image{format, job.width, job.height}), {}));
+        textures.push_back(
+            batch.add_texture(frame.targets.emplace_back(Image{format, job.state.width, job.state.height}), {}));
         attachments.resize(std::max<size_t>(attachments.size(), slot.location + 1), GL_NONE);
         attachments[slot.location] = GL_COLOR_ATTACHMENT0 + slot.location;
         gl.FramebufferTexture(GL_FRAMEBUFFER, attachments[slot.location], textures.back().name, 0);
@@ -106,13 +107,13 @@ std::vector<Texture> add_targets(Batch& batch, const DrawJob& job, device::Frame
     for (const Slot& slot : slots) {
         gl.ColorMaski(slot.location, GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
         if (slot.channel == Channel::Float) {
-            gl.ClearBufferfv(GL_COLOR, static_cast<GLint>(slot.location), job.clear_color.data());
+            gl.ClearBufferfv(GL_COLOR, static_cast<GLint>(slot.location), job.state.clear_color.data());
         }
         gl.ColorMaski(slot.location, GL_TRUE, slot.lanes > 1, slot.lanes > 2, slot.lanes > 3);
     }
-    (job.depth_test ? gl.Enable : gl.Disable)(GL_DEPTH_TEST);
-    if (job.depth_test) {
-        frame.depth = Image{ir::ImageFormat::R32f, job.width, job.height};
+    (job.state.depth_test ? gl.Enable : gl.Disable)(GL_DEPTH_TEST);
+    if (job.state.depth_test) {
+        frame.depth = Image{ir::ImageFormat::R32f, job.state.width, job.state.height};
         gl.FramebufferTexture(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT,
                               batch.add_texture(*frame.depth, {.is_depth = true}).name, 0);
         const float farthest = 1;
@@ -134,20 +135,22 @@ public:
         batch.finish();
     }
 
-    device::Frame draw(const DrawJob& job, device::Resources& resources) override {
-        device::check_target(job);
-        std::array stages{job.vertex, job.fragment};
-        const std::string supplied = job.vertex.text.empty() ? full_screen_stage(job.fragment) : "";
+    Frame draw(const DrawJob& job, device::Resources& resources) override {
+        device::check_draw(job);
+        device::require_plain(job, "the OpenGL device");
+        std::array stages{job.stages[0], job.stages[1]};
+        const std::string supplied = job.stages[0].text.empty() ? full_screen_stage(job.stages[1]) : "";
         if (!supplied.empty()) stages[0].text = supplied;
 
         Batch batch(gl_);
-        device::Frame frame;
+        Frame frame;
         const std::vector<Texture> targets = add_targets(batch, job, frame);
         const GLsizei count = add_vertices(batch, job);
         batch.use(stages, resources);
-        const auto width = static_cast<GLsizei>(job.width), height = static_cast<GLsizei>(job.height);
+        const auto width = static_cast<GLsizei>(job.state.width), height = static_cast<GLsizei>(job.state.height);
         gl_.Viewport(0, 0, width, height);
-        gl_.DrawElementsInstanced(GL_TRIANGLES, count, GL_UNSIGNED_INT, nullptr, static_cast<GLsizei>(job.instances));
+        gl_.DrawElementsInstanced(GL_TRIANGLES, count, GL_UNSIGNED_INT, nullptr,
+                                  static_cast<GLsizei>(job.ranges[0].instances));
         if (frame.depth) {
             frame.depth->texels.resize(byte_size(*frame.depth));
             gl_.ReadPixels(0, 0, width, height, GL_DEPTH_COMPONENT, GL_FLOAT, frame.depth->texels.data());

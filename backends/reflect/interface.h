@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "ir/signature.h"
 #include "ir/source_interface.h"
 
 namespace umber::reflect {
@@ -132,6 +133,7 @@ struct Varying {
     ir::Sampling sampling = ir::Sampling::Center;
     ir::Rate rate = ir::Rate::Vertex;  ///< Where there is one for each of several, `type` is that of one.
     bool is_used = false;
+    bool is_second_source = false;
 };
 
 struct SpecConstant {
@@ -233,6 +235,11 @@ struct EntryPoint {
     std::vector<ImplicitResource> implicit_resources;
     std::vector<Varying> inputs;
     std::vector<Varying> outputs;
+    ir::StageSignature signature;  ///< For checking it against the stages before and after it.
+    // Of a fragment shader.
+    bool has_early_tests = false;
+    bool runs_per_sample = false;
+    ir::DepthBound depth_bound = ir::DepthBound::None;
     std::vector<ir::Builtin> builtins;  ///< Those that the compiled code uses.
     std::vector<SpecConstant> spec_constants;
     RayInterface rays;

@@ -98,6 +98,8 @@ public:
         result_.stage = entry.stage;
         result_.is_described = true;
         for (const ir::GlobalId id : entry.interface) add_interface(id);
+        result_.signature = ir::signature_of(module_, entry);
+        result_.has_early_tests = entry.has_early_tests;
         add_spec_constants();
         add_uses(entry.function);
         apply_uses(entry);
@@ -131,7 +133,8 @@ private:
                                 .location = global.location,
                                 .type = types_.index_of(global.type, ir::Layout::Scalar),
                                 .interpolation = global.interpolation,
-                                .sampling = global.sampling});
+                                .sampling = global.sampling,
+                                .is_second_source = global.is_second_source});
         }
     }
 

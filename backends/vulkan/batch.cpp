@@ -157,13 +157,16 @@ VkImage Batch::create_image(const Image& image, const ir::ImageShape& shape, VkI
         .extent = {image.width, image.height, image.depth},
         .mipLevels = image.levels,
         .arrayLayers = image.layers,
-        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .samples = static_cast<VkSampleCountFlagBits>(image.samples),
         .tiling = VK_IMAGE_TILING_OPTIMAL,
         .usage = usage | kImageTransfer};
     VkImageFormatProperties most;
     if (vk().GetPhysicalDeviceImageFormatProperties(device_.physical(), info.format, info.imageType, info.tiling,
                                                     info.usage, info.flags, &most) != VK_SUCCESS) {
         device_.lacks(format("the format {} for {}", shape.is_depth ? "d32" : format_info(image.format).name, what));
+    }
+    if ((most.sampleCounts & image.samples) == 0) {
+        device_.lacks(format("{} samples in each pixel of {}", image.samples, what));
     }
     device_.require_within(image.width, most.maxExtent.width, "columns of " + what);
     device_.require_within(image.height, most.maxExtent.height, "rows of " + what);
@@ -200,7 +203,7 @@ VkImageView Batch::add_image(const Image& image, const ir::ImageShape& shape, Vk
 
     const Staging staging = stage(image.texels, byte_size(image));
     const std::vector<VkBufferImageCopy> copies = level_copies(image, aspect);
-    if ((usage & (VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT)) != 0) {
+    if (!image.texels.empty() || (usage & (VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT)) != 0) {
         vk().CmdCopyBufferToImage(commands_, staging.buffer, handle, VK_IMAGE_LAYOUT_GENERAL, size32(copies),
                                   copies.data());
     }

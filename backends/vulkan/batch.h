@@ -37,7 +37,7 @@ public:
 
     /// `size` is not zero, and what `bytes` leaves of it is zeros. `result`, if given, gets its own size in bytes back.
     VkBuffer add_buffer(List<uint8_t> bytes, uint64_t size, VkBufferUsageFlags usage, Bytes* result = nullptr);
-    /// `what` names the image in errors. `result`, if given, gets its texels back. An attachment is not uploaded.
+    /// `what` names the image in errors. `result`, if given, gets its texels back. An empty attachment is not uploaded.
     VkImageView add_image(const Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage,
                           const std::string& what, Bytes* result = nullptr);
     /// `shader` and `specializations` must outlive the pipeline's creation.

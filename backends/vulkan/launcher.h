@@ -11,7 +11,6 @@ namespace umber::vulkan {
 using device::Binding;
 using device::DrawJob;
 using device::Error;
-using device::Frame;
 using device::Resources;
 using device::Shader;
 

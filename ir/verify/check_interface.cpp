@@ -1,6 +1,7 @@
 // The rules for globals and entry points.
 #include <algorithm>
 
+#include "ir/signature.h"
 #include "ir/verify/checker.h"
 
 namespace umber::ir {
@@ -21,14 +22,6 @@ TypeId innermost_element(const TypeTable& types, TypeId type) {
 
 const Type& scalar_within(const TypeTable& types, TypeId type) {
     return types[types.scalar_of(innermost_element(types, type))];
-}
-
-uint64_t location_count(const TypeTable& types, TypeId type) {
-    TypeId column = innermost_element(types, type);
-    if (types[column].kind == TypeKind::Matrix) column = types[column].element;
-    const uint32_t lanes = types.lanes(column);
-    const uint64_t locations_per_column = scalar_within(types, column).bits * lanes > 128 ? 2 : 1;
-    return locations_per_column * (types[type].scalar_count / lanes);
 }
 
 void check_varying(const Checker& checker, const Global& global) {

@@ -1,8 +1,10 @@
 #include "tests/conformance/case.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "ir/support/format.h"
+#include "tests/conformance/draws.h"
 #include "tests/harness/case_files.h"
 
 namespace umber::conformance {
@@ -50,19 +52,14 @@ struct Assignment {
 };
 
 void apply_flag(std::string_view flag, const std::string& value, Run& run) {
+    const auto names_stage = [&](ir::Stage stage) { return flag == format("--{}", ir::info(stage).word); };
     if (flag == "--groups") {
         run.dispatch.groups = parse_extent(value);
-    } else if (flag == "--size") {
-        run.draw.width = parse_extent(value)[0];
-        run.draw.height = parse_extent(value)[1];
+        run.draw.groups = run.dispatch.groups;
     } else if (flag == "--vertices") {
         run.draw.mesh.vertex_count = parse_count(value);
-    } else if (flag == "--instances") {
-        run.draw.instances = parse_count(value);
-    } else if (flag == "--vertex") {
-        run.draw.vertex_entry = value;
-    } else if (flag == "--fragment") {
-        run.draw.fragment_entry = value;
+    } else if (std::ranges::any_of(ir::kDrawOrder, names_stage)) {
+        run.draw.entries.push_back(value);
     } else if (flag == "--subgroup-size") {
         run.cpu.subgroup_size = parse_count(value);
     } else if (flag == "--step-limit") {
@@ -82,7 +79,7 @@ void start_run(const Directive& directive, const std::string& path, Run& run) {
     if (directive.keyword == "compile") run.kind = Run::Kind::Compile;
     if (directive.keyword == "draw") run.kind = Run::Kind::Draw;
     run.draw.mesh.vertex_count = 3;
-    run.draw.format = ir::ImageFormat::Rgba32f;
+    run.draw.state.float_format = ir::ImageFormat::Rgba32f;
     run.also_in_constants = directive.keyword == "rust";
 
     const std::vector<std::string> words = split_words(directive.rest);
@@ -94,6 +91,8 @@ void start_run(const Directive& directive, const std::string& path, Run& run) {
             run.has_bug = true;
         } else if (flag == "--report-nan") {
             run.cpu.report_nan = true;
+        } else if (run.kind == Run::Kind::Draw && apply_draw_flag(words, i, run.draw)) {
+            continue;
         } else if (++i == words.size()) {
             throw Failure(format("`{}` needs a value", flag));
         } else if (!harness::apply_compile_flag(flag, words[i], path, run.options)) {
@@ -142,6 +141,8 @@ void apply(const Directive& directive, Run& run) {
     const std::vector<std::string> words = split_words(line.head);
     if (keyword == "in") {
         run.arguments.buffers[line.head] = parse_values(line.body, line.head).bytes;
+    } else if (keyword == "indices") {
+        for (const std::string& word : split_words(directive.rest)) run.draw.mesh.indices.push_back(parse_count(word));
     } else if (keyword == "set") {
         run.arguments.settings.push_back(line.head + "=" + line.body);
     } else if (keyword == "image") {
@@ -184,7 +185,7 @@ void finish(Run& run) {
                              is_rust ? "nothing is expected: run tests/conformance/update_expected.py"
                                      : "a `run` or `draw` needs an `expect`, and a `compile` cannot have one"));
     }
-    run.draw.depth_test = run.expected.contains("depth");
+    if (run.expected.contains("depth") && !run.draw.state.depth_test) run.draw.state.depth_test = Comparison::Less;
     if (is_rust) {
         const size_t inputs = run.arguments.buffers["input"].size() / sizeof(uint32_t);
         if (inputs == 0 || inputs % kRustGroupSize != 0) throw Failure("a Rust case needs a multiple of 64 inputs");

@@ -26,6 +26,8 @@ public:
     bool parse(const Invocation& invocation, Flags flags);
     /// What the flags name, such as `input` and `params.radius`.
     std::vector<std::string> paths() const;
+    /// Whether `--out` or `--print` is given.
+    bool saves_something() const { return !output_flags_.empty() || !printed_.empty(); }
     /// Reads the inputs and sizes the outputs. Files for the inputs of a vertex entry point go to `mesh`.
     Arguments load(std::vector<const reflect::EntryPoint*> entries, Mesh* mesh = nullptr);
     /// Opens the device and calls `work` with it. Throws `Failure` unless that succeeds.

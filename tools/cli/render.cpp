@@ -1,123 +1,156 @@
 // `umber render`.
 #include <algorithm>
-#include <charconv>
+#include <deque>
 
-#include "backends/device/values.h"
 #include "ir/support/format.h"
+#include "tools/cli/frame_files.h"
 #include "tools/cli/job.h"
 #include "tools/cli/model.h"
-#include "tools/cli/png.h"
 #include "tools/lib/codes.h"
+#include "tools/lib/link.h"
+#include "tools/lib/runner/draw_flags.h"
 
 namespace umber::cli {
 namespace {
 
-struct RenderFlags {
-    std::string source;
-    std::vector<std::string> pictures;
-    std::vector<std::string> entries;
-    std::string size = "512x512";
-    std::string mesh;
-    std::string vertices;
-    std::string instances = "1";
-    std::string background = "0,0,0";
-    bool full_screen = false;
+/// The flags of `runner::draw_flags`, as the command line gave them.
+class DrawFlags {
+public:
+    void add_to(Flags& flags) {
+        for (const runner::DrawFlag& flag : runner::draw_flags()) {
+            Given& given = given_.emplace_back(Given{&flag});
+            Flag& added = flags.emplace_back(Flag{flag.name, flag.value_name, flag.help, &given.values});
+            if (*flag.value_name == '\0') added.target = &given.is_set;
+        }
+    }
+
+    bool has(std::string_view name) const {
+        return std::ranges::any_of(given_, [&](const Given& given) {
+            return given.flag->name == name && (given.is_set || !given.values.empty());
+        });
+    }
+
+    void apply(Draw& draw) const {
+        for (const auto& [flag, is_set, values] : given_) {
+            if (is_set) flag->apply("", draw);
+            for (const std::string& value : values) {
+                const std::string expected = flag->apply(value, draw);
+                if (expected.empty()) continue;
+                throw bad_usage(format("`{}` does not take `{}`", flag->name, value), "it takes " + expected);
+            }
+        }
+    }
+
+private:
+    struct Given {
+        const runner::DrawFlag* flag;
+        bool is_set = false;
+        std::vector<std::string> values;
+    };
+
+    std::deque<Given> given_;
 };
 
-uint32_t parse_count(std::string_view flag, const std::string& text) {
-    const std::vector<uint32_t> numbers = parse_numbers(text, ',');
-    if (numbers.size() != 1) throw bad_usage(format("`{}` takes a whole number, not `{}`", flag, text));
-    return numbers.front();
-}
-
-std::array<float, 4> parse_color(const std::string& text) {
-    std::array<float, 4> color{0, 0, 0, 1};
-    const std::vector<std::string_view> words = split_words(text);
-    bool is_valid = words.size() == 3 || words.size() == 4;
-    for (size_t i = 0; is_valid && i < words.size(); ++i) {
-        is_valid = std::from_chars(words[i].begin(), words[i].end(), color[i]).ptr == words[i].end();
-    }
-    if (!is_valid) throw bad_usage(format("`--background` does not take `{}`", text), "it takes R,G,B or R,G,B,A");
-    return color;
-}
-
-bool holds_floats(const std::string& path) { return path.ends_with(".npy") || path.ends_with(".bin"); }
+struct RenderFlags {
+    std::vector<std::string> sources;
+    std::vector<std::string> entries;
+    std::string mesh;
+    std::string vertices;
+    DrawFlags draw;
+    FrameFiles files;
+};
 
 Draw describe_draw(const RenderFlags& flags) {
-    if (flags.pictures.empty()) throw bad_usage("there is nowhere to put the picture", "add `-o picture.png`");
-    if (int{flags.full_screen} + int{!flags.mesh.empty()} + int{!flags.vertices.empty()} > 1) {
+    Draw draw{.state = {.width = 512, .height = 512, .clear_color = {0, 0, 0, 1}}, .use_defaults = true};
+    flags.draw.apply(draw);
+    if (int{draw.full_screen} + int{!flags.mesh.empty()} + int{!flags.vertices.empty()} > 1) {
         throw bad_usage("give only one of `--mesh`, `--vertices` and `--full-screen`");
     }
-    const std::vector<uint32_t> size = parse_numbers(flags.size, 'x');
-    if (size.size() != 2 || size[0] == 0 || size[1] == 0 || uint64_t{size[0]} * size[1] > kMaxPicturePixels) {
-        throw bad_usage(format("`--size` does not take `{}`", flags.size),
-                        format("it takes WIDTHxHEIGHT, as in `1280x720`, of 1 to {} pixels", kMaxPicturePixels));
+    if (flags.draw.has("--range") && flags.draw.has("--instances")) {
+        throw bad_usage("give `--range` or `--instances`, not both", "a range's fourth number counts its instances");
     }
-    const bool needs_floats = std::any_of(flags.pictures.begin(), flags.pictures.end(), holds_floats);
-    return {.width = size[0],
-            .height = size[1],
-            .instances = parse_count("--instances", flags.instances),
-            .format = needs_floats ? ir::ImageFormat::Rgba32f : ir::ImageFormat::Rgba8,
-            .clear_color = parse_color(flags.background),
-            .use_defaults = true};
+    return draw;
 }
 
 bool has_stage(const CompileResult& program, ir::Stage stage) {
     return select_entry(program, stage, "").candidates != 0;
 }
 
-/// The entry points that `--entry` names, and the file's own for a stage that it leaves open.
-CompileResult compile_stages(Session& session, const RenderFlags& flags) {
+/// Compiles the first file that has the entry point. With none, the last one's error stands.
+CompileResult compile_entry(Session& session, const std::vector<std::string>& sources, const std::string& entry) {
+    for (size_t i = 0;; ++i) {
+        Session::Compiled compiled = session.compile_aside(sources[i], entry);
+        // Only the error that there is no such entry point lies in no file.
+        const auto is_unknown = [](const Message& message) {
+            return message.is_error && message.primary.place.line == 0;
+        };
+        const bool is_elsewhere =
+            compiled.result.status == Status::ProgramError && std::ranges::any_of(compiled.result.messages, is_unknown);
+        if (is_elsewhere && i + 1 < sources.size()) continue;
+        session.accept(compiled);
+        return std::move(compiled.result);
+    }
+}
+
+/// The entry points that `--entry` names, which `draw` then names too, and the files' own for the other stages.
+CompileResult compile_stages(Session& session, const RenderFlags& flags, Draw& draw) {
     CompileResult program{.error_format = session.options.error_format, .color = session.options.color};
-    for (const std::string& entry : flags.entries) {
-        session.options.entry = entry;
-        CompileResult part = session.compile(flags.source);
+    ir::StageSet named;
+    for (const std::string& name : flags.entries) {
+        CompileResult part = compile_entry(session, flags.sources, name);
         if (!part.ok()) return part;
-        if (has_stage(part, ir::Stage::Compute)) {
-            throw bad_usage(format("`{}` is a compute entry point", entry), "use `umber run`");
+        const reflect::EntryPoint& entry = part.outputs.front().entry_points.front();
+        if (!ir::stages::kGraphics.contains(entry.stage)) {
+            throw bad_usage(format("`{}` is a {} entry point", name, ir::info(entry.stage).name), "use `umber run`");
         }
+        if (named.contains(entry.stage)) {
+            throw bad_usage(format("there are several {} entry points among `--entry`", ir::info(entry.stage).name));
+        }
+        named = named | entry.stage;
+        draw.entries.push_back(entry.name);
         program.outputs.push_back(std::move(part.outputs.front()));
     }
-    const bool has_vertex = flags.full_screen || has_stage(program, ir::Stage::Vertex);
-    const bool has_fragment = has_stage(program, ir::Stage::Fragment);
-    if (has_vertex && has_fragment) return program;
+    const Selection first = select_stages(program, draw).front();
+    if (first.entry != nullptr && (draw.full_screen || first.entry->stage != ir::Stage::Fragment)) return program;
 
-    // Warnings are shown once, and a file whose only entry point is the generic one that was named is no mistake.
-    session.options.entry.clear();
-    CompileResult whole = flags.entries.empty() ? session.compile(flags.source) : session.compile_quietly(flags.source);
-    if (!whole.ok() && flags.entries.empty()) return whole;
-    if (!whole.ok() && whole.messages.back().code != codes::kNoEntryPoint.id) return session.compile(flags.source);
-    for (Output& output : whole.outputs) {
-        const ir::Stage stage = output.entry_points.front().stage;
-        if (stage == ir::Stage::Vertex ? !has_vertex : !has_fragment) program.outputs.push_back(std::move(output));
+    for (const std::string& source : flags.sources) {
+        // Warnings are shown once, and a file whose only entry point is the generic one that was named is no mistake.
+        CompileResult whole = flags.entries.empty() ? session.compile(source) : session.compile_quietly(source);
+        if (!whole.ok() && flags.entries.empty()) return whole;
+        if (!whole.ok() && whole.messages.back().code != codes::kNoEntryPoint.id) return session.compile(source);
+        for (Output& output : whole.outputs) {
+            if (!named.contains(output.entry_points.front().stage)) program.outputs.push_back(std::move(output));
+        }
     }
     return program;
 }
 
 void choose_geometry(Session& session, const RenderFlags& flags, const reflect::EntryPoint& vertex, Draw& draw) {
-    if (!flags.vertices.empty() || (flags.mesh.empty() && vertex.inputs.empty())) {
-        draw.mesh.vertex_count = flags.vertices.empty() ? 3 : parse_count("--vertices", flags.vertices);
+    if (!flags.vertices.empty()) {
+        const std::vector<uint32_t> count = parse_numbers(flags.vertices, ',');
+        if (count.size() != 1) throw bad_usage(format("`--vertices` takes a whole number, not `{}`", flags.vertices));
+        draw.mesh.vertex_count = count.front();
+        return;
+    }
+    if (flags.mesh.empty() && vertex.inputs.empty()) {
+        draw.mesh.vertex_count = 3;
         return;
     }
     const bool is_file = flags.mesh.find_first_of("./") != std::string::npos;
     const Model model = is_file ? read_obj(flags.mesh, read_data(session, flags.mesh))
                                 : built_in_model(flags.mesh.empty() ? "sphere" : flags.mesh);
     draw.mesh = feed_inputs(model, vertex);
-    draw.depth_test = true;
+    if (!flags.draw.has("--depth-test")) draw.state.depth_test = Comparison::Less;
 }
 
-void save_pictures(Session& session, const std::vector<std::string>& paths, const std::vector<Image>& targets) {
-    if (paths.size() > targets.size()) {
-        throw bad_usage(format("there are more `-o` files than the fragment shader has outputs ({})", targets.size()));
-    }
-    for (size_t i = 0; i < paths.size(); ++i) {
-        const bool is_stream = paths[i] == "-" || paths[i].starts_with("/dev/std");
-        if (!is_stream && !holds_floats(paths[i]) && !paths[i].ends_with(".png") && paths[i] != "/dev/null") {
-            throw bad_usage(format("cannot tell what to write to `{}`", paths[i]), "use `.png`, `.npy` or `.bin`");
-        }
-        session.outputs.add(
-            paths[i], holds_floats(paths[i]) ? encode_image(paths[i], targets[i]) : encode_png(paths[i], targets[i]));
-    }
+/// Shows the warnings too, which the runner would pass over.
+void check_links(Session& session, List<Selection> stages) {
+    std::vector<LinkedStage> linked;
+    for (const Selection& stage : stages) linked.push_back({stage.output, stage.entry});
+    CompileResult link = link_stages(linked, session.options);
+    const bool is_sound = link.ok();
+    session.accept({std::move(link)});
+    if (!is_sound) throw Failure{Status::ProgramError};
 }
 
 }  // namespace
@@ -125,32 +158,38 @@ void save_pictures(Session& session, const std::vector<std::string>& paths, cons
 void render(Session& session, const Invocation& invocation) {
     RenderFlags given;
     Job job(session);
-    const Flags flags{
-        {"file", "FILE", "The source file", &given.source},
-        {"-o", "FILE", "The picture: .png, or .npy or .bin for floats; repeat it for more outputs", &given.pictures},
-        {"--entry", "NAME", "A vertex or fragment entry point; give it twice for both", &given.entries},
-        {"--size", "WxH", "By default 512x512", &given.size},
-        {"--mesh", "MESH", "sphere (the default), cube, plane, torus or an .obj file", &given.mesh},
-        {"--vertices", "N", "Draw N vertices, with no mesh and no depth test", &given.vertices},
-        {"--instances", "N", "Draw N instances", &given.instances},
-        {"--full-screen", "", "Cover the screen although the file has a vertex shader", &given.full_screen},
-        {"--background", "R,G,B[,A]", "By default black", &given.background}};
+    Flags flags{{"file", "FILE", "The source file, or one for each of several stages", &given.sources},
+                {"--entry", "NAME", "An entry point; repeat it for each stage", &given.entries},
+                {"--mesh", "MESH", "sphere (the default), cube, plane, torus or an .obj file", &given.mesh},
+                {"--vertices", "N", "Draw N vertices, with no mesh and no depth test", &given.vertices}};
+    given.files.add_to(flags);
+    given.draw.add_to(flags);
     if (!job.parse(invocation, flags)) return;
     Draw draw = describe_draw(given);
-
-    const CompileResult program = compile_stages(session, given);
-    if (!program.ok()) return;
-    std::vector entries{&require_entry(select_entry(program, ir::Stage::Fragment, ""))};
-    const bool wants_geometry = !given.mesh.empty() || !given.vertices.empty();
-    draw.full_screen = given.full_screen || (!wants_geometry && !has_stage(program, ir::Stage::Vertex));
-    if (!draw.full_screen) {
-        entries.insert(entries.begin(), &require_entry(select_entry(program, ir::Stage::Vertex, "")));
-        choose_geometry(session, given, *entries.front(), draw);
+    if (!given.files.saves_something() && !job.saves_something()) {
+        throw bad_usage("there is nowhere to put the picture", "add `-o picture.png`");
     }
+
+    // The stages that are drawn are checked below, and the files' others need not fit them.
+    session.options.links_stages = false;
+    const CompileResult program = compile_stages(session, given, draw);
+    if (!program.ok()) return;
+    const std::vector<Selection> stages = select_stages(program, draw);
+    std::vector<const reflect::EntryPoint*> entries;
+    entries.reserve(stages.size());
+    for (const Selection& stage : stages) entries.push_back(&require_entry(stage));
+    check_links(session, stages);
+    if (entries.front()->stage == ir::Stage::Vertex) {
+        choose_geometry(session, given, *entries.front(), draw);
+    } else if (!given.mesh.empty() || !given.vertices.empty()) {
+        if (!has_stage(program, ir::Stage::Vertex)) require_entry(select_entry(program, ir::Stage::Vertex, ""));
+        throw bad_usage("`--mesh` and `--vertices` feed a vertex shader, and the draw has none");
+    }
+    given.files.prepare(session, draw, given.draw.has("--depth-test"));
     draw.arguments = job.load(entries, &draw.mesh);
 
     const RunResult result = job.run([&](Runner& runner) { return runner.draw(program, draw); });
-    save_pictures(session, given.pictures, result.targets);
+    given.files.save(session, result);
     job.save(result);
     session.outputs.commit();
 }

@@ -128,6 +128,8 @@ struct CompileOptions {
     bool check_only = false;
     /// Makes `cfg(test)` hold, and the `#[test]` functions the only entry points. A check looks at them regardless.
     bool tests = false;
+    /// Checks the stages of a file against each other, where it says or shows which follows which.
+    bool links_stages = true;
     bool warnings_as_errors = false;
     /// For `CompileResult::rendered`.
     ErrorFormat error_format = ErrorFormat::Human;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "backends/device/data.h"
+#include "backends/device/draw_state.h"
 #include "backends/device/formats.h"
 #include "backends/device/scene.h"
 #include "backends/interpreter/options.h"
@@ -75,7 +76,6 @@ struct Trace {
     Arguments arguments;
 };
 
-/// A list of triangles.
 struct Mesh {
     uint32_t vertex_count = 0;
     /// Each vertex input by name, one value per vertex, in the input's own type and without padding.
@@ -85,20 +85,18 @@ struct Mesh {
 };
 
 struct Draw {
-    /// Each may be empty if the program has one such entry point. If it has no vertex entry point, or `full_screen` is
-    /// set, the fragment shader covers the screen, and its float inputs get the pixel's (u, v, 0, 1) from the top left.
-    std::string vertex_entry;
-    std::string fragment_entry;
-    bool full_screen = false;
+    /// Entry points of any stages; `select_stages` says how the rest are found. With no vertex or mesh shader, the
+    /// fragment shader covers the screen, and its float inputs get the pixel's (u, v, 0, 1) from the top left.
+    std::vector<std::string> entries;
+    bool full_screen = false;  ///< Covers the screen whatever else the program has.
+    bool depth_only = false;   ///< Runs no fragment shader.
 
-    uint32_t width = 64;
-    uint32_t height = 64;
+    DrawState state;
     Mesh mesh;
     uint32_t instances = 1;
-    bool depth_test = false;  ///< Nearer is less, and the depth starts at 1.
-    /// What float outputs are drawn to. Integer outputs get `Rgba32ui` or `Rgba32i`, cleared to zero.
-    ir::ImageFormat format = ir::ImageFormat::Rgba8;
-    std::array<float, 4> clear_color{0, 0, 0, 0};
+    std::vector<DrawRange> ranges;            ///< Without any, all of the mesh is drawn `instances` times.
+    std::array<uint32_t, 3> groups{1, 1, 1};  ///< Of a task or mesh shader.
+    Frame background;                         ///< What the targets start as. Those that it lacks are cleared.
     /// Gives fields with the usual names (`resolution`, `view_proj`, ...) a value, and missing textures a pattern.
     bool use_defaults = false;
     Arguments arguments;
@@ -121,7 +119,7 @@ struct RunResult {
     std::map<std::string, Image> images;
     /// A draw's targets, in the order of the fragment shader's outputs.
     std::vector<Image> targets;
-    /// A draw's depth buffer as `R32f`, if it had a depth test.
+    /// A draw's depth buffer as `R32f`, if it had a depth test and one sample in each pixel.
     std::optional<Image> depth;
     /// The device address that each buffer had, if a `Ptr` was given that leads to it.
     std::map<std::string, uint64_t> addresses;
@@ -191,6 +189,10 @@ struct Selection {
 
 /// The entry point that a job would run: that of the stage called `name`, or if that is empty, the stage's only one.
 Selection select_entry(const CompileResult& program, ir::Stage stage, std::string_view name);
+
+/// The entry points that a draw would run, in their order, or else one selection with the error. A stage that is needed
+/// and not named is the program's only one. If nothing before the fragment shader is named, all such stages are used.
+std::vector<Selection> select_stages(const CompileResult& program, const Draw& draw);
 
 /// A buffer's contents written by their type, as `--print` shows them.
 std::string format_buffer(const reflect::EntryPoint& entry, const reflect::Resource& buffer, const Bytes& bytes);

@@ -142,8 +142,8 @@ TEST(GlslClipSpace, FollowsItsFlags) {
             }
             #[fragment] fn fs() -> vec4 { vec4(1.0) })",
                                               Target::Glsl, options);
-        const RunResult result =
-            runner.draw(program, {.width = 1, .height = 2, .mesh = {.vertex_count = 3}, .depth_test = true});
+        const RunResult result = runner.draw(
+            program, {.state = {.width = 1, .height = 2, .depth_test = Comparison::Less}, .mesh = {.vertex_count = 3}});
         EXPECT_TRUE(result.ok()) << result.error;
         return values_of<float>(result.depth.value_or(Image()).texels);
     };

@@ -66,7 +66,7 @@ void set_sampler(Sampler& sampler, std::string_view name, std::string_view value
 }  // namespace
 
 Parameters::Parameters(std::vector<const reflect::EntryPoint*> entries, const Arguments& arguments,
-                       const Draw* defaults_from)
+                       const DrawState* defaults_from)
     : entries_(std::move(entries)), arguments_(arguments), defaults_from_(defaults_from) {
     for (const reflect::EntryPoint* entry : entries_) declare(*entry);
     check_names();

@@ -5,12 +5,12 @@
 
 namespace umber::runner {
 
-/// The parameters of one or two entry points, matched by name with the arguments of a job.
+/// The parameters of the entry points of one job, matched by name with the arguments of a job.
 class Parameters {
 public:
     /// Only a draw that uses defaults has `defaults_from`.
     Parameters(std::vector<const reflect::EntryPoint*> entries, const Arguments& arguments,
-               const Draw* defaults_from = nullptr);
+               const DrawState* defaults_from = nullptr);
 
     device::Resources& resources() { return resources_; }
     /// Copies the buffers and storage images into `result`.
@@ -39,7 +39,7 @@ private:
 
     std::vector<const reflect::EntryPoint*> entries_;
     const Arguments& arguments_;
-    const Draw* defaults_from_;
+    const DrawState* defaults_from_;
     std::vector<Parameter> parameters_;
     device::Resources resources_;
     std::vector<bool> is_given_;  ///< For each binding.

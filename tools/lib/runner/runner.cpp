@@ -4,6 +4,7 @@
 
 #include "backends/interpreter/interpreter.h"
 #include "backends/vulkan/launcher.h"
+#include "tools/lib/runner/draw.h"
 #include "tools/lib/runner/faults.h"
 #include "tools/lib/runner/full_screen.h"
 #include "tools/lib/runner/mistakes.h"
@@ -61,32 +62,6 @@ device::Shader shader_of(const Selection& selection, DeviceKind kind) {
     return shader_of(*selection.output, *selection.entry);
 }
 
-void add_mesh(const Mesh& mesh, device::DrawJob& job) {
-    const reflect::EntryPoint& entry = *job.vertex.entry;
-    const std::vector<std::string> names = names_of(entry.inputs);
-    for (const auto& [name, bytes] : mesh.attributes) {
-        if (std::find(names.begin(), names.end(), name) != names.end()) continue;
-        refuse("there is no vertex input `{}`; `{}` has {}", name, entry.name, list_names(names));
-    }
-    for (const reflect::Varying& input : entry.inputs) {
-        const reflect::Type& type = entry.types[input.type];
-        const auto found = mesh.attributes.find(input.name);
-        if (found == mesh.attributes.end()) {
-            runner::refuse_missing(format("the vertex input `{}: {}`", input.name, type.name));
-        }
-        if (found->second.size() / type.size < mesh.vertex_count) {
-            refuse("the vertex input `{}: {}` needs {} bytes for {} vertices, but was given {}", input.name, type.name,
-                   type.size * mesh.vertex_count, mesh.vertex_count, found->second.size());
-        }
-        job.attributes.emplace_back(found->second);
-    }
-    for (const uint32_t index : mesh.indices) {
-        if (index >= mesh.vertex_count) refuse("the index {} is past the mesh's {} vertices", index, mesh.vertex_count);
-    }
-    job.vertex_count = mesh.vertex_count;
-    job.indices = mesh.indices;
-}
-
 void add_reports(device::Device& device, DeviceKind kind, const CompileResult& program, List<Selection> stages,
                  RunResult& result) {
     if (kind == DeviceKind::Vulkan) return runner::read_report_buffer(program, stages, result);
@@ -109,33 +84,31 @@ void run_dispatch(device::Device& device, DeviceKind kind, const CompileResult& 
 
 void run_draw(device::Device& device, DeviceKind kind, const CompileResult& program, const Draw& draw,
               RunResult& result) {
-    const Selection fragment = select_entry(program, ir::Stage::Fragment, draw.fragment_entry);
-    device::DrawJob job{.fragment = shader_of(fragment, kind),
-                        .width = draw.width,
-                        .height = draw.height,
-                        .vertex_count = 3,
-                        .instances = draw.instances,
-                        .depth_test = draw.depth_test,
-                        .float_format = draw.format,
-                        .clear_color = draw.clear_color};
-    const Selection vertex = select_entry(program, ir::Stage::Vertex, draw.vertex_entry);
+    const std::vector<Selection> stages = select_stages(program, draw);
+    std::vector<device::Shader> shaders;
+    shaders.reserve(stages.size());
+    for (const Selection& stage : stages) shaders.push_back(shader_of(stage, kind));
+    if (!runner::check_stages(program, stages, result)) return;
+    device::DrawJob job = runner::draw_job(draw, std::move(shaders));
+
     Output supplied;
-    if (draw.full_screen || (draw.vertex_entry.empty() && vertex.candidates == 0)) {
-        supplied = runner::full_screen_stage(*job.fragment.entry,
+    if (stages.front().entry->stage == ir::Stage::Fragment) {
+        supplied = runner::full_screen_stage(*stages.front().entry,
                                              kind == DeviceKind::Cpu ? Target::Interpreter : Target::Spirv);
-        job.vertex = shader_of(supplied, supplied.entry_points.front());
-    } else {
-        job.vertex = shader_of(vertex, kind);
-        add_mesh(draw.mesh, job);
+        job.stages.insert(job.stages.begin(), shader_of(supplied, supplied.entry_points.front()));
+        job.state.topology = Topology::Triangles;
+        job.ranges = {{.count = 3, .instances = draw.instances}};
     }
 
-    runner::Parameters parameters({job.vertex.entry, job.fragment.entry}, draw.arguments,
-                                  draw.use_defaults ? &draw : nullptr);
-    device::Frame frame = device.draw(job, parameters.resources());
+    std::vector<const reflect::EntryPoint*> entries;
+    entries.reserve(job.stages.size());
+    for (const device::Shader& shader : job.stages) entries.push_back(shader.entry);
+    runner::Parameters parameters(std::move(entries), draw.arguments, draw.use_defaults ? &draw.state : nullptr);
+    Frame frame = device.draw(job, parameters.resources());
     parameters.collect(result);
     result.targets = std::move(frame.targets);
     result.depth = std::move(frame.depth);
-    add_reports(device, kind, program, std::array{vertex, fragment}, result);
+    add_reports(device, kind, program, stages, result);
 }
 
 }  // namespace
