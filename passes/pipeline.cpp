@@ -1,5 +1,7 @@
 #include "passes/pipeline.h"
 
+#include <algorithm>
+
 #include "ir/verify.h"
 #include "passes/analysis/call_graph.h"
 #include "passes/check/check_entry_points.h"
@@ -39,6 +41,9 @@
 #include "passes/optimize/split_aggregates.h"
 #include "passes/optimize/thread_jumps.h"
 #include "passes/optimize/thread_selects.h"
+#include "passes/optimize/unroll_loops.h"
+#include "passes/specialize/bind_arguments.h"
+#include "passes/specialize/fold_known_blocks.h"
 
 namespace umber::passes {
 
@@ -127,6 +132,46 @@ void simplify(Module& module, FunctionId function, Effects& effects, Speculate s
     effects.analyze(function);
 }
 
+Inline inlining_for(const PipelineOptions& options) {
+    if (options.inline_everything) return Inline::Everything;
+    return options.keeps_source_shape ? Inline::Plumbing : Inline::ByCost;
+}
+
+/// Simplifies a function that has gained constants. Only then are loops unrolled: where the source itself gives the
+/// count, the driver can do as much.
+void simplify_specialized(Module& module, FunctionId id, Effects& effects, const PipelineOptions& options) {
+    constexpr uint32_t kDeepestUnrolling = 4;
+    Function& function = module.functions[id];
+    simplify(module, id, effects, Speculate::All, options);
+    for (uint32_t depth = 0; depth < kDeepestUnrolling; ++depth) {
+        if (!unroll_loops(module, function, ControlFlow(function.body))) return;
+        if (options.verify) throw_if_broken("unroll_loops", verify(module, id, Form::Resolved));
+        simplify(module, id, effects, Speculate::All, options);
+    }
+}
+
+/// Simplifies the functions that have gained constants, and then those that they pass constants to.
+void spread_constants(Module& module, std::vector<FunctionId> changed, ArgumentBinder& binder,
+                      const PipelineOptions& options) {
+    constexpr uint32_t kDeepestCall = 32;
+    for (uint32_t depth = 0; depth < kDeepestCall && !changed.empty(); ++depth) {
+        Effects effects(module);
+        std::ranges::sort(changed);
+        for (const FunctionId id : callees_first(module, changed)) {
+            if (std::ranges::binary_search(changed, id)) {
+                // A variable that is kept for the reader would hide the constants that pass through it.
+                for (Inst& inst : module.functions[id].body.insts) inst.flags &= static_cast<uint16_t>(~kKept);
+                simplify_specialized(module, id, effects, options);
+            } else {
+                effects.analyze(id);
+            }
+        }
+        changed = binder.bind_calls_in(changed);
+    }
+}
+
+bool has_calls(const Module& module) { return callees_first(module).size() > module.entry_points.size(); }
+
 }  // namespace
 
 bool check(Module& module, const PipelineOptions& options, Diagnostics& diagnostics) {
@@ -167,11 +212,8 @@ void optimize(Module& module, const PipelineOptions& options) {
 
     // A `select` would hide from a caller which arm made an `Option`, so for now only conditions are speculated.
     Effects effects(module);
-    const Inline which = options.inline_everything    ? Inline::Everything
-                         : options.keeps_source_shape ? Inline::Plumbing
-                                                      : Inline::ByCost;
     inline_calls(
-        module, which,
+        module, inlining_for(options),
         [&](FunctionId function) {
             if (options.optimize) simplify(module, function, effects, Speculate::Conditions, options);
         },
@@ -195,6 +237,32 @@ void optimize(Module& module, const PipelineOptions& options) {
     }
     remove_unused_functions(module);
     finish_pass("speculate_and_simplify", module, options);
+}
+
+void specialize(Module& module, List<KnownBlock> blocks, const PipelineOptions& options) {
+    const std::vector<FunctionId> changed = fold_known_blocks(module, blocks);
+    finish_pass("fold_known_blocks", module, options);
+    if (options.optimize && !changed.empty()) {
+        ArgumentBinder binder(module);
+        spread_constants(module, changed, binder, options);
+        finish_pass("spread_constants", module, options);
+        if (has_calls(module)) {
+            // Some have shrunk or lost callers, and what they return may be a constant in turn.
+            Effects effects(module);
+            const auto simplify_one = [&](FunctionId id) { simplify_specialized(module, id, effects, options); };
+            inline_calls(module, inlining_for(options), simplify_one, options.debug_places);
+            spread_constants(module, binder.bind_calls_in(callees_first(module)), binder, options);
+            remove_unused_functions(module);
+            const std::vector<bool> lost_arguments = remove_unused_parameters(module);
+            Effects final_effects(module);
+            for (const FunctionId id : module.functions.ids()) {
+                if (lost_arguments[id.index]) simplify(module, id, final_effects, Speculate::All, options);
+                final_effects.analyze(id);
+            }
+        }
+    }
+    remove_unused_functions(module);
+    finish_pass("specialize", module, options);
 }
 
 void lower_for_target(Module& module, const TargetSupport& support, const PipelineOptions& options) {

@@ -34,6 +34,7 @@
 #include "passes/optimize/split_aggregates.h"
 #include "passes/optimize/thread_jumps.h"
 #include "passes/optimize/thread_selects.h"
+#include "passes/optimize/unroll_loops.h"
 #include "passes/pipeline.h"
 
 namespace umber::passes::test {
@@ -113,6 +114,7 @@ const std::vector<NamedPass>& optimizations() {
         {"merge_nested_ifs", each([](Subject s) { merge_nested_ifs(s.module, s.function, s.flow); })},
         {"merge_loops", each([](Subject s) { merge_loops(s.module, s.function, s.flow); })},
         {"nest_guards", each([](Subject s) { nest_guards(s.module, s.function, s.flow); })},
+        {"unroll_loops", each([](Subject s) { unroll_loops(s.module, s.function, s.flow); })},
         {"inline_calls", [](Module& module) { inline_calls(module, Inline::ByCost, [](FunctionId) {}); }},
         {"remove_unused_parameters", remove_unused_parameters},
         {"remove_unused_functions", remove_unused_functions},

@@ -25,6 +25,13 @@ ir::report::Binding parse_binding(const std::string& text) {
     throw bad_usage(format("`--report-binding` does not take `{}`", text), "it takes a set and a binding, as in `3,0`");
 }
 
+FieldValue parse_field_value(const std::string& text) {
+    const size_t equals = text.find('=');
+    if (equals != std::string::npos) return {text.substr(0, equals), text.substr(equals + 1)};
+    throw bad_usage(format("`--specialize` does not take `{}`", text),
+                    "it takes a field's value, as in `params.count=4`");
+}
+
 /// The time of each pass, in the order in which they first ran.
 class Timings {
 public:
@@ -70,9 +77,11 @@ bool Session::parse(const Invocation& invocation, Flags flags) {
     std::string environment;
     std::string checks = "off";
     std::string report_binding;
+    std::vector<std::string> baked_fields;
     flags.insert(
         flags.end(),
         {{"-D", "NAME=VALUE", "Set an option, or fix a specialization constant", &options.definitions},
+         {"--specialize", "NAME=VALUE", "Bake in a field of push constants or a uniform buffer", &baked_fields},
          {"-I", "DIR", "Add a folder of packages", &options.include_folders},
          {"-O,--opt-level", "0|1", "-O optimizes (the default); -O0 does only what legality needs", &level},
          {"-g", "", "Put the source, its lines and its names into SPIR-V, for a debugger", &options.debug_info},
@@ -95,6 +104,7 @@ bool Session::parse(const Invocation& invocation, Flags flags) {
     options.optimize = choose("-O", level, {"0", "1"}) == 1;
     options.checks = static_cast<Checks>(choose("--checks", checks, {"off", "safe", "debug"}));
     if (!report_binding.empty()) options.report_binding = parse_binding(report_binding);
+    for (const std::string& field : baked_fields) options.baked_fields.push_back(parse_field_value(field));
     if (!environment.empty()) {
         options.environment = static_cast<Environment>(
             choose("--target-env", environment, {"vulkan1.0", "vulkan1.1", "vulkan1.2", "vulkan1.3"}));

@@ -21,6 +21,9 @@ inline constexpr DiagnosticCode kBadUsage{"E4106"};
 inline constexpr DiagnosticCode kUnwritableFile{"E4107"};
 inline constexpr DiagnosticCode kRunFailed{"E4108"};
 
+inline constexpr DiagnosticCode kBadFieldValue{"E4301"};
+inline constexpr DiagnosticCode kCustomPassFailed{"E4302"};
+
 inline constexpr DiagnosticCode kOutOfMemory{"E4901"};
 inline constexpr DiagnosticCode kInternalError{"E4902"};
 

@@ -15,6 +15,7 @@
 #include "ir/verify.h"
 #include "tools/lib/codes.h"
 #include "tools/lib/files.h"
+#include "tools/lib/general_program.h"
 #include "tools/lib/messages.h"
 #include "tools/lib/packages/resolve.h"
 #include "tools/lib/source_names.h"
@@ -66,6 +67,7 @@ CompileResult Compilation::run() {
     }
     if (result_.ok() && has_failed()) result_.status = Status::ProgramError;
     if (!result_.ok() || options_.check_only) result_.outputs.clear();
+    if (result_.outputs.empty()) result_.general = nullptr;
 
     add_messages();
     if (breakdown) add_message(*breakdown, sources_, options_, result_);
@@ -93,6 +95,7 @@ void Compilation::add_messages() {
 }
 
 void Compilation::run_stages() {
+    if (general_ != nullptr) return write_specialized();
     if (source_.path.ends_with(".spv")) {
         result_.status = Status::BadRequest;
         diagnostics_.report(codes::kBadUsage, {}, "`{}` is already compiled", source_.path)
@@ -131,15 +134,7 @@ void Compilation::compile(const std::string& bytes) {
     }
 
     if (options_.reflect) result_.constants = reflect::describe_constants(*module, source_interface_);
-    if (options_.target == Target::Interpreter) {
-        const auto shared = std::make_shared<const ir::Module>(std::move(*module));
-        for (reflect::EntryPoint& entry : describe_entry_points(*shared)) {
-            if (options_.output_per_entry || result_.outputs.empty()) result_.outputs.push_back({.module = shared});
-            result_.outputs.back().entry_points.push_back(std::move(entry));
-        }
-        return;
-    }
-
+    if (!run_custom_passes(*module, PassPoint::BeforeOptimization)) return;
     if (checks() != Checks::Off) {
         add_checks(*module);
         // They use features of their own, such as the report buffer.
@@ -148,13 +143,25 @@ void Compilation::compile(const std::string& bytes) {
     }
     if (has_debug_info()) prepare_debug_info(*module);
     // A check goes to the end too, because only the emitter knows whether a module fits SPIR-V's limits.
-    passes::optimize(*module, pipeline_);
-    if (options_.target == Target::Ir) {
-        write_ir(*module);
-    } else if (language) {
-        write_text(*module, *language);
-    } else {
-        write_spirv(*module);
+    if (options_.target != Target::Interpreter) passes::optimize(*module, pipeline_);
+    if (!run_custom_passes(*module, PassPoint::AfterOptimization)) return;
+    if (may_specialize()) return write_general(std::move(*module));
+    write_outputs(std::move(*module));
+}
+
+void Compilation::write_outputs(ir::Module module) {
+    if (options_.target == Target::Interpreter) return keep_for_interpreter(std::move(module));
+    if (options_.target == Target::Ir) return write_ir(module);
+    if (const std::optional<cross::Language> language = language_of(options_.target))
+        return write_text(module, *language);
+    write_spirv(module);
+}
+
+void Compilation::keep_for_interpreter(ir::Module module) {
+    const auto shared = std::make_shared<const ir::Module>(std::move(module));
+    for (reflect::EntryPoint& entry : describe_entry_points(*shared)) {
+        if (options_.output_per_entry || result_.outputs.empty()) result_.outputs.push_back({.module = shared});
+        result_.outputs.back().entry_points.push_back(std::move(entry));
     }
 }
 
@@ -322,6 +329,7 @@ void Compilation::write_spirv(ir::Module& module) {
 }
 
 std::vector<reflect::EntryPoint> Compilation::describe_entry_points(const ir::Module& module) const {
+    if (general_ != nullptr) return general_->entry_points;
     std::vector<reflect::EntryPoint> descriptions;
     for (const ir::EntryPoint& entry : module.entry_points) {
         reflect::EntryPoint description =

@@ -17,6 +17,8 @@ public:
     static constexpr uint64_t kMaxFileBytes = uint64_t{64} << 20;
 
     Compilation(const Source& source, const CompileOptions& options);
+    /// Goes on from where the general program's compilation left the optimiser.
+    Compilation(const GeneralProgram& general, List<FieldValue> fields);
 
     /// Throws only if there is not even the memory to say so.
     CompileResult run();
@@ -35,11 +37,21 @@ private:
 
     void add_checks(ir::Module& module);
     void prepare_debug_info(ir::Module& module);
+    void write_outputs(ir::Module module);
+    void keep_for_interpreter(ir::Module module);
     void write_ir(const ir::Module& module);
     void write_spirv(ir::Module& module);
     // In compilation_text.cpp.
     void check_text_target(const ir::Module& module, cross::Language language);
     void write_text(ir::Module& module, cross::Language language);
+    // In compilation_custom_passes.cpp.
+    /// Returns whether the module can go on.
+    bool run_custom_passes(ir::Module& module, PassPoint point);
+    void check_after(const CustomPass& pass, const ir::Module& module);
+    // In compilation_specialize.cpp.
+    void write_general(ir::Module module);
+    void write_specialized();
+    const cross::Options& text_options(size_t entry) const;
 
     std::vector<reflect::EntryPoint> describe_entry_points(const ir::Module& module) const;
     void emit(const ir::Module& module, List<ir::EntryPoint> entry_points, std::span<reflect::EntryPoint> descriptions);
@@ -55,8 +67,10 @@ private:
         return options_.debug_info && options_.target != Target::Ir && options_.target != Target::Interpreter &&
                !language_of(options_.target);
     }
+    bool may_specialize() const { return options_.specializable || !options_.baked_fields.empty(); }
     bool describes_entry_points() const {
-        return options_.reflect || options_.target == Target::Interpreter || language_of(options_.target);
+        return options_.reflect || may_specialize() || options_.target == Target::Interpreter ||
+               language_of(options_.target);
     }
     /// Reports the time since the last call.
     void finish_pass(std::string_view pass);
@@ -72,7 +86,9 @@ private:
     std::shared_ptr<ReportTable> report_table_;
     std::vector<frontend::Package> packages_;
     std::optional<ir::DebugPlaces> debug_places_;
-    std::vector<uint32_t> text_versions_;  ///< By entry point.
+    std::vector<uint32_t> text_versions_;      ///< By entry point.
+    const GeneralProgram* general_ = nullptr;  ///< Once there is one.
+    std::vector<FieldValue> baked_fields_ = options_.baked_fields;
     bool compiles_tests_ = options_.tests;
     bool mentions_tests_ = false;
     std::chrono::steady_clock::time_point pass_start_;

@@ -70,7 +70,7 @@ void Compilation::write_text(ir::Module& module, cross::Language language) {
         reflect::EntryPoint& description = descriptions[index];
         description.symbol = "main";
         std::optional<std::string> text = cross::translate(
-            {language, text_versions_[index], options_.text, module, entry, *binary, description, diagnostics_});
+            {language, text_versions_[index], text_options(index), module, entry, *binary, description, diagnostics_});
         finish_pass("translate");
         if (!text) continue;
         Output& output = result_.outputs.emplace_back(Output{.words = std::move(binary->words),

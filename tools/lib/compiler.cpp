@@ -2,6 +2,7 @@
 
 #include "tools/lib/codes.h"
 #include "tools/lib/compilation.h"
+#include "tools/lib/general_program.h"
 #include "tools/lib/large_stack.h"
 #include "tools/lib/messages.h"
 
@@ -23,18 +24,28 @@ CompileResult breakdown(Status status, const CompileOptions& options) noexcept {
     return result;
 }
 
-}  // namespace
-
-CompileResult Compiler::compile(const Source& source, const CompileOptions& options) const noexcept {
+CompileResult run_on(LargeStacks& stacks, const CompileOptions& options,
+                     const std::function<CompileResult()>& work) noexcept {
     try {
         CompileResult result;
-        stacks_.run([&] { result = Compilation(source, options).run(); });
+        stacks.run([&] { result = work(); });
         return result;
     } catch (const std::bad_alloc&) {
         return breakdown(Status::OutOfMemory, options);
     } catch (...) {
         return breakdown(Status::InternalError, options);
     }
+}
+
+}  // namespace
+
+CompileResult Compiler::compile(const Source& source, const CompileOptions& options) const noexcept {
+    return run_on(stacks_, options, [&] { return Compilation(source, options).run(); });
+}
+
+CompileResult Compiler::specialize(const GeneralProgram& program,
+                                   const std::vector<FieldValue>& fields) const noexcept {
+    return run_on(stacks_, program.options, [&] { return Compilation(program, fields).run(); });
 }
 
 const char* version() { return UMBER_VERSION; }
