@@ -3,11 +3,11 @@
 #include <cctype>
 #include <charconv>
 
+#include "backends/device/refuse.h"
 #include "tools/cli/npy.h"
 #include "tools/cli/png.h"
 #include "tools/lib/codes.h"
 #include "tools/lib/files.h"
-#include "tools/lib/runner/mistakes.h"
 
 namespace umber::cli {
 namespace {
@@ -155,7 +155,7 @@ Job::Parameter Job::find(std::string_view flag, const std::string& name) const {
         for (const reflect::Varying& input : entry->inputs) names.push_back(input.name);
     }
     throw bad_usage(format("`{}` names `{}`, but there is no such buffer or image", flag, name),
-                    "the program has " + runner::list_names(names));
+                    "the program has " + list_names(names));
 }
 
 Job::Transfer Job::parse_transfer(std::string_view flag, const std::string& text) const {
