@@ -6,6 +6,9 @@
 
 namespace umber::ir {
 
+/// Of a cooperative matrix.
+inline constexpr uint32_t kLongestMatrixSide = 256;
+
 /// Of a stage's inputs, or its outputs. Far more than any device has, and few enough that counting components cannot
 /// wrap.
 constexpr uint32_t kMostLocations = 1024;

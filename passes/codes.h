@@ -14,6 +14,7 @@ inline constexpr DiagnosticCode kWrongStage{"E3104"};
 inline constexpr DiagnosticCode kMisplacedAtomic{"E3105"};
 inline constexpr DiagnosticCode kUnsupportedWidth{"E3106"};
 inline constexpr DiagnosticCode kBeyondGpuLimit{"E3107"};
+inline constexpr DiagnosticCode kMisplacedOperand{"E3130"};
 inline constexpr DiagnosticCode kDivergentBarrier{"E3110"};
 inline constexpr DiagnosticCode kDeniedDerivative{"E3111"};
 inline constexpr DiagnosticCode kReportBindingTaken{"E3120"};

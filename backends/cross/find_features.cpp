@@ -156,6 +156,7 @@ private:
             return type.is_specialized && type.kind != TypeKind::Pointer && !is_copied;
         };
         if (std::ranges::any_of(body.operands(inst), is_specialized)) use(Feature::SpecializedValues);
+        if (ir::is_declared(inst.op)) use(Feature::DeclaredSpirv);
         if (inst.op == Op::Demote) use(Feature::Demote);
         if (inst.op == Op::TextureLevels) use(Feature::TextureLevels);
         if (inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCompareExchange) {
@@ -196,6 +197,8 @@ private:
         is_type_seen_[id.index] = true;
         const ir::Type& type = module_.types[id];
         if (type.bits == 64) use(type.kind == TypeKind::Float ? Feature::Float64 : Feature::Int64);
+        if (type.kind == TypeKind::Declared) use(Feature::DeclaredSpirv);
+        if (type.kind == TypeKind::CooperativeMatrix) use(Feature::CooperativeMatrices);
         if (type.kind == TypeKind::Image) visit_image(type.image);
         if (type.kind == TypeKind::Array && module_.types[type.element].kind == TypeKind::Array)
             use(Feature::NestedArrays);

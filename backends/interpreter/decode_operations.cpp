@@ -45,6 +45,11 @@ void Decoder::decode_operation(InstId id) {
         case Op::Shuffle: return aggregate(id);
         default: break;
     }
+    if (ir::is_declared(inst.op)) {
+        throw device::Error(device::Error::Kind::Unsupported,
+                            format("the interpreter cannot run `{}`, which `#[spirv]` declares without a fallback body",
+                                   module_.names.text(module_.declarations[inst.declaration()].name)));
+    }
     if (ir::is_arithmetic(inst.op)) return arithmetic(id);
     if (ir::info(inst.op).shape == ir::OpShape::Subgroup) return plain(Action::Collective);
     if (inst.op >= Op::Sample && inst.op <= Op::ImageSize) return image(id);

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "backends/reflect/needs.h"
 #include "ir/scalar_bits.h"
 #include "ir/support/format.h"
 #include "ir/text/spelling.h"
@@ -33,6 +34,28 @@ constexpr std::string_view kSamplings[] = {"center", "centroid", "sample"};
 
 void add_once(Json& list, std::string_view text) {
     if (!text.empty() && std::find(list.begin(), list.end(), Json(text)) == list.end()) list.push_back(text);
+}
+
+Json matrix_json(const CooperativeMatrix& matrix) {
+    return {{"use", word_for(ir::text::kMatrixUseWords, matrix.shape.use)},
+            {"element", spell(matrix.element)},
+            {"rows", matrix.shape.rows},
+            {"columns", matrix.shape.columns}};
+}
+
+void add_needs(Json& json, const ModuleNeeds& needs) {
+    for (const std::string& feature : needs.declared_features) add_once(json["features"], feature);
+    for (const std::string& extension : needs.declared_extensions) add_once(json["extensions"], extension);
+    json["capabilities"] = Json::array();
+    for (const uint32_t capability : needs.capabilities) add_once(json["capabilities"], capability_name(capability));
+    json["spirv_extensions"] = needs.spirv_extensions;
+    for (const CooperativeMatrix& matrix : needs.matrices) json["cooperative_matrices"].push_back(matrix_json(matrix));
+    for (const MatrixProduct& product : needs.matrix_products) {
+        json["matrix_products"].push_back({{"a", matrix_json(product.a)},
+                                           {"b", matrix_json(product.b)},
+                                           {"accumulator", matrix_json(product.accumulator)},
+                                           {"saturating", product.saturates}});
+    }
 }
 
 Json vulkan_json(spirv::TargetEnvironment environment, List<spirv::Feature> features) {
@@ -124,7 +147,10 @@ private:
                                               {"default", scalar_json(types_[constant.type], constant.default_bits)}});
         }
         if (requirements.language_version != 0) json["language_version"] = requirements.language_version;
-        if (requirements.vulkan) json["vulkan"] = vulkan_json(*requirements.vulkan, requirements.features);
+        if (requirements.vulkan) {
+            json["vulkan"] = vulkan_json(*requirements.vulkan, requirements.features);
+            add_needs(json["vulkan"], entry.needs);
+        }
         return json;
     }
 

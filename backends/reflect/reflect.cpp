@@ -238,7 +238,10 @@ private:
         const bool is_store = op == ir::Op::Store || op == ir::Op::ImageStore || op == ir::Op::AtomicStore;
         const bool is_load =
             op == ir::Op::Load || op == ir::Op::ImageLoad || op == ir::Op::AtomicLoad || op == ir::Op::TextureLoad;
-        const bool is_update = ir::has(op, ir::kAtomic) && !is_store && !is_load;
+        const bool is_update = (ir::has(op, ir::kAtomic) && !is_store && !is_load) ||
+                               (op == ir::Op::Spirv && !module_.globals[id].is_immutable());
+        use.is_read |= ir::is_declared(op) || op == ir::Op::CoopLoad;
+        use.is_written |= op == ir::Op::CoopStore;
         use.is_read |= is_load || is_update || is_sampling(op);
         use.is_written |= is_store || is_update;
     }

@@ -1,1 +1,1 @@
-umber_library(umber_spirv umber_ir)
+umber_library(umber_spirv umber_passes)

@@ -36,7 +36,7 @@ Word FunctionWriter::shuffle(const ir::Inst& inst) {
 Word FunctionWriter::select(const ir::Inst& inst) {
     WordList operands = values(body_->operands(inst));
     const ir::Type& type = module_.types[inst.type];
-    if (!sections_.has_spirv_1_4() || sections_.is_for_text) {
+    if (!sections_.has_spirv_1_4() || sections_.is_for_text || type.is_opaque) {
         if (!type.is_scalar_or_vector()) {
             return choose_by_branch(inst.type, operands[0], operands[1], operands[2]);
         }

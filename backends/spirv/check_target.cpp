@@ -19,11 +19,8 @@ using ir::Op;
 
 class TargetChecker {
 public:
-    TargetChecker(const ir::Module& module, const EmitOptions& options, Diagnostics& diagnostics)
-        : module_(module),
-          diagnostics_(diagnostics),
-          layouts_(module.types),
-          must_report_subgroups_(options.environment == TargetEnvironment::Vulkan1_0) {}
+    TargetChecker(const ir::Module& module, Diagnostics& diagnostics)
+        : module_(module), diagnostics_(diagnostics), layouts_(module.types) {}
 
     void check() {
         measure_types();
@@ -124,10 +121,6 @@ private:
             if (!is_reported_.empty()) check_parts(body, inst, span);
             if (inst.op == Op::Switch) check_switch(body, inst, span);
             if (inst.op == Op::Construct) check_limit(kListedElements, inst.operand_count, span);
-            if (ir::info(inst.op).shape == ir::OpShape::Subgroup && std::exchange(must_report_subgroups_, false)) {
-                diagnostics_.report(kNeedsNewerVulkan, span, "Vulkan 1.0 has no subgroup operations")
-                    .help("target `vulkan1.1` or later");
-            }
         }
     }
 
@@ -147,7 +140,6 @@ private:
     const ir::Module& module_;
     Diagnostics& diagnostics_;
     ir::Layouts layouts_;
-    bool must_report_subgroups_;  ///< Once is enough.
     IdVector<ir::TypeId, Excess> types_;
     IdVector<ir::ConstantId, Excess> constants_;
     std::vector<bool> is_reported_;
@@ -155,9 +147,9 @@ private:
 
 }  // namespace
 
-bool check_target(const ir::Module& module, const EmitOptions& options, Diagnostics& diagnostics) {
+bool check_target(const ir::Module& module, Diagnostics& diagnostics) {
     const uint32_t errors_before = diagnostics.error_count();
-    TargetChecker(module, options, diagnostics).check();
+    TargetChecker(module, diagnostics).check();
     return diagnostics.error_count() == errors_before;
 }
 

@@ -43,6 +43,8 @@ Word DebugInfo::declare_type(ir::TypeId id, Layout layout) {
         case TypeKind::Enum: return declare_composite(id, layout);
         // A view is shown as what it leads to.
         case TypeKind::Pointer: return type(described.element);
+        case TypeKind::CooperativeMatrix:
+        case TypeKind::Declared:
         case TypeKind::Image:
         case TypeKind::Sampler:
         case TypeKind::SampledImage: break;

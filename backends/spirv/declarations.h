@@ -60,6 +60,7 @@ private:
     uint32_t namesake_rank(ir::TypeId type);
     Word declare_struct(std::string_view name, List<Member> members, ir::Layout layout);
     Word declare_image(const ir::Type& image);
+    Word declare_declared(const ir::Type& declared);  // In declared.cpp.
     void append_members(SmallVector<Member>& members, ir::TypeId structure, ir::Layout layout, uint64_t base);
 
     Word declare_constant(const ir::Constant& constant);

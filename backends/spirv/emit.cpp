@@ -48,7 +48,13 @@ public:
           debug_(debug ? std::make_unique<DebugInfo>(module, *debug, sections_, declarations_, home) : nullptr),
           functions_(module, sections_, declarations_, globals_, debug_.get()),
           callees_(module.functions.size()),
-          listed_by_(module.globals.size()) {}
+          listed_by_(module.globals.size()) {
+        sections_.locate = [this](Shortfall& shortfall) {
+            shortfall.span = span();
+            shortfall.entry = entry_function_;
+            shortfall.function = declaring_ ? ir::FunctionId() : current_function_;
+        };
+    }
 
     Binary write(List<ir::EntryPoint> entries, const EmitOptions& options) {
         sections_.is_for_text = options.for_text;
@@ -65,6 +71,7 @@ public:
         }
         for (size_t index = 0; index < entries.size(); ++index) {
             for (const ir::GlobalId global : written[index].globals) {
+                declaring_ = module_.globals[global].span;
                 globals_.note_use(global, entries[index].stage, written[index].has_barrier);
                 if (debug_) debug_->describe_global(module_.globals[global], globals_.variable(global));
             }
@@ -77,6 +84,7 @@ public:
 
     /// Of what was being written.
     Span span() const { return declaring_ ? declaring_ : functions_.span(); }
+    const std::vector<Shortfall>& shortfalls() const { return sections_.shortfalls(); }
 
 private:
     struct Callee {
@@ -87,6 +95,7 @@ private:
     /// Each gets a function of its own, even if another shares the body, since execution modes belong to the function.
     FunctionUses write_entry_point(const ir::EntryPoint& entry, std::string_view name) {
         const Word id = sections_.new_id();
+        entry_function_ = current_function_ = entry.function;
         FunctionUses uses = write_functions(entry.function, entry.stage, id, name);
         declaring_ = entry.span;
         for (const ir::GlobalId global : entry.interface) {
@@ -103,12 +112,17 @@ private:
             if (is_listed) operands.push_back(globals_.variable(global));
         }
         operands.append(uses.subgroup_inputs);
+        for (const Word input : uses.declared_inputs) {
+            if (std::ranges::count(uses.subgroup_inputs, input) == 0) operands.push_back(input);
+            if (entry.stage == ir::Stage::Fragment) globals_.note_builtin_input_in_fragment(input);
+        }
         require_subgroups_in(entry.stage, uses);
         sections_.entry_points.write(spv::OpEntryPoint, {kExecutionModels[static_cast<size_t>(entry.stage)], id},
                                      operands);
         if (entry.stage == ir::Stage::Compute) write_workgroup_size(entry, id);
         if (entry.stage == ir::Stage::Fragment) write_fragment_modes(uses, id);
         write_float_modes(uses, id);
+        for (const ir::DeclarationId declared : uses.mode_declarations) write_declared_modes(declared, id);
         declaring_ = {};
         return uses;
     }
@@ -121,7 +135,7 @@ private:
             return;
         }
         sections_.require(Feature::FragmentSubgroups);
-        for (const Word input : uses.subgroup_inputs) globals_.note_subgroup_input_in_fragment(input);
+        for (const Word input : uses.subgroup_inputs) globals_.note_builtin_input_in_fragment(input);
     }
 
     /// The next stage may read any output, and an input taken per sample makes the shader run for each sample.
@@ -145,6 +159,7 @@ private:
             all.has_subgroup_op |= uses.has_subgroup_op;
             all.has_quad_op |= uses.has_quad_op;
             for (const Word input : uses.subgroup_inputs) all.add_subgroup_input(input);
+            all.add_declared(uses);
             for (const ir::GlobalId global : uses.globals) add_global(all, global, entry);
             for (const ir::FunctionId callee : uses.callees) {
                 if (std::exchange(callees_[callee].reached_by, entry) != entry) all.callees.push_back(callee);
@@ -157,6 +172,7 @@ private:
             std::optional<FunctionUses>& uses = callees_[callee].uses;
             if (!uses) {
                 const std::string_view callee_name = module_.names.text(module_.functions[callee].name);
+                current_function_ = callee;
                 uses = functions_.write(callee, functions_.callee_id(callee), callee_name,
                                         has_vertex_and_fragment_ ? std::nullopt : std::optional(stage));
             }
@@ -203,6 +219,20 @@ private:
         }
     }
 
+    /// Passes over those that the entry point has already.
+    void write_declared_modes(ir::DeclarationId declaration, Word entry) {
+        for (const ir::SpirvDeclaration::Mode& mode : module_.declarations[declaration].modes) {
+            WordList operands{entry, mode.number};
+            operands.append(mode.literals);
+            Words instruction;
+            instruction.write(spv::OpExecutionMode, operands);
+            const List<Word> all = sections_.execution_modes.all(), words = instruction.all();
+            if (std::search(all.begin(), all.end(), words.begin(), words.end()) == all.end()) {
+                sections_.execution_modes.append(instruction);
+            }
+        }
+    }
+
     void write_mode(Word entry, spv::ExecutionMode mode, Operands operands = {}) {
         sections_.execution_modes.write(spv::OpExecutionMode, {entry, mode}, operands);
     }
@@ -220,6 +250,8 @@ private:
     bool has_size_builtin_ = false;
     bool has_vertex_and_fragment_ = false;
     Span declaring_;
+    ir::FunctionId entry_function_;
+    ir::FunctionId current_function_;
 };
 
 }  // namespace
@@ -239,13 +271,24 @@ std::optional<Binary> emit(const ir::Module& module, List<ir::EntryPoint> entry_
         environment = TargetEnvironment::Vulkan1_3;
     }
 
-    ModuleWriter writer(module, environment, options.debug, module.functions[entry_points.front().function].span);
-    try {
-        return writer.write(entry_points, options);
-    } catch (const LimitExceeded& exceeded) {
-        exceeded.limit->report(options.debug ? options.debug->places->source_span(writer.span()) : writer.span(),
-                               diagnostics);
-        return std::nullopt;
+    const auto source_span = [&](Span span) { return options.debug ? options.debug->places->source_span(span) : span; };
+    // Much of a module depends on its version, so one that turns out to need a later version is written again.
+    for (;;) {
+        ModuleWriter writer(module, environment, options.debug, module.functions[entry_points.front().function].span);
+        try {
+            Binary binary = writer.write(entry_points, options);
+            if (writer.shortfalls().empty()) return binary;
+        } catch (const LimitExceeded& exceeded) {
+            exceeded.limit->report(source_span(writer.span()), diagnostics);
+            return std::nullopt;
+        }
+        for (Shortfall shortfall : writer.shortfalls()) {
+            environment = std::max(environment, shortfall.needed);
+            shortfall.span = source_span(shortfall.span);
+            if (options.debug) shortfall.function = {};
+            if (options.environment) report(shortfall, *options.environment, module, diagnostics);
+        }
+        if (options.environment) return std::nullopt;
     }
 }
 

@@ -49,10 +49,11 @@ struct Binary {
 };
 
 /// Reports what the target cannot express. Takes a module that `passes::check` has accepted.
-bool check_target(const ir::Module& module, const EmitOptions& options, Diagnostics& diagnostics);
+bool check_target(const ir::Module& module, Diagnostics& diagnostics);
 
 /// Writes the given entry points of a module that has been through `check_target` and `passes::legalize_for_spirv`,
-/// and nothing that they do not use. Gives nothing after reporting that the result would exceed a limit of SPIR-V.
+/// and nothing that they do not use. Gives nothing after reporting that the result would exceed a limit of SPIR-V,
+/// or needs a later Vulkan than `options` allow.
 std::optional<Binary> emit(const ir::Module& module, List<ir::EntryPoint> entry_points, const EmitOptions& options,
                            Diagnostics& diagnostics);
 

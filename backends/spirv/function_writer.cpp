@@ -127,6 +127,12 @@ Word FunctionWriter::write_instruction(const ir::Inst& inst) {
         case Op::Barrier:
         case Op::WorkgroupBarrier: barrier(inst.op); return 0;
 
+        case Op::Spirv:
+        case Op::SpirvConvergent:
+        case Op::SpirvReads:
+        case Op::SpirvPure: return declared(inst);
+        case Op::TargetsSpirv: return declarations_.constant(kU32.bools(), 1);
+
         case Op::Construct: return construct(inst);
         case Op::Extract: return extract(inst);
         case Op::Insert:

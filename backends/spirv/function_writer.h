@@ -21,8 +21,11 @@ struct FunctionUses {
     bool has_subgroup_op = false;
     bool has_quad_op = false;
     SmallVector<Word> subgroup_inputs;  ///< Their variables.
+    SmallVector<Word> declared_inputs;
+    SmallVector<ir::DeclarationId> mode_declarations;
 
     void add_subgroup_input(Word variable);
+    void add_declared(const FunctionUses& other);
 };
 
 class FunctionWriter {
@@ -173,6 +176,10 @@ private:
     Word sampled_image(const ir::Inst& inst);
     Word sample(const ir::Inst& inst);
     Word access_image(const ir::Inst& inst);
+
+    // declared.cpp
+    Word declared(const ir::Inst& inst);
+    Word declared_operand(const ir::Inst& inst, ir::Value operand);
 
     // subgroups.cpp
     Word subgroup(const ir::Inst& inst);

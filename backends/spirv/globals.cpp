@@ -65,17 +65,22 @@ Word Globals::subgroup_input(ir::Op op, bool is_for_vertex) {
     constexpr spv::BuiltIn kInputs[] = {spv::BuiltInSubgroupSize, spv::BuiltInSubgroupLocalInvocationId,
                                         spv::BuiltInSubgroupId, spv::BuiltInNumSubgroups};
     const uint32_t index = static_cast<uint32_t>(op) - static_cast<uint32_t>(ir::Op::SubgroupSize);
-    Word& id = subgroup_inputs_[pair_key(index, is_for_vertex ? 1 : 0)];
+    return builtin_input(kInputs[index], ir::TypeTable::kU32, ir::info(op).text, is_for_vertex);
+}
+
+Word Globals::builtin_input(Word builtin, ir::TypeId type, std::string_view name, bool is_for_vertex) {
+    Word& id = builtin_inputs_[pair_key(builtin, type.index << 1 | (is_for_vertex ? 1 : 0))];
     if (id != 0) return id;
-    const Word pointer = declarations_.pointer_type(spv::StorageClassInput, declarations_.type(kU32));
+    const Word pointer = declarations_.pointer_type(spv::StorageClassInput, declarations_.type(type));
     id = sections_.declare(spv::OpVariable, pointer, {spv::StorageClassInput});
-    sections_.name(id, ir::info(op).text);
-    sections_.decorate(id, spv::DecorationBuiltIn, {kInputs[index]});
+    sections_.name(id, name);
+    sections_.decorate(id, spv::DecorationBuiltIn, {builtin});
+    lacks_flat_[id] = module_.types[module_.types.scalar_of(without_arrays(module_.types, type))].is_integer();
     return id;
 }
 
-void Globals::note_subgroup_input_in_fragment(Word variable) {
-    if (!std::exchange(is_flat_[variable], true)) sections_.decorate(variable, spv::DecorationFlat);
+void Globals::note_builtin_input_in_fragment(Word variable) {
+    if (std::exchange(lacks_flat_[variable], false)) sections_.decorate(variable, spv::DecorationFlat);
 }
 
 Word Globals::contents_type(const ir::Global& global) {

@@ -14,7 +14,9 @@ public:
     spv::StorageClass storage_class(ir::AddressSpace space) const;
     /// The builtin input that `SubgroupSize` or one of the three ops after it reads. Vertex shaders have their own.
     Word subgroup_input(ir::Op op, bool is_for_vertex);
-    void note_subgroup_input_in_fragment(Word variable);
+    /// One that is no global of the IR.
+    Word builtin_input(Word builtin, ir::TypeId type, std::string_view name, bool is_for_vertex);
+    void note_builtin_input_in_fragment(Word variable);
 
     void note_image_read(ir::GlobalId image) { states_[image].is_read = true; }
     void note_image_write(ir::GlobalId image) { states_[image].is_written = true; }
@@ -44,8 +46,8 @@ private:
     Declarations& declarations_;
     IdVector<ir::GlobalId, State> states_;
     std::vector<ir::GlobalId> declared_;
-    WordMap<Word> subgroup_inputs_;
-    WordMap<bool> is_flat_;  ///< By the variable of such an input.
+    WordMap<Word> builtin_inputs_;
+    WordMap<bool> lacks_flat_;  ///< By the variable of such an input: whether a fragment shader must still add that.
 };
 
 }  // namespace umber::spirv

@@ -5,7 +5,7 @@
 namespace umber::spirv {
 namespace {
 
-constexpr spv::Capability kCapabilities[] = {
+constexpr Word kCapabilities[] = {
 #define UMBER_FEATURE(Name, capability, ...) spv::Capability##capability,
 #include "backends/spirv/features.def"
 };
@@ -24,8 +24,8 @@ std::string_view shortened(std::string_view name) {
 }
 
 /// Returns whether `item` is new.
-template <class T>
-bool add_once(SmallVector<T>& items, T item) {
+template <class Items, class T>
+bool add_once(Items& items, const T& item) {
     if (std::ranges::find(items, item) != items.end()) return false;
     items.push_back(item);
     return true;
@@ -35,6 +35,40 @@ bool add_once(SmallVector<T>& items, T item) {
 
 Sections::Sections(TargetEnvironment environment) : environment_(environment) {
     for (Words* section : {&names_, &decorations_, &declarations_}) section->reserve(512);
+}
+
+void Sections::add_feature(Feature feature) {
+    features_.set(static_cast<size_t>(feature));
+    if (const TargetEnvironment needed = least_environment(feature); needed > environment_) {
+        require_version(needed, describe(feature));
+    }
+}
+
+void Sections::require_version(TargetEnvironment needed, std::string subject) {
+    if (std::ranges::find(shortfalls_, needed, &Shortfall::needed) != shortfalls_.end()) return;
+    locate(shortfalls_.emplace_back(Shortfall{needed, std::move(subject)}));
+}
+
+void Sections::require_capability(Word capability) { add_once(declared_.capabilities, capability); }
+
+void Sections::require(const ir::SpirvDeclaration& declaration, std::string_view name) {
+    if (const auto needed = static_cast<TargetEnvironment>(declaration.least_vulkan); needed > environment_) {
+        require_version(needed, format("`{}`", name));
+    }
+    for (const Word capability : declaration.capabilities) require_capability(capability);
+    for (const std::string& feature : declaration.features) add_once(declared_.features, feature);
+    if (static_cast<uint32_t>(environment_) >= declaration.core_vulkan) return;
+    for (const std::string& extension : declaration.extensions) add_once(declared_.extensions, extension);
+    for (const std::string& extension : declaration.vulkan_extensions) add_once(declared_.vulkan_extensions, extension);
+}
+
+Word Sections::instruction_set(const std::string& name) {
+    if (name == "GLSL.std.450") return glsl();
+    for (const auto& [known, id] : instruction_sets_) {
+        if (known == name) return id;
+    }
+    if (name.starts_with("NonSemantic.")) require(Feature::DebugInfo);
+    return instruction_sets_.emplace_back(name, new_id()).second;
 }
 
 Word Sections::glsl() {
@@ -98,7 +132,7 @@ Word Sections::intern(spv::Op op, Word type, Operands operands) {
 Words Sections::preamble() const {
     Words words;
     Words extension_words;
-    SmallVector<spv::Capability> capabilities{spv::CapabilityShader};
+    SmallVector<Word> capabilities{spv::CapabilityShader};
     SmallVector<std::string_view> extensions;
     words.write(spv::OpCapability, {spv::CapabilityShader});
     for (size_t index = 0; index < features_.size(); ++index) {
@@ -110,7 +144,14 @@ Words Sections::preamble() const {
             extension_words.write_text(spv::OpExtension, {}, feature.spirv_extension);
         }
     }
+    for (const Word capability : declared_.capabilities) {
+        if (add_once(capabilities, capability)) words.write(spv::OpCapability, {capability});
+    }
+    for (const std::string_view extension : declared_.extensions) {
+        if (add_once(extensions, extension)) extension_words.write_text(spv::OpExtension, {}, extension);
+    }
     words.append(extension_words);
+    for (const auto& [set, id] : instruction_sets_) words.write_text(spv::OpExtInstImport, {id}, set);
     if (glsl_ != 0) words.write_text(spv::OpExtInstImport, {glsl_}, "GLSL.std.450");
     if (debug_info_ != 0) words.write_text(spv::OpExtInstImport, {debug_info_}, "NonSemantic.Shader.DebugInfo.100");
     words.write(spv::OpMemoryModel, {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
@@ -118,7 +159,9 @@ Words Sections::preamble() const {
 }
 
 Binary Sections::join() const {
-    Binary binary{.environment = environment_};
+    Binary binary{.environment = environment_,
+                  .declared_features = declared_.features,
+                  .declared_extensions = declared_.vulkan_extensions};
     for (size_t index = 0; index < features_.size(); ++index) {
         if (features_[index]) binary.features.push_back(static_cast<Feature>(index));
     }

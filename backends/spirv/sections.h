@@ -6,6 +6,7 @@
 #include <iterator>
 
 #include "backends/spirv/emit.h"
+#include "backends/spirv/versions.h"
 #include "backends/spirv/words.h"
 
 namespace umber::spirv {
@@ -22,12 +23,22 @@ public:
         kIds.enforce(next_id_);
         return next_id_++;
     }
-    void require(Feature feature) { features_.set(static_cast<size_t>(feature)); }
+    /// A feature that the environment is too old for becomes a shortfall, so callers need not look at the version.
+    void require(Feature feature) {
+        if (!is_required(feature)) add_feature(feature);
+    }
+    void require(const ir::SpirvDeclaration& declaration, std::string_view name);
+    /// For one that the headers are too old to name.
+    void require_capability(Word capability);
+    /// The first for each version.
+    const std::vector<Shortfall>& shortfalls() const { return shortfalls_; }
     bool is_required(Feature feature) const { return features_[static_cast<size_t>(feature)]; }
     /// The id of the GLSL.std.450 instructions.
     Word glsl();
     /// That of the NonSemantic.Shader.DebugInfo.100 instructions.
     Word debug_info();
+    /// That of any extended instruction set.
+    Word instruction_set(const std::string& name);
     Word string(std::string_view text);
 
     /// These two pass over an empty name, and shorten a very long one.
@@ -44,15 +55,22 @@ public:
     Binary join() const;
 
     bool is_for_text = false;  ///< See `EmitOptions`.
+    /// Says where the writer is, in a shortfall.
+    std::function<void(Shortfall&)> locate = [](Shortfall&) {};
     Words entry_points;
     Words execution_modes;
     Words functions;
 
 private:
+    void add_feature(Feature feature);
+    void require_version(TargetEnvironment needed, std::string subject);
     Words preamble() const;
 
     TargetEnvironment environment_;
     std::bitset<std::size(kFeatureTable)> features_;
+    std::vector<Shortfall> shortfalls_;
+    ir::SpirvDeclaration declared_;  ///< What all the declarations in use need.
+    std::vector<std::pair<std::string, Word>> instruction_sets_;
     Word next_id_ = 1;
     Word glsl_ = 0;
     Word debug_info_ = 0;

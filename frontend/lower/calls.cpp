@@ -2,6 +2,7 @@
 #include "frontend/lower/function.h"
 #include "frontend/sema/numeric.h"
 #include "frontend/sema/signatures.h"
+#include "frontend/sema/spirv_attribute.h"
 
 namespace umber::lower {
 
@@ -28,6 +29,7 @@ ir::Value FunctionLowerer::call(Ty function, List<ir::Value> arguments) {
             function->def->is_library ? sema::find_attribute(function->def->attributes, sym::kIntrinsic) : nullptr) {
         return intrinsic(function, sema::as_word(*bound->arguments[0]), arguments);
     }
+    if (sema::is_declared_as_spirv(*function->def)) return call_declared(function, arguments);
     return call_instance(function, arguments);
 }
 

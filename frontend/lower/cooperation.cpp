@@ -50,6 +50,7 @@ ir::Value FunctionLowerer::subgroup_operation(Op op, ir::TypeId type, List<ir::V
     if (moved.has_pointer) {
         fail(sema::kBadSubgroupOperand, "a view or a resource cannot move between lanes; move an index instead");
     }
+    if (moved.is_opaque) fail(sema::kBadSubgroupOperand, "a type that has no layout cannot move between lanes");
     if (moved.is_specialized || moved.scalar_count > kMostScalarsMoved) {
         fail(
             sema::kBadSubgroupOperand,

@@ -33,6 +33,7 @@ ir::Body FunctionLowerer::lower() {
     } else {
         const sema::Body& body = checked_body();
         bind_params(body.params, params(body.params));
+        declare_needs();
         const ir::Value result = value(*body.root);
         // What is wrong with the result is reported at the body's last expression.
         const bool has_tail = body.root->is(ExprKind::Block) && !body.root->operands.empty();
@@ -45,6 +46,7 @@ ir::Body FunctionLowerer::lower() {
 ir::Value FunctionLowerer::lower_entry_body(List<ir::Value> arguments) {
     const sema::Body& body = checked_body();
     bind_params(body.params, arguments);
+    declare_needs();
     if (!ir_type(concrete(type_of(program_, instance_.reference->def)))) return value(*body.root);
     entry_exit_ = builder_.begin_block();
     leave_function(value(*body.root));
@@ -144,6 +146,11 @@ FunctionLowerer::Place FunctionLowerer::local_place(const sema::Local& local) {
     if (!contents.type) return {type};
     ir::GlobalId& global = instance_.context->shared_variables[{&local, types_.tuple(args_)}];
     if (!global) {
+        if (module_.types[contents.type].is_opaque) {
+            builder_.set_span(local.span);
+            fail(sema::kInvalidType,
+                 format("workgroup memory cannot hold `{}`, which has no layout", describe(program_, type)));
+        }
         if (module_.types[contents.type].has_pointer || contents.is_unsized) {
             builder_.set_span(local.span);
             fail(sema::kInvalidType, format("workgroup memory cannot hold `{}`, which has {}", describe(program_, type),

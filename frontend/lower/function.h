@@ -137,6 +137,11 @@ private:
     /// Follows an expression that has no way to end, but for a panic.
     void diverge();
 
+    // What `#[spirv]` declares: declarations.cpp.
+    ir::Value call_declared(Ty function, List<ir::Value> arguments);
+    /// Starts the body of a function that declares modes and capabilities, but no instruction.
+    void declare_needs();
+
     // cooperation.cpp
     ir::Value subgroup_operation(ir::Op op, ir::TypeId type, List<ir::Value> arguments);
     ir::Value uniform_load(ir::Value pointer);

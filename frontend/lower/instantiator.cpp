@@ -6,6 +6,7 @@
 #include "frontend/sema/describe.h"
 #include "frontend/sema/names.h"
 #include "frontend/sema/signatures.h"
+#include "frontend/sema/spirv_attribute.h"
 
 namespace umber::lower {
 namespace {
@@ -123,8 +124,8 @@ Ty Instantiator::resolve(Ty reference, const Site& site, bool* is_builtin) {
     if (own == nullptr) return reference;
     Tys args(concrete(solver_.resolve(selection.result), {}, site)->args);
     args.append(reference->args.subspan(inherited));
-    if (own->kind != def->kind ||
-        (own->body.progress == Progress::Done && own->body.value == nullptr && !own->is_library))
+    if (own->kind != def->kind || (own->body.progress == Progress::Done && own->body.value == nullptr &&
+                                   !own->is_library && !sema::is_declared_as_spirv(*own)))
         throw Abandoned();
     return types.apply(reference->kind, own, args);
 }

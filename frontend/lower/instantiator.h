@@ -146,6 +146,7 @@ private:
     LoweredType lower_view(Ty target, const Site& site);
     LoweredType lower_adt(Ty type, const Site& site);
     void check_pointees(const Site& site);
+    LoweredType lower_declared(Ty type, const Site& site);  // In declarations.cpp.
     ir::TypeId lower_handle(Ty type, const Site& site);
     Record lower_record(Symbol name, List<Ty> types, List<Symbol> names, LoweredType& whole, const Site& site);
     Context::Constant run_constant(Ty constant, const Site& site);

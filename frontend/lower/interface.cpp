@@ -91,6 +91,9 @@ Port InterfaceBuilder::declare(Declaration& declaration) {
     const Ty type = declaration.type;
     const LoweredType& lowered = instantiator_.lower(type, at(declaration.span));
     const bool is_single_resource = type->is(TyKind::View) || (type->is(TyKind::Adt) && is_resource(*type->def));
+    if (lowered.type && module_.types[lowered.type].is_opaque) {
+        return reject(declaration, "has no layout, so it cannot enter or leave a shader");
+    }
     const bool holds_resources = is_single_resource || (lowered.type && module_.types[lowered.type].has_pointer);
     read_attributes(declaration, holds_resources);
     if (const ir::BuiltinInfo* builtin = builtin_of(declaration))

@@ -11,6 +11,8 @@ Port InterfaceBuilder::declare_resource(Declaration& declaration) {
         const LoweredType& contents = instantiator_.lower(type->target(), at(declaration.span));
         const bool is_storage = type->is(TyKind::View);
         if (contents.scalars == 0) return reject(declaration, "is a buffer with nothing in it");
+        if (module_.types[contents.type].is_opaque)
+            return reject(declaration, "is a buffer, which cannot hold a type that has no layout");
         if (module_.types[contents.type].has_pointer)
             return reject(declaration, "is a buffer, which cannot hold a view or a resource",
                           "pass those as parameters of their own");

@@ -138,7 +138,8 @@ FunctionLowerer::Place FunctionLowerer::in_memory(const Place& place, bool is_mu
     const ir::Value contents = read(place);
     const ir::ConstantId constant = contents.constant();
     const bool is_table = constant && !is_mutable && module_.constants[constant].kind <= ir::ConstantKind::Zero &&
-                          !module_.types[ir_type(place.type)].has_pointer && !lowered(place.type).has_spec_length;
+                          !module_.types[ir_type(place.type)].has_pointer &&
+                          !module_.types[ir_type(place.type)].is_opaque && !lowered(place.type).has_spec_length;
     if (is_table) return {place.type, instantiator_.table(constant, builder_.span()), true};
     const ir::Value variable = builder_.variable(value_type(place.type));
     builder_.store(variable, contents);

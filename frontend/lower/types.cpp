@@ -2,6 +2,7 @@
 #include "frontend/lower/function.h"
 #include "frontend/sema/describe.h"
 #include "frontend/sema/signatures.h"
+#include "frontend/sema/spirv_attribute.h"
 
 namespace umber::lower {
 namespace {
@@ -172,6 +173,7 @@ Record Instantiator::lower_record(Symbol record_name, List<Ty> types, List<Symbo
 
 LoweredType Instantiator::lower_adt(Ty type, const Site& site) {
     Def* def = type->def;
+    if (sema::is_declared_as_spirv(*def)) return lower_declared(type, site);
     if (sema::is_constant_block(type)) return lower_view(type->target(), site);
     if (is_resource(*def)) return {module_.types.pointer(lower_handle(type, site)), {}, 1};
     if (def->lang == Lang::Atomic) {

@@ -141,6 +141,7 @@ ir::Value FunctionLowerer::make_record(const Record& record, List<ir::Value> fie
 
 ir::Value FunctionLowerer::construct(Ty type, const Def* variant, List<ir::Value> fields) {
     const ir::TypeId whole = value_type(type);
+    if (whole && module_.types[whole].kind == ir::TypeKind::Declared) return module_.undefined(whole);
     const Record& record = lowered(type).records[variant->is(DefKind::Variant) ? variant->index : 0];
     const ir::Value payload = make_record(record, fields);
     if (!variant->is(DefKind::Variant)) return payload;

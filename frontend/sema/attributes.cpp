@@ -36,6 +36,7 @@ constexpr AttributeRule kRules[] = {
     {"compute", kOnFunction, 1, 3},
     {"inline", kOnFunction, 0, 1, "always, never"},
     {"precise", kOnFunction},
+    {"spirv", kOnFunction | kOnType, 1, kAny},
     {"test", kOnFunction},
     {"should_panic", kOnFunction, 0, 1},
     {"ignore", kOnFunction, 0, 1},

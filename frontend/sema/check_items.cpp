@@ -7,6 +7,7 @@
 #include "frontend/sema/numeric.h"
 #include "frontend/sema/signatures.h"
 #include "frontend/sema/solver.h"
+#include "frontend/sema/spirv_attribute.h"
 #include "frontend/sema/tests.h"
 
 namespace umber::sema {
@@ -102,7 +103,10 @@ private:
             require_valid(solver, type_of(program_, def), item.result->span);
             require_sized(type_of(program_, def), item.result->span);
         }
-        if (item.body == nullptr && !def->is_member_of(DefKind::Trait) && !def->is_library) {
+        if (is_declared_as_spirv(*def)) read_spirv_attribute(program_, def);
+        const bool may_lack_body = def->is_member_of(DefKind::Trait) || def->is_library ||
+                                   (is_declared_as_spirv(*def) && stage_attribute(*def) == nullptr);
+        if (item.body == nullptr && !may_lack_body) {
             program_.error(kMisplacedSyntax, def->span, "the function `{}` needs a body", program_.text(def->name))
                 .help("items may come in any order, so none is declared ahead");
         }
@@ -146,6 +150,7 @@ private:
             if (variant != def) check_discriminant(variant, discriminants);
         }
         reject_if_infinite(def);
+        if (is_declared_as_spirv(*def)) read_spirv_attribute(program_, def);
         for (const Lang trait : {Lang::PartialEq, Lang::Eq, Lang::PartialOrd, Lang::Ord, Lang::Default}) {
             if (derives(program_, *def, trait)) check_derive(solver, def, trait);
         }

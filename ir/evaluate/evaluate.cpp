@@ -163,6 +163,7 @@ private:
                 copy_cells(cells(0), step.size, out);
                 return copy_cells(cells(1), operands_[1].size, out + step.immediate);
             case Op::Shuffle: return shuffle(step, out);
+            case Op::TargetsSpirv: *out = 0; return;
             case Op::Select: return copy_cells(cells(word(0) != 0 ? 1 : 2), step.size, out);
             default: throw InternalError(format("the evaluator ran into `{}`", info(step.op).text));
         }

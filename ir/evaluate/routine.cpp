@@ -49,6 +49,7 @@ private:
     }
 
     Action action_of(const Inst& inst) const {
+        if (inst.op == Op::TargetsSpirv) return Action::ByOp;
         if (has(inst.op, kGpuState) || has(inst.op, kFragmentOnly)) return Action::NeedsGpu;
         if (inst.op == Op::Nop || inst.op == Op::Block || inst.op == Op::Aliased || inst.op == Op::Print)
             return Action::Nothing;

@@ -64,6 +64,11 @@ std::optional<Value> simplify(Builder& builder, Operation& operation) {
     if (follows_undefined_pointer(module, operation)) {
         return operation.type == TypeTable::kVoid ? Value() : module.undefined(operation.type);
     }
+    // Some declared types cannot be stored, and a variable starts undefined anyway.
+    if (operation.op == Op::Store && module.is_undefined(operation.operands[1]) &&
+        module.types[builder.type_of(operation.operands[1])].kind == TypeKind::Declared) {
+        return Value();
+    }
     if (has(operation.op, kCheck) && is_passing_check(module, operation)) return Value();
     const Value replacement = replacement_for(builder, operation);
     return replacement ? std::optional(replacement) : std::nullopt;

@@ -7,6 +7,7 @@
 #include "ir/support/format.h"
 #include "ir/text.h"
 #include "ir/text/spelling.h"
+#include "ir/text/spirv_declarations.h"
 
 namespace umber::ir::text {
 namespace {
@@ -59,6 +60,10 @@ std::string spell_type(const TypeTable& types, TypeId id, std::string_view spec_
             return format("[{}; {}]", member(type.element), type.count);
         case TypeKind::UnsizedArray: return format("[{}]", member(type.element));
         case TypeKind::Pointer: return format("*{}", member(type.element));
+        case TypeKind::CooperativeMatrix:
+            return format("coop<{}, {}, {}, {}>", member(type.element), type.cooperative.rows, type.cooperative.columns,
+                          word_for(kMatrixUseWords, type.cooperative.use));
+        case TypeKind::Declared: return "spirv<_>";
         case TypeKind::Image: return spell_image_type(type.image, member(type.element));
         case TypeKind::Sampler: return type.is_comparison ? "comparison_sampler" : "sampler";
         case TypeKind::SampledImage: return format("sampled<{}>", member(type.element));
@@ -136,6 +141,7 @@ Declarations::Declarations(const Module& module)
       type_names_(module.types.size()) {
     mark_uses();
     mark_members();
+    declare_spirv();
     for (const ConstantId id : use_counts_.ids()) declare_spec(id);
     for (const TypeId id : is_type_used_.ids()) declare_type(id);
     for (const ConstantId id : use_counts_.ids()) declare_shared(id);
@@ -182,6 +188,17 @@ void Declarations::mark_members() {
     }
 }
 
+void Declarations::declare_spirv() {
+    Namespace names;
+    for (const SpirvDeclaration& declaration : module_.declarations) {
+        const std::string_view source = text_of(module_, declaration.name);
+        const std::string name = names.add(source);
+        spirv_names_.push('$' + quoted_if_needed(name));
+        text_ += format("spirv ${}{} = {}\n", quoted_if_needed(name), as_clause(name, source),
+                        spell_declaration(declaration));
+    }
+}
+
 void Declarations::declare_spec(ConstantId id) {
     const Constant& constant = module_.constants[id];
     if (use_counts_[id] == 0 || !constant.is_specialized()) return;
@@ -205,6 +222,10 @@ void Declarations::declare_spec(ConstantId id) {
 void Declarations::declare_type(TypeId id) {
     if (is_type_used_[id] == 0) return;
     const Type& type = module_.types[id];
+    if (type.kind == TypeKind::Declared) {
+        type_names_[id] = format("spirv<{}{}>", name(type.declaration), type.element ? ", " + spell(type.element) : "");
+        return;
+    }
     if (type.fields.empty() || is_tuple(module_, type)) {
         const std::string* length = type.spec_length ? constant_names_.find(type.spec_length.index) : nullptr;
         type_names_[id] = spell_type(module_.types, id, length != nullptr ? *length : "",

@@ -27,14 +27,16 @@ public:
     /// Finds the types and constants that the module uses.
     explicit Declarations(const Module& module);
 
-    /// The `spec`, `struct`, `enum` and `const` items.
+    /// The `spirv`, `spec`, `struct`, `enum` and `const` items.
     const std::string& text() const { return text_; }
     const std::string& spell(TypeId type) const { return type_names_[type]; }
+    const std::string& name(DeclarationId id) const { return spirv_names_[id]; }
     void write(std::string& out, ConstantId id, bool is_type_known = false) const;
 
 private:
     void mark_uses();
     void mark_members();
+    void declare_spirv();
     void declare_spec(ConstantId id);
     void declare_type(TypeId id);
     void declare_shared(ConstantId id);
@@ -43,6 +45,7 @@ private:
     IdVector<TypeId, uint8_t> is_type_used_;
     IdVector<ConstantId, uint32_t> use_counts_;
     IdVector<TypeId, std::string> type_names_;
+    IdVector<DeclarationId, std::string> spirv_names_;
     WordMap<std::string> constant_names_;
     Namespace type_namespace_;
     Namespace constant_namespace_;

@@ -2,6 +2,7 @@
 #include "ir/text.h"
 #include "ir/text/parser.h"
 #include "ir/text/spelling.h"
+#include "ir/text/spirv_declarations.h"
 #include "ir/verify/checker.h"
 
 namespace umber::ir {
@@ -44,6 +45,7 @@ private:
         if (tokens_.at("struct") || tokens_.at("enum")) return read_struct(tokens_.take().text == "enum");
         if (tokens_.accept("spec")) return read_spec();
         if (tokens_.accept("const")) return read_const();
+        if (tokens_.accept("spirv")) return read_spirv();
         if (tokens_.accept("global")) return read_global();
         if (tokens_.accept("fn")) return read_function();
         if (tokens_.accept("entry")) return read_entry_point();
@@ -77,6 +79,14 @@ private:
         const Token name = tokens_.expect(TokenKind::Constant, "a constant's name, such as `$0`");
         tokens_.expect("=");
         parser_.constants.define(name, parser_.read_constant());
+    }
+
+    void read_spirv() {
+        const Token name = tokens_.expect(TokenKind::Constant, "a declaration's name, such as `$clock`");
+        SpirvDeclaration declaration{.name = parser_.read_source_name(name), .span = name.span};
+        tokens_.expect("=");
+        read_declaration(tokens_, declaration);
+        parser_.declarations.define(name, module_.declarations.push(std::move(declaration)));
     }
 
     void read_spec() {

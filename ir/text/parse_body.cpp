@@ -128,6 +128,8 @@ private:
         if (op >= Op::Call && !is_at_line_end() && tokens_.accept("precise")) inst.flags = kPrecise;
         if (op == Op::Load && tokens_.accept("settled")) inst.flags |= kSettled;
         if (is_memory_atomic(op) || op == Op::Fence) inst.immediate = read_order().immediate();
+        if (!switch_word(op).empty() && tokens_.accept(switch_word(op))) inst.immediate = 1;
+        if (is_declared(op)) inst.immediate = parser_.read_declaration_name().index;
         if (op == Op::Variable && result != nullptr) inst.immediate = name_of(*result).index;
         if (op == Op::Break || op == Op::Continue) {
             Construct& target = open_[labels_[tokens_.expect(TokenKind::Label, "a label, such as `^0`")]];
@@ -159,7 +161,7 @@ private:
         if (op == Op::FieldPointer || op == Op::Extract) most = 1;
         if (op == Op::Insert || op == Op::Shuffle) most = 2;
         SmallVector<Value> operands;
-        if (op == Op::Call ? !tokens_.accept(",") : is_at_line_end()) return operands;
+        if (op == Op::Call || is_declared(op) ? !tokens_.accept(",") : is_at_line_end()) return operands;
         do {
             if (has_message(op) && tokens_.peek().kind == TokenKind::String) break;
             operands.push_back(read_operand());

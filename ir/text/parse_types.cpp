@@ -24,6 +24,8 @@ public:
         if (tokens_.accept("[")) return read_array();
         if (tokens_.accept("(")) return read_tuple();
         if (tokens_.accept("address")) return types_.address();
+        if (tokens_.accept("coop")) return read_cooperative_matrix();
+        if (tokens_.accept("spirv")) return read_declared();
         if (tokens_.accept("sampler")) return types_.sampler(false);
         if (tokens_.accept("comparison_sampler")) return types_.sampler(true);
         if (tokens_.at("vec") || tokens_.at("mat") || tokens_.at("image") || tokens_.at("sampled"))
@@ -71,6 +73,28 @@ private:
         }
         tokens_.expect(">");
         return type;
+    }
+
+    TypeId read_cooperative_matrix() {
+        tokens_.expect("<");
+        const TypeId scalar = member();
+        MatrixShape shape;
+        for (uint16_t* side : {&shape.rows, &shape.columns}) {
+            tokens_.expect(",");
+            *side = static_cast<uint16_t>(std::min<uint32_t>(tokens_.expect_number(), UINT16_MAX));
+        }
+        tokens_.expect(",");
+        shape.use = tokens_.expect_one_of<MatrixUse>(kMatrixUseWords, "`a`, `b` or `accumulator`");
+        tokens_.expect(">");
+        return types_.cooperative_matrix(scalar, shape);
+    }
+
+    TypeId read_declared() {
+        tokens_.expect("<");
+        const DeclarationId id = parser_.read_declaration_name();
+        const TypeId operand = tokens_.accept(",") ? member() : TypeId();
+        tokens_.expect(">");
+        return types_.declared(id, parser_.module.declarations[id].name, operand);
     }
 
     uint32_t read_count() {

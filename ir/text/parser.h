@@ -46,6 +46,8 @@ struct Parser {
     /// The source name of an item, which an `as` clause may give.
     Symbol read_source_name(const Token& name);
 
+    DeclarationId read_declaration_name() { return declarations[tokens.expect(TokenKind::Constant, "a declaration")]; }
+
     // In parse_types.cpp.
     TypeId read_type(uint32_t depth = 0);
     /// Applies the rules and limits to a type whose members have passed them.
@@ -63,6 +65,7 @@ struct Parser {
     Module module;
     Scope<TypeId> types{"type"};
     Scope<ConstantId> constants{"constant"};
+    Scope<DeclarationId> declarations{"declaration"};
     Scope<GlobalId> globals{"global"};
     Scope<FunctionId> functions{"function"};
     std::vector<PendingCall> calls;

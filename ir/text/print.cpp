@@ -194,7 +194,9 @@ private:
         if (is_memory_atomic(inst.op) || inst.op == Op::Fence) write_order(MemoryOrder::of(inst.immediate));
         if (inst.op == Op::Break || inst.op == Op::Continue) out_ += ' ' + names_[inst.construct()];
         if (inst.op == Op::Call) out_ += ' ' + sigil('@', items_.functions[inst.callee()]);
-        write_operands(inst, inst.op == Op::Call ? ", " : " ");
+        if (inst.immediate != 0) out_ += word_if_any(switch_word(inst.op));
+        if (is_declared(inst.op)) out_ += ' ' + items_.declarations.name(inst.declaration());
+        write_operands(inst, inst.op == Op::Call || is_declared(inst.op) ? ", " : " ");
         write_immediate(inst);
         out_ += '\n';
     }

@@ -25,9 +25,9 @@ constexpr Alias kVectors[] = {
     {"bvec", TypeKind::Bool, 0},  {"hvec", TypeKind::Float, 16},    {"dvec", TypeKind::Float, 64},
 };
 
-constexpr std::string_view kKeywords[] = {"vec",    "mat",   "image", "sampled", "sampler", "comparison_sampler",
-                                          "true",   "false", "zero",  "undef",   "precise", "unroll",
-                                          "address"};
+constexpr std::string_view kKeywords[] = {
+    "vec",  "mat",   "image", "sampled", "coop",    "spirv",  "sampler", "comparison_sampler",
+    "true", "false", "zero",  "undef",   "precise", "unroll", "address"};
 
 }  // namespace
 

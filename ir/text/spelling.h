@@ -22,6 +22,7 @@ inline constexpr std::string_view kInterpolationWords[] = {"", "flat", "noperspe
 inline constexpr std::string_view kSamplingWords[] = {"", "centroid", "sample"};
 inline constexpr std::string_view kInliningWords[] = {"", "inline", "noinline"};
 inline constexpr std::string_view kDimensionWords[] = {"1d", "2d", "3d", "cube", "buffer", "attachment"};
+inline constexpr std::string_view kMatrixUseWords[] = {"a", "b", "accumulator"};
 inline constexpr std::string_view kBuiltinWords[] = {
     "",
 #define UMBER_BUILTIN(Name, word, ...) word,
@@ -36,6 +37,11 @@ inline constexpr std::string_view kFormatWords[] = {
 template <class Enum>
 std::string_view word_for(List<std::string_view> words, Enum value) {
     return words[static_cast<size_t>(value)];
+}
+
+/// The word after an op that makes its immediate 1, if it has such a word.
+constexpr std::string_view switch_word(Op op) {
+    return op == Op::CoopMulAdd ? "saturating" : op == Op::CoopLoad || op == Op::CoopStore ? "column_major" : "";
 }
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }

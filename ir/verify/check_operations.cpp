@@ -29,6 +29,7 @@ public:
             case OpShape::Unpack4: return check_lanes(TypeTable::kU32, 1, TypeTable::kF32, 4);
             case OpShape::Atomic: return check_atomic(2);
             case OpShape::Subgroup: return check_subgroup();
+            case OpShape::Cooperative: return check_cooperative_operation(checker_, body_, inst_);
         }
     }
 
@@ -155,7 +156,9 @@ private:
             require_operand(0, !from.fields.empty(), "a pointer to a struct or an enum");
             require_result_target(named_member(target(0)));
         } else if (inst_.op == Op::ElementPointer) {
-            require_operand(0, from.kind >= TypeKind::Vector && from.kind <= TypeKind::UnsizedArray,
+            require_operand(0,
+                            (from.kind >= TypeKind::Vector && from.kind <= TypeKind::UnsizedArray) ||
+                                from.kind == TypeKind::CooperativeMatrix,
                             "a pointer to an array, a matrix or a vector");
             require_operand(1, TypeTable::kU32);
             require_result_target(from.element);
@@ -278,6 +281,11 @@ private:
                 require_operand(0, TypeTable::kBool);
                 return check_message(1);
             case Op::Print: return check_message(0);
+            case Op::Spirv:
+            case Op::SpirvConvergent:
+            case Op::SpirvReads:
+            case Op::SpirvPure: return check_declared_operation(checker_, body_, inst_);
+            case Op::TargetsSpirv: return check_signature({}, TypeTable::kBool);
             case Op::CheckIndex: return check_signature({TypeTable::kU32, TypeTable::kU32}, TypeTable::kVoid);
             case Op::Demote:
             case Op::Barrier:

@@ -125,6 +125,8 @@ const char* type_problem(const Module& module, TypeId id) {
         case TypeKind::Struct:
         case TypeKind::Enum: return fields_problem(types, type);
         case TypeKind::Pointer: return type.element == TypeTable::kVoid ? "a pointer needs a target" : nullptr;
+        case TypeKind::CooperativeMatrix: return cooperative_matrix_problem(types, type);
+        case TypeKind::Declared: return declared_type_problem(module, type);
         case TypeKind::Image: return image_problem(type);
         case TypeKind::SampledImage: {
             const bool is_texture =
@@ -142,9 +144,10 @@ const char* constant_problem(const Module& module, ConstantId id) {
     switch (constant.kind) {
         case ConstantKind::Undefined: return nullptr;
         case ConstantKind::Zero:
-            return type.kind == TypeKind::Array || type.kind == TypeKind::Pointer
+            return type.kind == TypeKind::Array || type.kind == TypeKind::Pointer ||
+                           type.kind == TypeKind::CooperativeMatrix
                        ? nullptr
-                       : "only an array or a pointer has the zero form";
+                       : "only an array, a pointer or a cooperative matrix has the zero form";
         case ConstantKind::Composite: return composite_problem(module, constant);
         default: break;
     }

@@ -9,6 +9,8 @@ namespace umber::ir {
 /// The rule that a type or constant itself breaks, or null. Its members are not checked.
 const char* type_problem(const Module& module, TypeId id);
 const char* constant_problem(const Module& module, ConstantId id);
+const char* cooperative_matrix_problem(const TypeTable& types, const Type& type);
+const char* declared_type_problem(const Module& module, const Type& type);
 
 /// Whether an instruction can have this type.
 inline bool is_value_type(const Type& type) {
@@ -49,6 +51,9 @@ void check_body(Checker& checker, const Function& function);
 /// Applies the typing rule of an op that is no part of the structure. Its operands are known to exist.
 void check_operation(const Checker& checker, const Body& body, const Inst& inst);
 void check_image_operation(const Checker& checker, const Body& body, const Inst& inst);
+void check_cooperative_operation(const Checker& checker, const Body& body, const Inst& inst);
+void check_declared_operation(const Checker& checker, const Body& body, const Inst& inst);
+void check_declaration(Checker& checker, const SpirvDeclaration& declaration);
 /// Whether the op table lets `op` work on scalars of this kind.
 bool takes(Op op, TypeKind scalar);
 

@@ -13,7 +13,12 @@ bool has_body(const Module& module, FunctionId id) {
 
 void check_module(Checker& checker) {
     const Module& module = checker.module;
-    for (const Global& global : module.globals) check_global(checker, global);
+    for (const SpirvDeclaration& declaration : module.declarations) check_declaration(checker, declaration);
+    for (const Global& global : module.globals) {
+        check_global(checker, global);
+        checker.require(!module.types[global.type].is_opaque,
+                        "only a local variable can hold a cooperative matrix or a declared type");
+    }
     for (const FunctionId id : module.functions.ids()) {
         if (has_body(module, id)) check_body(checker, module.functions[id]);
     }

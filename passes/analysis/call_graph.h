@@ -12,4 +12,12 @@ std::vector<ir::FunctionId> callees_first(const ir::Module& module, List<ir::Fun
 /// The same, from the module's entry points.
 std::vector<ir::FunctionId> callees_first(const ir::Module& module);
 
+struct CallSite {
+    ir::FunctionId caller;
+    ir::InstId inst;
+};
+
+/// A shortest chain of calls from `root` to `callee`, innermost first. Empty if there is none.
+std::vector<CallSite> calls_leading_to(const ir::Module& module, ir::FunctionId root, ir::FunctionId callee);
+
 }  // namespace umber::passes

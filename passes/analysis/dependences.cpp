@@ -100,6 +100,15 @@ private:
         return spot_of(body_.operands(call)[write.parameter])->starts[0] + write.leaf;
     }
 
+    /// A declared instruction with effects may write any variable that it is given.
+    SmallVector<const LeafSpot*> declared_writes(const Inst& inst) const {
+        SmallVector<const LeafSpot*> spots;
+        for (const Value operand : inst.op == Op::Spirv ? body_.operands(inst) : List<Value>()) {
+            if (const LeafSpot* spot = spot_of(operand)) spots.push_back(spot);
+        }
+        return spots;
+    }
+
     /// Gives each construct the slots from outside it that it writes, and the body those of its parameters.
     void find_writes() {
         std::vector<InstId> open;
@@ -121,6 +130,9 @@ private:
             if (has(inst.op, kOpener)) open.push_back(id);
             if (inst.op == Op::End) open.pop_back();
             if (const LeafSpot* spot = inst.op == Op::Store ? spot_of(body_.operands(inst)[0]) : nullptr) {
+                leaves_.for_each(*spot, [&](uint32_t, uint32_t slot) { note(slot); });
+            }
+            for (const LeafSpot* spot : declared_writes(inst)) {
                 leaves_.for_each(*spot, [&](uint32_t, uint32_t slot) { note(slot); });
             }
             if (inst.op != Op::Call) continue;
@@ -176,7 +188,8 @@ private:
         return nodes;
     }
 
-    Nodes from_source(InstId id) { return spread(id, graph_.sources.emplace_back(graph_.add(Kind::Source, id))); }
+    NodeId new_source(InstId id) { return graph_.sources.emplace_back(graph_.add(Kind::Source, id)); }
+    Nodes from_source(InstId id) { return spread(id, new_source(id)); }
 
     /// `index` is what chose the spot.
     Nodes read(InstId id, List<NodeId> whole, const LeafSpot& spot, NodeId index = {}) {
@@ -230,6 +243,25 @@ private:
         return nodes;
     }
 
+    Nodes declared(InstId id) {
+        const Inst& inst = body_[id];
+        Nodes causes;
+        for (const Value operand : body_.operands(inst)) {
+            const ir::Type& type = module_.types[module_.type_of(body_, operand)];
+            causes.append(leaves_of(operand));
+            if (const LeafSpot* spot = spot_of(operand)) {
+                leaves_.for_each(*spot, [&](uint32_t, uint32_t slot) { causes.push_back(slots_[slot]); });
+            } else if (type.has_pointer && !module_.types[type.element].is_handle()) {
+                const GlobalId root = body_.root_of(operand).global();
+                if (!root || !is_uniform_load(module_.globals[root], inst)) causes.push_back(new_source(id));
+            }
+        }
+        for (const LeafSpot* spot : declared_writes(inst)) {
+            write(id, slots_, *spot, Nodes(leaves_.count(spot->type), new_source(id)));
+        }
+        return spread(id, module_.declarations[inst.declaration()].is_uniform ? derived(id, causes) : new_source(id));
+    }
+
     Nodes value_of(InstId id) {
         const Inst& inst = body_[id];
         const List<Value> operands = body_.operands(inst);
@@ -243,6 +275,10 @@ private:
             case Op::Shuffle: return shuffle(inst);
             default: break;
         }
+        if (is_declared(inst.op)) return declared(id);
+        // Each lane holds another part of a matrix.
+        if (info(inst.op).shape == OpShape::Cooperative)
+            return inst.op == Op::CoopLength ? spread(id, {}) : from_source(id);
         if (info(inst.op).shape == OpShape::Subgroup) {
             return is_agreed_on(inst.op, scope_) ? spread(id, {}) : from_source(id);
         }
@@ -356,7 +392,7 @@ private:
                 }
                 return;
             default:
-                if (inst.type != TypeTable::kVoid) define(id, value_of(id));
+                if (inst.type != TypeTable::kVoid || is_declared(inst.op)) define(id, value_of(id));
         }
     }
 

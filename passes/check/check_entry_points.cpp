@@ -78,6 +78,7 @@ private:
         if (has(inst.op, kOpener)) open_construct(id);
         if (inst.op == Op::End) --stack_.back().nesting;
         require_stage(id);
+        if (is_declared(inst.op)) check_declared_pointers(id);
         if (has(inst.op, kNoF64) || has(inst.op, kOnly32Bits)) check_width(id);
 
         const bool is_atomic = inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCompareExchange;
@@ -95,8 +96,10 @@ private:
 
     void require_stage(InstId id) {
         const Op op = body()[id].op;
-        if (stages_of(op).contains(entry_point_->stage)) return;
-        Diagnostic& error = report_stage(id, format("`{}`", info(op).text), stages_of(op));
+        const StageSet allowed =
+            is_declared(op) ? module_.declarations[body()[id].declaration()].stages : stages_of(op);
+        if (allowed.contains(entry_point_->stage)) return;
+        Diagnostic& error = report_stage(id, format("`{}`", operation_name(module_, body()[id])), allowed);
         if (has(op, kDerivative)) error.note("it needs derivatives, which come from neighbouring fragments");
         if (const std::string_view form = explicit_level_form(op); !form.empty()) {
             error.help(format("use `{}`, and give the mip level yourself", form));
@@ -109,6 +112,29 @@ private:
                       format("{} can only be used in {}, not in {}", subject, describe(stages), describe(actual)))
             .label(entry_point_->span,
                    format("the {} shader `{}` reaches it", info(actual).name, module_.names.text(entry_point_->name)));
+    }
+
+    /// A buffer holds an enum as plain words, so none of its parts is there to be pointed at.
+    void check_declared_pointers(InstId id) {
+        for (Value pointer : body().operands(id)) {
+            const GlobalId root = body().root_of(pointer).global();
+            if (!root) continue;
+            const Global& global = module_.globals[root];
+            const std::string_view name = module_.names.text(global.name);
+            if (global.space == AddressSpace::Workgroup && !has_workgroups(entry_point_->stage)) {
+                report_stage(id, format("the workgroup memory `{}`", name), stages::kWorkgroup);
+            }
+            const auto target = [&] { return module_.types[module_.type_of(body(), pointer)].element; };
+            bool is_plain = module_.types[target()].is_scalar_or_vector();
+            while (pointer.inst()) {
+                pointer = body().operands(pointer.inst())[0];
+                is_plain &= module_.types[target()].kind != TypeKind::Enum;
+            }
+            if (is_plain || global.layout == Layout::None) continue;
+            report(kMisplacedOperand, body().spans[id],
+                   format("a view of the buffer `{}` that `{}` takes must be of a scalar or a vector, outside any enum",
+                          name, operation_name(module_, body()[id])));
+        }
     }
 
     void check_width(InstId id) {

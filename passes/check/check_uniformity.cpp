@@ -176,7 +176,7 @@ private:
         const Global* global = loaded_global(source);
         if (global == nullptr) {
             diagnostic.label(span(source), format("the source: `{}` can give each invocation another value",
-                                                  info(inst(source).op).text));
+                                                  operation_name(module_, inst(source))));
             return;
         }
         const std::string_view name = module_.names.text(global->name);

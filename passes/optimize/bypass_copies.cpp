@@ -73,7 +73,7 @@ private:
 bool can_initialize_global(const Module& module, ConstantId id) {
     const Constant& constant = module.constants[id];
     return (constant.kind == ConstantKind::Composite || constant.kind == ConstantKind::Zero) &&
-           !module.types[constant.type].is_specialized;
+           !module.types[constant.type].is_specialized && !module.types[constant.type].is_opaque;
 }
 
 /// The read-only memory that the variable was copied from, if the copy is made on the way to every read.

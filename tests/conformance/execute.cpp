@@ -124,6 +124,13 @@ const Message* documented_lack(const CompileResult& program) {
     return first;
 }
 
+/// One that has no fallback body, which the interpreter would need.
+bool has_declared_instruction(const ir::Module& module) {
+    return std::ranges::any_of(module.functions, [](const ir::Function& function) {
+        return std::ranges::any_of(function.body.insts, ir::is_declared, &ir::Inst::op);
+    });
+}
+
 class Execution {
 public:
     Execution(const std::string& path, const std::string& text, Run run, const Session& session)
@@ -216,6 +223,7 @@ private:
         CompileOptions options = run_.options;
         options.target = Target::Interpreter;
         const CompileResult program = compile(source_, options);
+        if (has_declared_instruction(*program.outputs.at(0).module)) return;
         ask_twin();
         const bool uses_subgroups = source_.text && source_.text->find("subgroup") != std::string::npos;
         for (const uint32_t size : {run_.cpu.subgroup_size, 4U, 64U}) {

@@ -8,16 +8,20 @@
 #include <utility>
 
 #include "backends/reflect/host/code.h"
+#include "backends/reflect/needs.h"
 #include "backends/reflect/reflect.h"
+#include "backends/spirv/codes.h"
 #include "frontend/syntax/parse.h"
 #include "ir/support/render_diagnostics.h"
 #include "ir/text.h"
 #include "ir/verify.h"
+#include "passes/legalize/choose_fallbacks.h"
 #include "tools/lib/codes.h"
 #include "tools/lib/files.h"
 #include "tools/lib/general_program.h"
 #include "tools/lib/messages.h"
 #include "tools/lib/packages/resolve.h"
+#include "tools/lib/rehearsal.h"
 #include "tools/lib/source_names.h"
 #include "tools/lib/spirv_tools.h"
 
@@ -117,11 +121,16 @@ void Compilation::compile(const std::string& bytes) {
     if (!module) return;
     keep_stage(is_ir() ? "input" : "front_end", *module);
 
+    const bool targets_spirv = options_.target != Target::Interpreter && !language_of(options_.target);
+    if (options_.target != Target::Ir) passes::choose_fallbacks(*module, targets_spirv);
     // The checks run even after errors, so that one run reports everything.
     const bool is_sound = passes::check(*module, pipeline_, diagnostics_);
-    if (is_sound && options_.target != Target::Ir) spirv::check_target(*module, emit_options_, diagnostics_);
+    if (is_sound && options_.target != Target::Ir) spirv::check_target(*module, diagnostics_);
     const std::optional<cross::Language> language = language_of(options_.target);
     if (is_sound && language) check_text_target(*module, *language);
+    if (options_.target != Target::Ir && options_.target != Target::Interpreter && !diagnostics_.has_errors()) {
+        rehearse_spirv(*module, options_.environment, diagnostics_);
+    }
     if (checks() == Checks::Debug) passes::check_report_binding(*module, options_.report_binding, diagnostics_);
     if (has_failed()) return;
     if (module->entry_points.empty()) {
@@ -346,10 +355,12 @@ void Compilation::emit(const ir::Module& module, List<ir::EntryPoint> entry_poin
     std::optional<spirv::Binary> binary = spirv::emit(module, entry_points, emit_options_, diagnostics_);
     finish_pass("emit SPIR-V");
     if (!binary) return;
-    keep_stage(*binary);
-    if (options_.validate) {
-        validate_spirv(*binary);
-        finish_pass("validate");
+    if (!inspect(*binary)) return;
+    if (describes_entry_points()) {
+        reflect::ModuleNeeds needs = reflect::read_needs(binary->words);
+        needs.declared_features = std::move(binary->declared_features);
+        needs.declared_extensions = std::move(binary->declared_extensions);
+        for (reflect::EntryPoint& description : descriptions) description.needs = needs;
     }
 
     Output& output = result_.outputs.emplace_back();
@@ -368,6 +379,24 @@ void Compilation::emit(const ir::Module& module, List<ir::EntryPoint> entry_poin
     output.entry_points.assign(std::make_move_iterator(descriptions.begin()),
                                std::make_move_iterator(descriptions.end()));
     if (entry_points.size() == 1 && !options_.keep_names) output.entry_points.front().symbol = "main";
+}
+
+bool Compilation::inspect(const spirv::Binary& binary) {
+    const bool disassembles = options_.target == Target::SpirvAssembly;
+    if (!disassembles && !options_.validate && !options_.keep_stages) return true;
+    const std::string novelty = find_novelty(binary);
+    if (novelty.empty()) {
+        keep_stage(binary);
+        if (options_.validate) validate_spirv(binary);
+        if (options_.validate) finish_pass("validate");
+    } else if (disassembles || options_.validate) {
+        diagnostics_
+            .report(disassembles ? spirv::kCannotDisassemble : spirv::kCannotValidate, {},
+                    "the module cannot be {}: {} is newer than the SPIRV-Tools that Umber was built with",
+                    disassembles ? "disassembled" : "validated", novelty)
+            .help(format("build SPIR-V, and give it to a current `{}`", disassembles ? "spirv-dis" : "spirv-val"));
+    }
+    return novelty.empty() || !disassembles;
 }
 
 void Compilation::report_unreadable(const std::string& path, int error) {

@@ -56,6 +56,9 @@ private:
     std::vector<reflect::EntryPoint> describe_entry_points(const ir::Module& module) const;
     void emit(const ir::Module& module, List<ir::EntryPoint> entry_points, std::span<reflect::EntryPoint> descriptions);
 
+    /// Dumps and validates, as far as asked. Returns false after reporting that it cannot be disassembled.
+    bool inspect(const spirv::Binary& binary);
+
     void report_unreadable(const std::string& path, int error);
     void keep_stage(std::string_view pass, const ir::Module& module);
     void keep_stage(const spirv::Binary& binary);

@@ -35,7 +35,7 @@ bool Compilation::run_custom_passes(ir::Module& module, PassPoint point) {
 void Compilation::check_after(const CustomPass& pass, const ir::Module& module) {
     Diagnostics found;
     if (passes::check_entry_points(module, found)) passes::check_uniformity(module, found);
-    if (!found.has_errors() && options_.target != Target::Ir) spirv::check_target(module, emit_options_, found);
+    if (!found.has_errors() && options_.target != Target::Ir) spirv::check_target(module, found);
     if (checks() == Checks::Debug && !report_table_) {
         passes::check_report_binding(module, options_.report_binding, found);
     }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "backends/cross/cross.h"
+#include "backends/reflect/needs.h"
 #include "tools/lib/compilation.h"
 #include "tools/lib/spirv_tools.h"
 
@@ -69,6 +70,7 @@ void Compilation::write_text(ir::Module& module, cross::Language language) {
 
         reflect::EntryPoint& description = descriptions[index];
         description.symbol = "main";
+        description.needs = reflect::read_needs(binary->words);
         std::optional<std::string> text = cross::translate(
             {language, text_versions_[index], text_options(index), module, entry, *binary, description, diagnostics_});
         finish_pass("translate");

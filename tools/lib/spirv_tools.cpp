@@ -5,6 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <spirv/unified1/spirv.hpp>
+
+#include "backends/reflect/needs.h"
+#include "backends/spirv/instructions.h"
+#include "ir/spirv_names.h"
 
 namespace umber {
 namespace {
@@ -29,6 +34,33 @@ void require_success(const std::string& reason) {
 }
 
 }  // namespace
+
+std::string find_novelty(const spirv::Binary& binary) {
+    using enum ir::SpirvNames;
+    std::vector<bool> is_opcode(UINT16_MAX + 1);
+    for (const ir::SpirvName& known : all_names(Instructions)) is_opcode[known.number] = true;
+    std::string novelty;
+    spirv::for_each_instruction(binary.words, [&](uint32_t op, List<uint32_t> operands) {
+        const auto is_new = [&](ir::SpirvNames names, size_t at) {
+            return at < operands.size() && name_of(names, operands[at]).empty();
+        };
+        if (!novelty.empty()) return;
+        if (!is_opcode[op]) novelty = format("the instruction {}", op);
+        if (op == spv::OpCapability && is_new(Capabilities, 0)) {
+            novelty = format("the capability {}", reflect::capability_name(operands[0]));
+        }
+        if (op == spv::OpExecutionMode && is_new(Modes, 1)) novelty = format("the execution mode {}", operands[1]);
+        if (op == spv::OpDecorate && is_new(Builtins, 2) && operands[1] == spv::DecorationBuiltIn) {
+            novelty = format("the builtin {}", operands[2]);
+        }
+        if (op != spv::OpExtInstImport || operands.empty()) return;
+        const std::string set = spirv::read_text(operands.subspan(1));
+        if (set != "GLSL.std.450" && !set.starts_with("NonSemantic.") && !set.starts_with("SPV_AMD_")) {
+            novelty = format("the instruction set `{}`", set);
+        }
+    });
+    return novelty;
+}
 
 std::string find_violation(const spirv::Binary& binary) {
     const Owner<spv_validator_options_t> options(spvValidatorOptionsCreate(), spvValidatorOptionsDestroy);

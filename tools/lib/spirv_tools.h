@@ -7,6 +7,8 @@
 
 namespace umber {
 
+/// Something in the module that is newer than the linked SPIRV-Tools, which then cannot read it. Empty if nothing is.
+std::string find_novelty(const spirv::Binary& binary);
 /// Empty if the module is valid.
 std::string find_violation(const spirv::Binary& binary);
 /// Throws `InternalError` if the module is invalid.

@@ -75,6 +75,10 @@ Value length_behind(Builder& builder, Value pointer) {
     Module& module = builder.module();
     const Type& sequence = module.types[module.types[builder.type_of(pointer)].element];
     if (sequence.kind == TypeKind::UnsizedArray) return builder.emit(Op::ArrayLength, TypeTable::kU32, {pointer});
+    if (sequence.kind == TypeKind::CooperativeMatrix) {
+        return builder.emit(Op::CoopLength, TypeTable::kU32,
+                            {module.undefined(module.types[builder.type_of(pointer)].element)});
+    }
     return sequence.spec_length ? sequence.spec_length : module.u32(sequence.count);
 }
 

@@ -41,6 +41,7 @@ private:
         const Inst& inst = body_[id];
         // Each access makes its own pointer, where that is known to be good.
         if (is_step(inst.op) || has(inst.op, kCheck)) return;
+        if (is_declared(inst.op)) return access_declared(id);
         const InstId first = inst.operand_count != 0 ? body_.operands(inst)[0].inst() : InstId();
         if (first && is_step(body_[first].op)) return access_memory(id);
         if (is_integer_division(module_, inst)) return divide(id);
@@ -117,7 +118,7 @@ private:
     }
 
     /// Unless `is_good`, every index is 0.
-    Value access_at(InstId id, const Chain& chain, Value is_good) {
+    Value pointer_at(const Chain& chain, Value is_good) {
         Value pointer = chain.root;
         for (const InstId step : chain.steps) {
             if (body_[step].op == Op::FieldPointer) {
@@ -130,9 +131,24 @@ private:
                 !outer.spec_length && module_.known_bits(position).value_or(UINT64_MAX) < outer.count;
             pointer = builder_.element_pointer(pointer, is_certain ? position : or_zero(is_good, position));
         }
+        return pointer;
+    }
+
+    Value access_at(InstId id, const Chain& chain, Value is_good) {
         Values operands = rewriter_.map_operands(id);
-        operands[0] = pointer;
+        operands[0] = pointer_at(chain, is_good);
         return emit(id, operands);
+    }
+
+    /// Any of a declared instruction's operands may be a pointer. One that is none has an empty chain.
+    void access_declared(InstId id) {
+        Value is_good = yes_;
+        for (const Value operand : body_.operands(id)) is_good = both(is_good, is_in_range(chain_of(operand)));
+        branch(id, is_good, [&] {
+            Values operands;
+            for (const Value operand : body_.operands(id)) operands.push_back(pointer_at(chain_of(operand), yes_));
+            return emit(id, operands);
+        });
     }
 
     void access_memory(InstId id) {

@@ -25,8 +25,9 @@ bool needs(const std::string& text, Feature feature) {
 }
 
 TEST(Subgroups, Vulkan10HasNone) {
-    EXPECT_EQ(errors(shader("compute", "u32", "subgroup_sum %x"), {TargetEnvironment::Vulkan1_0}),
-              std::vector<std::string>{"E3203 line 5: Vulkan 1.0 has no subgroup operations"});
+    EXPECT_EQ(
+        errors(shader("compute", "u32", "subgroup_sum %x"), {TargetEnvironment::Vulkan1_0}),
+        std::vector<std::string>{"E3203 line 5: a subgroup operation needs Vulkan 1.1, but the target is `vulkan1.0`"});
 }
 
 TEST(Subgroups, OnlyNarrowNumbersAndWideIntegersAreExtendedTypes) {

@@ -85,7 +85,7 @@ ir::Module parse(const std::string& text) {
 Compiled compile(const ir::Module& module, const EmitOptions& options) {
     Diagnostics diagnostics;
     std::optional<Binary> binary;
-    if (check_target(module, options, diagnostics)) binary = emit(module, module.entry_points, options, diagnostics);
+    if (check_target(module, diagnostics)) binary = emit(module, module.entry_points, options, diagnostics);
     if (!binary) throw std::runtime_error(diagnostics.all().front().message);
     save(*binary);
 
@@ -116,8 +116,7 @@ std::vector<std::string> errors(const std::string& text, const EmitOptions& opti
     SourceMap sources;
     const ir::Module module = parse(text, sources);
     Diagnostics diagnostics;
-    const bool succeeded =
-        check_target(module, options, diagnostics) && emit(module, module.entry_points, options, diagnostics);
+    const bool succeeded = check_target(module, diagnostics) && emit(module, module.entry_points, options, diagnostics);
     EXPECT_EQ(succeeded, !diagnostics.has_errors());
     std::vector<std::string> lines;
     for (const Diagnostic& error : diagnostics.all()) {

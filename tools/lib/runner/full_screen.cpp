@@ -96,7 +96,7 @@ Output full_screen_stage(const reflect::EntryPoint& fragment, Target target) {
     Diagnostics diagnostics;
     const passes::PipelineOptions pipeline{.optimize = false, .verify = true};
     const spirv::EmitOptions options{.keep_names = true};
-    if (passes::check(module, pipeline, diagnostics) && spirv::check_target(module, options, diagnostics)) {
+    if (passes::check(module, pipeline, diagnostics) && spirv::check_target(module, diagnostics)) {
         if (target == Target::Interpreter) {
             return {.entry_points = {reflect::describe(module, module.entry_points.front())},
                     .module = std::make_shared<const ir::Module>(std::move(module))};
