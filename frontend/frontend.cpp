@@ -9,7 +9,8 @@
 #include "frontend/sema/check_items.h"
 #include "frontend/sema/collect.h"
 #include "frontend/sema/describe.h"
-#include "frontend/standard_library.h"
+#include "frontend/sema/options.h"
+#include "frontend/steps.h"
 
 namespace umber::frontend {
 namespace {
@@ -18,10 +19,8 @@ void report_unused_definitions(sema::Program& program) {
     std::vector<std::string> options;
     for (size_t i = 0; i < program.request.definitions.size(); ++i) {
         if (program.used_definitions[i]) continue;
-        for (const sema::Def& def : program.defs) {
-            const bool is_option = sema::find_attribute(def.attributes, sym::kOption) != nullptr ||
-                                   sema::find_attribute(def.attributes, sym::kSpec) != nullptr;
-            if (is_option) options.emplace_back(program.text(def.name));
+        for (size_t at = 0; at < program.def_count(); ++at) {
+            if (is_definable(*program.def_at(at))) options.emplace_back(program.text(program.def_at(at)->name));
         }
         program
             .error(sema::kUnknownOption, {}, "`-D {}` names no `#[option]` or `#[spec]` constant",
@@ -47,41 +46,23 @@ void note_test_inputs(sema::Program& program) {
 std::vector<sema::UnusedItem> unused_with_tests(const StandardLibrary& library, Request request, SourceMap& sources) {
     request.compiles_tests = true;
     Diagnostics unheard;
-    ir::Module module;
-    sema::Program program(&library.definitions, request, sources, unheard);
-    lower::Instantiator instantiator(program, module);
-    program.evaluator = &instantiator;
-    try {
-        collect_program(program);
+    Workspace workspace(&library.definitions, request, sources, unheard);
+    workspace.attempt([&] {
+        check_program(workspace.program);
+        collect_snippets(workspace.program);
+        check_items(workspace.program);
+    });
+    return unheard.has_errors() ? std::vector<sema::UnusedItem>() : find_unused_items(workspace.program);
+}
+
+void lower_checked_program(const StandardLibrary& library, lower::Instantiator& instantiator,
+                           lower::SourceRecorder* recorder) {
+    sema::Program& program = instantiator.program();
+    if (!program.request.snippets.empty()) {
+        collect_snippets(program);
         check_items(program);
-    } catch (const sema::LimitExceeded&) {
-        return {};
+        check_recursion(program);
     }
-    return unheard.has_errors() ? std::vector<sema::UnusedItem>() : find_unused_items(program);
-}
-
-/// What only a test uses is not unused, even where the tests are left out.
-void report_unused_items(const StandardLibrary& library, sema::Program& program) {
-    std::vector<sema::UnusedItem> unused = find_unused_items(program);
-    if (!unused.empty() && program.tests.is_mentioned && !program.request.compiles_tests) {
-        const auto key = [&](const sema::UnusedItem& item) {
-            const Location at = program.sources.locate(item.span);
-            return std::tuple(at.file != nullptr ? at.file->path : "", at.line, at.column, item.message);
-        };
-        std::set<decltype(key(unused.front()))> still_unused;
-        for (const sema::UnusedItem& item : unused_with_tests(library, program.request, program.sources))
-            still_unused.insert(key(item));
-        std::erase_if(unused, [&](const sema::UnusedItem& item) { return !still_unused.contains(key(item)); });
-    }
-    for (sema::UnusedItem& item : unused)
-        report_lint(program, item.lint, item.level, item.span, std::move(item.message));
-}
-
-void compile_program(const StandardLibrary& library, sema::Program& program, lower::Instantiator& instantiator,
-                     lower::SourceRecorder* recorder) {
-    collect_program(program);
-    check_items(program);
-    check_recursion(program);
     evaluate_constants(instantiator);
     lower_entry_points(instantiator, recorder);
     if (recorder != nullptr && !program.diagnostics.has_errors()) recorder->add_constants();
@@ -100,22 +81,48 @@ void compile_program(const StandardLibrary& library, sema::Program& program, low
 
 }  // namespace
 
+/// What only a test uses is not unused, even where the tests are left out.
+void report_unused_items(const StandardLibrary& library, sema::Program& program) {
+    std::vector<sema::UnusedItem> unused = find_unused_items(program);
+    if (!unused.empty() && program.tests.is_mentioned && !program.request.compiles_tests) {
+        const auto key = [&](const sema::UnusedItem& item) {
+            const Location at = program.sources.locate(item.span);
+            return std::tuple(at.file != nullptr ? at.file->path : "", at.line, at.column, item.message);
+        };
+        std::set<decltype(key(unused.front()))> still_unused;
+        for (const sema::UnusedItem& item : unused_with_tests(library, program.request, program.sources))
+            still_unused.insert(key(item));
+        std::erase_if(unused, [&](const sema::UnusedItem& item) { return !still_unused.contains(key(item)); });
+    }
+    for (sema::UnusedItem& item : unused)
+        report_lint(program, item.lint, item.level, item.span, std::move(item.message));
+}
+
+void check_program(sema::Program& program) {
+    collect_program(program);
+    check_items(program);
+    check_recursion(program);
+}
+
+ir::Module lower_program(const StandardLibrary& library, Workspace& workspace, const std::function<void()>& prepare,
+                         ir::SourceInterface* source) {
+    std::optional<lower::SourceRecorder> recorder;
+    if (source != nullptr) recorder.emplace(workspace.instantiator, *source);
+    const bool is_whole = workspace.attempt([&] {
+        prepare();
+        lower_checked_program(library, workspace.instantiator, recorder ? &*recorder : nullptr);
+    });
+    if (!is_whole) return {};
+    workspace.instantiator.finish();
+    return std::move(workspace.module);
+}
+
 ir::Module compile(const StandardLibrary& library, const Request& request, SourceMap& sources, Diagnostics& diagnostics,
                    Tests* tests, ir::SourceInterface* source) {
-    ir::Module module;
-    sema::Program program(&library.definitions, request, sources, diagnostics);
-    lower::Instantiator instantiator(program, module);
-    program.evaluator = &instantiator;
-    std::optional<lower::SourceRecorder> recorder;
-    if (source != nullptr) recorder.emplace(instantiator, *source);
-    try {
-        compile_program(library, program, instantiator, recorder ? &*recorder : nullptr);
-    } catch (const sema::LimitExceeded& limit) {
-        diagnostics.report(sema::kLimitExceeded, program.current_span, limit.message);
-        return {};
-    }
-    instantiator.finish();
-    if (tests != nullptr) *tests = std::move(program.tests);
+    Workspace workspace(&library.definitions, request, sources, diagnostics);
+    ir::Module module = lower_program(
+        library, workspace, [&] { check_program(workspace.program); }, source);
+    if (tests != nullptr) *tests = std::move(workspace.program.tests);
     return module;
 }
 

@@ -22,6 +22,7 @@ Ty Instantiator::evaluate(Ty constant) {
 }
 
 Context::Constant Instantiator::constant_value(Ty constant, const Site& site) {
+    program_.evaluated_constants[constant->def->id] = true;
     const sema::Body* body = body_of(program_, constant->def);
     if (body == nullptr || body->has_errors) return {State::Failed};
     if (!body->uses_generics && !type_of(program_, constant->def)->has(sema::kHasParam)) {

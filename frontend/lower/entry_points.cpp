@@ -30,8 +30,8 @@ struct Entry {
 /// The program's own definitions, by index, since lowering adds more.
 template <class Visit>
 void for_each_own_def(sema::Program& program, Visit visit) {
-    for (size_t i = 0; i < program.defs.size(); ++i) {
-        Def& def = program.defs[i];
+    for (size_t i = 0; i < program.def_count(); ++i) {
+        Def& def = *program.def_at(i);
         if (def.item != nullptr && def.is_within(program.root())) visit(&def);
     }
 }
@@ -96,9 +96,10 @@ void select_entry(sema::Program& program, std::vector<Entry>& entries) {
     for (Entry& entry : entries) entry.is_wanted = program.text(entry.name) == text;
     if (std::any_of(entries.begin(), entries.end(), [](const Entry& entry) { return entry.is_wanted; })) return;
 
+    Def* scope = program.snippets != nullptr ? program.snippets : program.root();
     const Symbol word = program.symbols.find(text);
     const bool is_path = text.find_first_of("<:") != std::string::npos;
-    if (!is_path && (!word || lookup(program, program.root(), {word, {}}, sema::Namespace::Value) == nullptr))
+    if (!is_path && (!word || lookup(program, scope, {word, {}}, sema::Namespace::Value) == nullptr))
         return report_unknown_entry(program, entries);
     const SourceFile* file = syntax::load_source(program.syntax, "--entry", text);
     if (file == nullptr) return;
@@ -106,7 +107,7 @@ void select_entry(sema::Program& program, std::vector<Entry>& entries) {
         syntax::parse_type(program.syntax, syntax::tokenize(program.syntax, *file), file->span());
     const auto* path = written.try_as<ast::PathType>();
     if (path == nullptr) return report_unknown_entry(program, entries);
-    const Ty function = check_instance(program, program.root(), path->path);
+    const Ty function = check_instance(program, scope, path->path);
     const auto same =
         std::find_if(entries.begin(), entries.end(), [&](const Entry& entry) { return entry.function == function; });
     (same != entries.end() ? *same

@@ -2,6 +2,7 @@
 
 #include "frontend/sema/attributes.h"
 #include "frontend/sema/describe.h"
+#include "frontend/sema/options.h"
 #include "frontend/sema/signatures.h"
 
 namespace umber::lower {
@@ -15,12 +16,10 @@ void SourceRecorder::add_buffers(const Port& port, const Site& site) {
 
 void SourceRecorder::add_constants() {
     Context& context = instantiator_.neutral_context();
-    // NOLINTNEXTLINE(modernize-loop-convert): lowering a type may add definitions.
-    for (size_t i = 0; i < program_.defs.size(); ++i) {
-        Def* def = &program_.defs[i];
+    for (size_t i = 0; i < program_.def_count(); ++i) {
+        Def* def = program_.def_at(i);
         if (!def->is(DefKind::Const) || def->item == nullptr || !def->name) continue;
-        const bool is_option = sema::find_attribute(def->attributes, sym::kOption) != nullptr ||
-                               sema::find_attribute(def->attributes, sym::kSpec) != nullptr;
+        const bool is_option = is_definable(*def);
         if (!is_option && !(def->is_member_of(DefKind::Module) && def->is_within(program_.root()))) continue;
         const Context::Constant* known = context.constants.find(program_.types.apply(TyKind::Const, def, {})->id);
         if (known == nullptr || !known->value || program_.text(def->name) == "_") continue;

@@ -3,6 +3,7 @@
 #include "frontend/sema/attributes.h"
 #include "frontend/sema/module_files.h"
 #include "frontend/sema/names.h"
+#include "frontend/sema/options.h"
 #include "frontend/sema/tests.h"
 #include "frontend/syntax/parse.h"
 
@@ -103,27 +104,6 @@ void declare_value(Program& program, Def* scope, Def* def) {
     if (is_inherent || scope->is(DefKind::Trait)) program.members[def->name.index].push_back(def);
 }
 
-/// The value that `-D` gives an option or a specialization constant, or null.
-const ast::Expr* defined_value(Program& program, const Def* constant) {
-    if (find_attribute(constant->attributes, sym::kOption) == nullptr &&
-        find_attribute(constant->attributes, sym::kSpec) == nullptr) {
-        return nullptr;
-    }
-    std::string path(program.text(constant->name));
-    for (const Def* module = module_of(constant->parent); module->name; module = module_of(module->parent)) {
-        path = format("{}::{}", program.text(module->name), path);
-        if (module->parent == nullptr) break;
-    }
-    const frontend::Definition* last = nullptr;
-    for (size_t i = 0; i < program.request.definitions.size(); ++i) {
-        const frontend::Definition& definition = program.request.definitions[i];
-        if (path != definition.name && !path.ends_with("::" + definition.name)) continue;
-        program.used_definitions[i] = true;
-        last = &definition;
-    }
-    return last != nullptr ? &parse_flag(program, format("-D {}", last->name), last->value) : nullptr;
-}
-
 void collect_imports(Program& program, Def* scope, const ast::UseItem& item) {
     for (const ast::Import& syntax : item.imports) {
         Import* import = program.arena.make(Import{&syntax, &item, scope, visibility_scope(scope, item.visibility)});
@@ -185,8 +165,7 @@ void collect_item(Program& program, Def* scope, const ast::Item& item) {
             return declare_value(program, scope, add(DefKind::Function));
         case Const: {
             Def* def = add(DefKind::Const);
-            const ast::Expr* defined = defined_value(program, def);
-            def->value_syntax = defined != nullptr ? defined : item.as<ast::ConstItem>().value;
+            def->value_syntax = value_syntax_of(program, *def);
             program.has_spec_constants |= find_attribute(item.attributes, sym::kSpec) != nullptr;
             return declare_value(program, scope, def);
         }
@@ -279,6 +258,26 @@ void collect_program(Program& program) {
         program.packages.back()->index = size32(program.packages) - 1;
     }
     members_of(program, program.root());
+}
+
+void collect_snippets(Program& program) {
+    if (program.request.snippets.empty()) return;
+    Def* module = program.add_def(DefKind::Module, {program.symbols.intern("snippet"), {}}, program.root());
+    program.snippets = module;
+    const std::string folder = program.module_sources[program.root()->id].folder;
+    program.module_sources[module->id].folder = folder;
+    std::vector<const ast::Item*> items;
+    const auto add = [&](const frontend::Snippet& snippet) {
+        const SourceFile* source = syntax::load_source(program.syntax, snippet.name, snippet.text);
+        if (source == nullptr) return;
+        program.package_of_file[source->first_offset] = program.root();
+        const ast::File& file = syntax::parse_file(program.syntax, *source);
+        items.insert(items.end(), file.items.begin(), file.items.end());
+        add_inner_attributes(program, module, file);
+    };
+    add({"snippet", "#[allow(unused_imports)] use super::*;"});
+    for (const frontend::Snippet& snippet : program.request.snippets) add(snippet);
+    collect_items(program, module, items);
 }
 
 void collect_items(Program& program, Def* scope, List<const ast::Item*> items) {

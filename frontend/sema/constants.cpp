@@ -57,6 +57,7 @@ std::optional<int64_t> known_constant(Program& program, Def* scope, const ast::E
 Ty unfold_constant(Program& program, Ty constant) {
     Def* def = constant->def;
     if (spec_attribute(*def) != nullptr) return constant;
+    program.evaluated_constants[def->id] = true;
     const Body* body = body_of(program, def);
     if (body == nullptr || body->has_errors) return program.types.error;
     if (!body->uses_generics) constant = program.types.apply(TyKind::Const, def, {});

@@ -6,11 +6,21 @@ namespace umber::sema {
 namespace {
 
 const ast::File* parse_module_file(Program& program, Def* module, const std::string& path, std::string bytes) {
+    // Offsets tell which macro comes first, so trees are reused only for as long as files come in the same order.
+    const List<ParsedFile> reusable = std::exchange(program.reusable_files, {});
+    if (!reusable.empty() && reusable[0].syntax != nullptr && reusable[0].source->path == path) {
+        program.reusable_files = reusable.subspan(1);
+        program.package_of_file[reusable[0].source->first_offset] = package_of(module);
+        return reusable[0].syntax;
+    }
+    const size_t reported = program.diagnostics.all().size();
     const SourceFile* source = module->is_library ? program.sources.add_library_file(path, std::move(bytes))
                                                   : syntax::load_source(program.syntax, path, std::move(bytes));
     if (source == nullptr) return nullptr;
     program.package_of_file[source->first_offset] = package_of(module);
-    return &syntax::parse_file(program.syntax, *source);
+    const ast::File* file = &syntax::parse_file(program.syntax, *source);
+    program.parsed_files.push_back({source, program.diagnostics.all().size() == reported ? file : nullptr});
+    return file;
 }
 
 /// The enclosing module that was read from `path`, or null.
@@ -76,12 +86,15 @@ List<const ast::Item*> read_module(Program& program, Def* module) {
         module->kind = module->parent != nullptr ? DefKind::Error : module->kind;
         return {};
     }
-    if (!file->attributes.empty()) {
-        std::vector<ast::Attribute> attributes(module->attributes.begin(), module->attributes.end());
-        attributes.insert(attributes.end(), file->attributes.begin(), file->attributes.end());
-        module->attributes = program.arena.copy(attributes);
-    }
+    add_inner_attributes(program, module, *file);
     return file->items;
+}
+
+void add_inner_attributes(Program& program, Def* module, const ast::File& file) {
+    if (file.attributes.empty()) return;
+    std::vector<ast::Attribute> attributes(module->attributes.begin(), module->attributes.end());
+    attributes.insert(attributes.end(), file.attributes.begin(), file.attributes.end());
+    module->attributes = program.arena.copy(attributes);
 }
 
 std::optional<std::string> find_included_root(Program& program, std::string_view name) {

@@ -245,6 +245,7 @@ bool BodyChecker::has_local(Symbol name) const {
 }
 
 const Body* body_of(Program& program, Def* def) {
+    if (Def* const* value = program.option_values.find(def->id)) def = *value;
     if ((def->is(DefKind::Const) ? def->value_syntax : function_syntax(def).body) == nullptr) return nullptr;
     return compute_once<Body*>(program, def, def->body, nullptr, [&] {
         BodyChecker checker(program, def);
