@@ -20,8 +20,9 @@ public:
     /// use only if there were no errors.
     CheckedModule(const StandardLibrary& library, const Request& request, SourceMap& sources, Diagnostics& diagnostics);
 
-    /// As `frontend::compile`, but that `sources` is replaced and unused items are not reported again. The request must
-    /// have the same packages and files as the first. `was_checked_anew` tells whether no checking could be reused.
+    /// As `frontend::compile`, but that `sources` is replaced, unless the tests are compiled, and unused items are not
+    /// reported again. The request must have the same packages and files as the first. `was_checked_anew` tells whether
+    /// no checking could be reused.
     ir::Module compile(const Request& request, SourceMap& sources, Diagnostics& diagnostics, Tests* tests,
                        ir::SourceInterface* source, bool& was_checked_anew) const;
 

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
+#include "backends/reflect/interface_hash.h"
 #include "backends/reflect/needs.h"
 #include "ir/scalar_bits.h"
 #include "ir/support/format.h"
@@ -105,6 +106,7 @@ public:
 
     Json program_json(std::string_view target) const {
         Json json{{"version", kJsonVersion}, {"target", target}};
+        json["interface_hash"] = format("{:016x}", interface_hash(program_));
         for (const char* list : {"entry_points", "options", "constants", "types"}) json[list] = Json::array();
         for (const Program::Entry& entry : program_.entries()) json["entry_points"].push_back(entry_json(entry));
         for (const Constant& constant : program_.constants()) {

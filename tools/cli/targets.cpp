@@ -3,6 +3,7 @@
 #include "ir/support/format.h"
 #include "tools/cli/job.h"
 #include "tools/cli/session.h"
+#include "tools/lib/language_versions.h"
 
 namespace umber::cli {
 namespace {
@@ -21,11 +22,15 @@ constexpr Extension kExtensions[] = {{".spv", Target::Spirv}, {".spvasm", Target
                                      {".msl", Target::Msl}};
 
 /// `6.2` gives 62, and `450` itself. Without a value, 0.
-uint32_t parse_version(std::string_view flag, const std::string& value, std::initializer_list<std::string_view> known) {
+uint32_t parse_version(std::string_view flag, const std::string& value, cross::Language language) {
     if (value.empty()) return 0;
-    choose(flag, value, known);
-    const std::vector<uint32_t> parts = parse_numbers(value, '.');
-    return parts.size() == 1 ? parts[0] : 10 * parts[0] + parts[1];
+    std::string names;
+    for (const uint32_t version : versions_of(language)) {
+        const std::string name = version < 100 ? format("{}.{}", version / 10, version % 10) : std::to_string(version);
+        if (name == value) return version;
+        names += format("{}`{}`", names.empty() ? "" : ", ", name);
+    }
+    throw bad_usage(format("`{}` does not take `{}`", flag, value), "it takes " + names);
 }
 
 cross::SlotOverride parse_slot(const std::string& text) {
@@ -97,14 +102,10 @@ cross::Options TextFlags::options_for(Target target) const {
     only_for(!slots_.empty(), "--slot", Target::Glsl, Target::Msl);
 
     cross::Options options = switches_;
-    constexpr std::string_view kGlsl = "--glsl-version";
-    options.glsl_version = target == Target::GlslEs ? parse_version(kGlsl, glsl_version_, {"300", "310", "320"})
-                           : target == Target::GlslVulkan
-                               ? parse_version(kGlsl, glsl_version_, {"450", "460"})
-                               : parse_version(kGlsl, glsl_version_, {"410", "420", "430", "440", "450", "460"});
-    options.shader_model = parse_version("--shader-model", shader_model_,
-                                         {"5.0", "5.1", "6.0", "6.1", "6.2", "6.3", "6.4", "6.5", "6.6", "6.7"});
-    options.msl_version = parse_version("--msl-version", msl_version_, {"2.0", "2.1", "2.2", "2.3", "2.4", "3.0"});
+    options.glsl_version =
+        parse_version("--glsl-version", glsl_version_, language_of(target).value_or(cross::Language::Glsl));
+    options.shader_model = parse_version("--shader-model", shader_model_, cross::Language::Hlsl);
+    options.msl_version = parse_version("--msl-version", msl_version_, cross::Language::Msl);
     for (const std::string& slot : slots_) options.slots.push_back(parse_slot(slot));
     return options;
 }

@@ -26,5 +26,6 @@ inline constexpr DiagnosticCode kCustomPassFailed{"E4302"};
 
 inline constexpr DiagnosticCode kOutOfMemory{"E4901"};
 inline constexpr DiagnosticCode kInternalError{"E4902"};
+inline constexpr DiagnosticCode kCallbackFailed{"E4903"};
 
 }  // namespace umber::codes

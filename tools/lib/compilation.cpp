@@ -16,9 +16,12 @@
 #include "ir/text.h"
 #include "ir/verify.h"
 #include "passes/legalize/choose_fallbacks.h"
+#include "tools/lib/call_host.h"
 #include "tools/lib/codes.h"
 #include "tools/lib/files.h"
 #include "tools/lib/general_program.h"
+#include "tools/lib/language_versions.h"
+#include "tools/lib/loaded_module.h"
 #include "tools/lib/messages.h"
 #include "tools/lib/packages/resolve.h"
 #include "tools/lib/rehearsal.h"
@@ -34,14 +37,20 @@ void add_once(std::vector<std::string>& paths, const std::string& path) {
 
 }  // namespace
 
-Compilation::Compilation(const Source& source, const CompileOptions& options)
+Compilation::Compilation(const Source& source, const CompileOptions& options, const LoadedModule* loaded)
     : source_(source),
       options_(options),
+      loaded_(loaded),
       pipeline_{.optimize = options.optimize, .inline_everything = options.inline_everything, .verify = options.verify},
       emit_options_{.environment = options.environment, .keep_names = options.keep_names},
       sources_(frontend::sources_extending(stdlib::umber_standard_library)),
       packages_{{.root_path = source.path}} {
     pipeline_.keeps_source_shape = language_of(options.target) && !options.inline_everything;
+    if (loaded != nullptr) {
+        packages_ = loaded->packages;
+        result_.files = loaded->files;
+        result_.missing_files = loaded->missing_files;
+    }
     result_.target = options.target;
     result_.host_name = options.host_name;
     if (options.host_name.empty()) {
@@ -57,6 +66,17 @@ Compilation::Compilation(const Source& source, const CompileOptions& options)
     }
 }
 
+CompileResult Compilation::load(LoadedModule& module) {
+    loaded_ = loading_ = &module;
+    module.include_folders = options_.include_folders;
+    module.read_file = options_.read_file;
+    CompileResult result = run();
+    module.packages = packages_;
+    module.files = result.files;
+    module.missing_files = result.missing_files;
+    return result;
+}
+
 CompileResult Compilation::run() {
     std::optional<Diagnostic> breakdown;
     try {
@@ -64,6 +84,9 @@ CompileResult Compilation::run() {
     } catch (const std::bad_alloc&) {
         result_.status = Status::OutOfMemory;
         breakdown = {.code = codes::kOutOfMemory, .message = format("out of memory compiling `{}`", source_.path)};
+    } catch (const CallbackFailure& failure) {
+        result_.status = Status::CallbackFailed;
+        breakdown = {.code = codes::kCallbackFailed, .message = failure.what()};
     } catch (const std::exception& error) {
         result_.status = Status::InternalError;
         breakdown = {.code = codes::kInternalError, .message = format("internal compiler error: {}", error.what())};
@@ -106,8 +129,17 @@ void Compilation::run_stages() {
             .help("only `umber run` takes SPIR-V");
         return;
     }
+    if (const std::optional<cross::Language> language = language_of(options_.target)) {
+        const uint32_t version = options_.text.version_of(*language);
+        if (version != 0 && std::ranges::count(versions_of(*language), version) == 0) {
+            result_.status = Status::BadRequest;
+            diagnostics_.report(codes::kBadUsage, {}, "this target has no version {}", version);
+            return;
+        }
+    }
     std::optional<std::string> bytes = read_root();
     if (!bytes) return;
+    if (loading_ != nullptr) loading_->source = {source_.path, bytes};
     finish_pass("read");
     compile(*bytes);
     // `cfg(test)` makes another program of the same source.
@@ -118,7 +150,7 @@ void Compilation::run_stages() {
 
 void Compilation::compile(const std::string& bytes) {
     std::optional<ir::Module> module = is_ir() ? parse_ir(bytes) : compile_source(bytes);
-    if (!module) return;
+    if (!module || loading_ != nullptr) return;
     keep_stage(is_ir() ? "input" : "front_end", *module);
 
     const bool targets_spirv = options_.target != Target::Interpreter && !language_of(options_.target);
@@ -191,9 +223,25 @@ std::optional<std::string> Compilation::read_root() {
 }
 
 std::optional<std::string> Compilation::read_import(const std::string& path) {
+    if (loaded_ == nullptr) return read_anew(path);
+    if (const LoadedModule::File* known = loaded_->known_file(path)) {
+        add_once(*known ? result_.files : result_.missing_files, path);
+        return *known;
+    }
+    const uint32_t errors = diagnostics_.error_count();
+    std::optional<std::string> bytes = read_anew(path);
+    return diagnostics_.error_count() == errors ? loaded_->remember(path, std::move(bytes)) : bytes;
+}
+
+std::optional<std::string> Compilation::read_anew(const std::string& path) {
     if (options_.read_file) {
+        // It is a dependency even if the host fails to read it.
+        add_once(result_.files, path);
         std::optional<std::string> bytes = options_.read_file(path);
-        add_once(bytes ? result_.files : result_.missing_files, path);
+        if (!bytes) {
+            std::erase(result_.files, path);
+            add_once(result_.missing_files, path);
+        }
         return bytes;
     }
     // Unlike the root, a module is never a pipe, which could block for ever.
@@ -216,7 +264,9 @@ std::optional<ir::Module> Compilation::compile_source(const std::string& bytes) 
                               .stores_every_let = has_debug_info() && !options_.optimize,
                               .check_everything = options_.check_only,
                               .compiles_tests = compiles_tests_};
-    if (!options_.read_file) {
+    for (const Source& snippet : options_.snippets)
+        request.snippets.push_back({snippet.path, snippet.text.value_or("")});
+    if (!options_.read_file && loaded_ == loading_) {
         packages_ = packages::resolve(source_.path, sources_, diagnostics_, {result_.files, result_.missing_files});
     }
     request.packages = packages_;
@@ -224,13 +274,23 @@ std::optional<ir::Module> Compilation::compile_source(const std::string& bytes) 
     finish_pass("packages");
 
     request.read_file = [&](const std::string& path) { return path == source_.path ? bytes : read_import(path); };
+    const frontend::StandardLibrary& library = stdlib::umber_standard_library;
+    if (loading_ != nullptr) {
+        loading_->checked.emplace(library, request, sources_, diagnostics_);
+        finish_pass("check");
+        return std::nullopt;
+    }
     frontend::Tests tests;
     source_interface_ = {};
-    ir::Module module = frontend::compile(stdlib::umber_standard_library, request, sources_, diagnostics_, &tests,
-                                          describes_entry_points() ? &source_interface_ : nullptr);
+    ir::SourceInterface* const described = describes_entry_points() ? &source_interface_ : nullptr;
+    bool was_checked_anew = loaded_ == nullptr;
+    ir::Module module =
+        loaded_ != nullptr && loaded_->checked
+            ? loaded_->checked->compile(request, sources_, diagnostics_, &tests, described, was_checked_anew)
+            : frontend::compile(library, request, sources_, diagnostics_, &tests, described);
     mentions_tests_ = tests.is_mentioned;
     if (options_.tests) describe_tests(std::move(tests));
-    finish_pass("front end");
+    finish_pass(was_checked_anew ? "front end" : "instantiate");
     if (options_.verify && !diagnostics_.has_errors()) {
         if (const std::optional<ir::Violation> violation = ir::verify(module, ir::Form::AnyPointers)) {
             throw InternalError(format("the front end made invalid IR: {}", violation->message));
@@ -253,6 +313,11 @@ std::optional<ir::Module> Compilation::parse_ir(std::string bytes) {
         result_.status = Status::BadRequest;
         diagnostics_.report(codes::kBadDefinition, {}, "`-D` does not apply to `{}`", source_.path)
             .note("options are already fixed in IR");
+        return std::nullopt;
+    }
+    if (!options_.snippets.empty()) {
+        result_.status = Status::BadRequest;
+        diagnostics_.report(codes::kBadUsage, {}, "a snippet cannot be added to `{}`, which is IR", source_.path);
         return std::nullopt;
     }
     Interner symbols;

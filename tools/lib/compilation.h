@@ -16,12 +16,15 @@ public:
     /// Source files are refused past this size before they are read.
     static constexpr uint64_t kMaxFileBytes = uint64_t{64} << 20;
 
-    Compilation(const Source& source, const CompileOptions& options);
+    /// With `loaded`, whose source this must be, it starts from that module's files and checks.
+    Compilation(const Source& source, const CompileOptions& options, const LoadedModule* loaded = nullptr);
     /// Goes on from where the general program's compilation left the optimiser.
     Compilation(const GeneralProgram& general, List<FieldValue> fields);
 
     /// Throws only if there is not even the memory to say so.
     CompileResult run();
+    /// Stops after checking the source, and keeps what it has in `module`.
+    CompileResult load(LoadedModule& module);
 
 private:
     void run_stages();
@@ -30,6 +33,7 @@ private:
     void add_messages();
     std::optional<std::string> read_root();
     std::optional<std::string> read_import(const std::string& path);
+    std::optional<std::string> read_anew(const std::string& path);
     std::optional<ir::Module> compile_source(const std::string& bytes);
     std::optional<ir::Module> parse_ir(std::string bytes);
     bool select_entry_point(ir::Module& module);
@@ -80,6 +84,8 @@ private:
 
     const Source& source_;
     const CompileOptions& options_;
+    const LoadedModule* loaded_ = nullptr;
+    LoadedModule* loading_ = nullptr;  ///< The same module, while it is being made.
     passes::PipelineOptions pipeline_;
     spirv::EmitOptions emit_options_;
     SourceMap sources_;

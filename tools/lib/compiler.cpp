@@ -4,6 +4,7 @@
 #include "tools/lib/compilation.h"
 #include "tools/lib/general_program.h"
 #include "tools/lib/large_stack.h"
+#include "tools/lib/loaded_module.h"
 #include "tools/lib/messages.h"
 
 namespace umber {
@@ -46,6 +47,26 @@ CompileResult Compiler::compile(const Source& source, const CompileOptions& opti
 CompileResult Compiler::specialize(const GeneralProgram& program,
                                    const std::vector<FieldValue>& fields) const noexcept {
     return run_on(stacks_, program.options, [&] { return Compilation(program, fields).run(); });
+}
+
+LoadResult Compiler::load(const Source& source, const CompileOptions& options) const noexcept {
+    LoadResult loaded;
+    loaded.report = run_on(stacks_, options, [&] {
+        const auto module = std::make_shared<LoadedModule>();
+        CompileResult report = Compilation(source, options).load(*module);
+        if (report.ok()) loaded.module = module;
+        return report;
+    });
+    return loaded;
+}
+
+CompileResult Compiler::instantiate(const LoadedModule& module, const CompileOptions& options) const noexcept {
+    return run_on(stacks_, options, [&] {
+        CompileOptions own = options;
+        own.include_folders = module.include_folders;
+        own.read_file = module.read_file;
+        return Compilation(module.source, own, &module).run();
+    });
 }
 
 const char* version() { return UMBER_VERSION; }

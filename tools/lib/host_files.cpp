@@ -1,6 +1,7 @@
 #include "tools/lib/host_files.h"
 
 #include "backends/reflect/host/code.h"
+#include "backends/reflect/interface_hash.h"
 #include "backends/reflect/json.h"
 
 namespace umber {
@@ -31,6 +32,8 @@ std::string_view target_name(Target target) {
 std::string reflection_json(const CompileResult& result) {
     return reflect::write_json(program_of(result), target_name(result.target));
 }
+
+uint64_t interface_hash(const CompileResult& result) { return reflect::interface_hash(program_of(result)); }
 
 std::string host_cpp(const CompileResult& result) { return reflect::write_cpp(program_of(result), result.host_name); }
 
