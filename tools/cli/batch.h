@@ -22,14 +22,13 @@ public:
     void add_to(Flags& flags);
     /// After parsing: each entry point that was named, of each source.
     std::vector<Task> tasks() const;
+    size_t thread_count(size_t task_count) const;
     bool watches() const { return watches_; }
 
     /// With `--watch` this never returns.
     void run(Session& session, const Finish& finish) const;
 
 private:
-    size_t thread_count(size_t task_count) const;
-
     std::vector<std::string> sources_;
     std::vector<std::string> entries_;
     std::string jobs_;

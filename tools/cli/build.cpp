@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <filesystem>
 
 #include "ir/support/format.h"
 #include "tools/cli/batch.h"
@@ -11,6 +10,7 @@
 #include "tools/cli/host_flags.h"
 #include "tools/cli/session.h"
 #include "tools/cli/targets.h"
+#include "tools/cli/variants.h"
 #include "tools/lib/files.h"
 
 namespace umber::cli {
@@ -29,12 +29,6 @@ std::string as_file_name(std::string_view entry) {
     }
     if (entry.ends_with('>')) name.pop_back();
     return name;
-}
-
-void create_folder(const std::string& folder) {
-    std::error_code error;
-    if (!folder.empty()) std::filesystem::create_directories(folder, error);
-    if (error) throw cannot_write(folder, error.value());
 }
 
 struct Destination {
@@ -88,12 +82,26 @@ std::vector<std::string> add_outputs(Session& session, const Batch::Task& task, 
     return paths;
 }
 
+void check_for_variants(const std::vector<Batch::Task>& tasks, const Destination& destination, bool dumps_stages) {
+    if (tasks.size() > 1 || !tasks[0].entry.empty()) {
+        throw bad_usage("`--variants` takes one manifest, which names the sources and the entry points");
+    }
+    if (destination.file.empty() && destination.folder.empty()) {
+        throw bad_usage("`--variants` needs `-o HEADER` or `--out-dir DIR`");
+    }
+    if (destination.host_files.has_outputs() || !destination.report_table.empty() || dumps_stages) {
+        throw bad_usage("reflection, host types, report tables and dumps describe one compilation, not `--variants`",
+                        "build that variant by itself, with `--entry` and `-D`");
+    }
+}
+
 }  // namespace
 
 void build(Session& session, const Invocation& invocation) {
     Destination destination;
     std::string dump_folder;
     std::string target;
+    bool builds_variants = false;
     Flags flags{
         {"-o", "FILE", "The output, or - for standard output; by default NAME.spv", &destination.file},
         {"--out-dir", "DIR", "A folder that gets a file for each entry point", &destination.folder},
@@ -101,6 +109,8 @@ void build(Session& session, const Invocation& invocation) {
          "spirv, spirv-asm, ir, c-header, glsl, glsl-es, glsl-vulkan, hlsl or msl; by default the extension of "
          "-o decides",
          &target},
+        {"--variants", "", "The file is a manifest of variants: build them all into the header -o, or into --out-dir",
+         &builds_variants},
         {"--report-table", "FILE", "With --checks debug, the sites that reports refer to, as JSON",
          &destination.report_table},
         {"--dump-dir", "DIR", "A folder that gets each stage of the compilation as a numbered file", &dump_folder},
@@ -116,6 +126,15 @@ void build(Session& session, const Invocation& invocation) {
 
     const std::vector<Batch::Task> tasks = batch.tasks();
     if (!destination.file.empty() && !destination.folder.empty()) throw bad_usage("give `-o` or `--out-dir`, not both");
+    if (builds_variants) {
+        session.options.target = target.empty() || target == "c-header" ? Target::Spirv : target_named(target);
+        session.options.text = text_flags.options_for(session.options.target);
+        session.options.host_name = destination.host_files.name();
+        check_for_variants(tasks, destination, !dump_folder.empty());
+        if (destination.file == "-" && batch.watches()) throw bad_usage("`--watch` needs a file to write to");
+        depfiles.prepare(1, destination.file == "-");
+        return build_variants(session, batch, depfiles, destination.file, destination.folder);
+    }
     if (!destination.file.empty() && tasks.size() > 1) {
         throw bad_usage("`-o` names one output, but there are several inputs or entry points", "use `--out-dir`");
     }

@@ -15,7 +15,7 @@ void HostFlags::add_to(Flags& flags) {
 }
 
 void HostFlags::apply(size_t input_count, CompileOptions& options) const {
-    options.reflect = !reflection_.empty() || !cpp_.empty() || !rust_.empty();
+    options.reflect = has_outputs();
     options.host_name = name_;
     if (input_count > 1 && (options.reflect || !name_.empty())) {
         throw bad_usage("`--reflect` and the `--host-` flags are for one input, but there are several",

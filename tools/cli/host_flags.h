@@ -13,6 +13,8 @@ public:
     void add_to(Flags& flags);
     /// After parsing, and once the target is set. Throws `Failure` for bad usage.
     void apply(size_t input_count, CompileOptions& options) const;
+    bool has_outputs() const { return !reflection_.empty() || !cpp_.empty() || !rust_.empty(); }
+    const std::string& name() const { return name_; }
     void add_outputs(const CompileResult& result, OutputFiles& outputs) const;
 
 private:

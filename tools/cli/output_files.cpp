@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <climits>
 #include <cstdio>
+#include <filesystem>
 
 #include "ir/support/format.h"
 #include "tools/cli/failure.h"
@@ -46,6 +47,12 @@ void write_and_close(Descriptor& file, const std::string& path, std::string_view
 }
 
 }  // namespace
+
+void create_folder(const std::string& folder) {
+    std::error_code error;
+    if (!folder.empty()) std::filesystem::create_directories(folder, error);
+    if (error) throw cannot_write(folder, error.value());
+}
 
 void OutputFiles::protect(const std::string& input) {
     struct stat status {};

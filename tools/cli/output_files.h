@@ -12,6 +12,9 @@
 
 namespace umber::cli {
 
+/// With the folders above it. Throws `Failure`.
+void create_folder(const std::string& folder);
+
 /// Files that appear whole or not at all. Every method throws `Failure`.
 class OutputFiles {
 public:

@@ -126,6 +126,13 @@ Session::Compiled Session::compile_aside(const std::string& path, const std::str
     return {compiler_.compile({path}, own), times_passes_ ? timings.table(path) : ""};
 }
 
+Session::Compiled Session::instantiate_aside(const LoadedModule& module, CompileOptions own,
+                                             const std::string& label) const {
+    Timings timings;
+    if (times_passes_) own.on_pass = [&](std::string_view pass, double seconds) { timings.add(pass, seconds); };
+    return {compiler_.instantiate(module, own), times_passes_ ? timings.table(label) : ""};
+}
+
 void Session::accept(const Compiled& compiled) {
     print_error(compiled.result.rendered);
     print_error(compiled.timings);

@@ -23,6 +23,8 @@ public:
     CompileResult compile(const std::string& path);
     /// The two halves of that. Any number of threads may do the first at once.
     Compiled compile_aside(const std::string& path, const std::string& entry) const;
+    /// As the first half, from a loaded module. `label` names it for `--time-passes`.
+    Compiled instantiate_aside(const LoadedModule& module, CompileOptions own, const std::string& label) const;
     void accept(const Compiled& compiled);
     /// Reports nothing.
     CompileResult compile_quietly(const std::string& path);

@@ -4,7 +4,7 @@ find_package(Threads REQUIRED)
 # Its CMake package would link the shared library.
 find_path(UMBER_TOML_FOLDER toml++/toml.h REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp editor/*.cpp packages/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp editor/*.cpp packages/*.cpp variants/*.cpp)
 add_library(umber_compiler STATIC ${sources})
 target_include_directories(umber_compiler SYSTEM PRIVATE "${UMBER_TOML_FOLDER}")
 target_link_libraries(umber_compiler

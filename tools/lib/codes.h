@@ -11,6 +11,7 @@ inline constexpr DiagnosticCode kManifestVersion{"E4003"};
 inline constexpr DiagnosticCode kMissingPackage{"E4004"};
 inline constexpr DiagnosticCode kPackageCycle{"E4005"};
 inline constexpr DiagnosticCode kGitFailed{"E4006"};
+inline constexpr DiagnosticCode kVariantFailed{"E4007"};
 
 inline constexpr DiagnosticCode kUnreadableFile{"E4101"};
 inline constexpr DiagnosticCode kFileTooLarge{"E4102"};

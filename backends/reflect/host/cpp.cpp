@@ -215,6 +215,10 @@ std::string write_cpp(const Program& program, std::string_view name) {
     return host::guarded(identifier, host::CppWriter(model, identifier).write());
 }
 
+std::string as_guarded_header(std::string_view name, std::string_view contents) {
+    return host::guarded(name, contents);
+}
+
 std::string write_c_header(List<uint32_t> words, std::string_view name) {
     constexpr size_t kWordsInLine = 8;
     const std::string identifier = host::as_identifier(format("{} spv", name), host::Language::Cpp);
