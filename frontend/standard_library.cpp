@@ -10,6 +10,16 @@
 namespace umber::frontend {
 namespace {
 
+/// Only whether a function has a body is ever asked again, so the snapshot can do without the bodies' syntax.
+void drop_body_syntax(sema::Program& program) {
+    const ast::Expr* placeholder = program.arena.make(ast::Expr{{ast::ExprKind::Error, {}}, {}});
+    for (const sema::Def& def : program.defs) {
+        if (!def.is(sema::DefKind::Function)) continue;
+        auto& syntax = const_cast<ast::FunctionItem&>(function_syntax(&def));
+        if (syntax.body != nullptr) syntax.body = placeholder;
+    }
+}
+
 void throw_any_errors(const Diagnostics& diagnostics, const SourceMap& sources) {
     std::string report;
     for (const Diagnostic& diagnostic : diagnostics.all()) {
@@ -37,6 +47,7 @@ std::unique_ptr<StandardLibrary> check_standard_library(const ReadFile& read_fil
     enter_prelude(program);
     sort_candidates(program);
     freeze(program);
+    drop_body_syntax(program);
     throw_any_errors(diagnostics, sources);
     return std::unique_ptr<StandardLibrary>(
         new StandardLibrary{std::move(sources), static_cast<sema::Definitions&&>(program)});

@@ -1,6 +1,6 @@
 enable_language(ASM)
 
-add_executable(umber_snapshot snapshot/main.cpp snapshot/recorded_heap.cpp)
+add_executable(umber_snapshot snapshot/compact.cpp snapshot/main.cpp snapshot/recorded_heap.cpp)
 target_link_libraries(umber_snapshot PRIVATE umber_frontend)
 
 file(GLOB_RECURSE library_files CONFIGURE_DEPENDS *.umb)
@@ -10,4 +10,7 @@ add_custom_command(
     DEPENDS umber_snapshot ${library_files}
     COMMENT "Checking the standard library"
     VERBATIM)
-add_library(umber_stdlib STATIC snapshot.s)
+# Apart, because the assembler takes none of the compiler's options.
+add_library(umber_stdlib_image OBJECT snapshot.s)
+add_library(umber_stdlib STATIC stdlib.cpp $<TARGET_OBJECTS:umber_stdlib_image>)
+target_link_libraries(umber_stdlib PRIVATE umber_options)

@@ -4,7 +4,7 @@
 
 namespace umber::stdlib {
 
-/// The `.umb` files of this folder, ready for use. The assembly file that `snapshot/` writes defines it.
-extern "C" const frontend::StandardLibrary umber_standard_library;
+/// The `.umb` files of this folder, ready for use. The first call maps them, and may throw `std::bad_alloc`.
+const frontend::StandardLibrary& standard_library();
 
 }  // namespace umber::stdlib

@@ -9,8 +9,12 @@
 #include <cstring>
 #include <new>
 
+#include "ir/support/arena.h"
+
 namespace umber::snapshot {
 namespace {
+
+constexpr size_t kAlignment = 16;
 
 /// Hands out blocks in order, and reuses freed ones so that temporaries leave few holes.
 class Heap {
@@ -25,32 +29,44 @@ public:
     bool holds(const void* block) const { return first_ != nullptr && block >= first_ && block < first_ + used_; }
     std::span<const std::byte> bytes() const { return {first_, used_}; }
 
-    void* allocate(size_t size) {
-        size = (size + kAlignment - 1) / kAlignment * kAlignment;
+    std::vector<Block> blocks() {
+        std::vector<Block> blocks;
+        for (size_t at = sizeof(Header); at <= used_; at += header(at).size + sizeof(Header)) {
+            if (header(at).wanted != kFreed) blocks.push_back({at, header(at).wanted});
+        }
+        return blocks;
+    }
+
+    void* allocate(size_t wanted) {
+        const size_t size = (wanted + kAlignment - 1) / kAlignment * kAlignment;
         for (uint32_t* link = &free_list(size); *link != 0; link = &header(*link).next_free) {
             const uint32_t offset = *link;
             if (header(offset).size != size) continue;
             *link = std::exchange(header(offset).next_free, 0);
+            header(offset).wanted = static_cast<uint32_t>(wanted);
             return first_ + offset;
         }
         if (used_ + sizeof(Header) + size > kCapacity) throw std::bad_alloc();
         const size_t offset = used_ + sizeof(Header);
         used_ = offset + size;
-        header(offset).size = static_cast<uint32_t>(size);
+        header(offset) = {static_cast<uint32_t>(size), static_cast<uint32_t>(wanted), 0};
         return first_ + offset;
     }
 
     void free(void* block) {
         const auto offset = static_cast<uint32_t>(static_cast<std::byte*>(block) - first_);
         std::memset(block, 0, header(offset).size);
+        header(offset).wanted = kFreed;
         header(offset).next_free = std::exchange(free_list(header(offset).size), offset);
     }
 
 private:
     static constexpr size_t kCapacity = size_t{256} << 20;
+    static constexpr uint32_t kFreed = UINT32_MAX;
 
     struct alignas(kAlignment) Header {
         uint32_t size;
+        uint32_t wanted;     ///< Before rounding, or `kFreed`.
         uint32_t next_free;  ///< An offset, or 0.
     };
 
@@ -71,7 +87,8 @@ Recording record(Heap& heap, const std::function<const void*()>& build) {
     } const stop;
     recording = &heap;
     const auto* root = static_cast<const std::byte*>(build());
-    return {heap.bytes(), static_cast<size_t>(root - heap.bytes().data())};
+    recording = nullptr;
+    return {heap.bytes(), static_cast<size_t>(root - heap.bytes().data()), heap.blocks()};
 }
 
 }  // namespace
@@ -83,6 +100,10 @@ std::pair<Recording, Recording> record_twice(const std::function<const void*()>&
 }
 
 }  // namespace umber::snapshot
+
+// An arena never gets a chunk, so each of its objects is a block, and those that nothing reaches can be left out.
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static)
+void* umber::Arena::allocate_in_new_chunk(size_t bytes) { return operator new(bytes); }
 
 void* operator new(size_t size) {
     if (umber::snapshot::recording != nullptr) return umber::snapshot::recording->allocate(size);

@@ -6,15 +6,23 @@
 #include <functional>
 #include <span>
 #include <utility>
+#include <vector>
 
 namespace umber::snapshot {
 
-inline constexpr size_t kAlignment = 16;
+struct Block {
+    size_t offset;
+    size_t size;
+
+    size_t end() const { return offset + size; }
+    bool operator==(const Block&) const = default;
+};
 
 /// What `build` allocated. Freed and untouched bytes are zero.
 struct Recording {
     std::span<const std::byte> bytes;
-    size_t root;  ///< The offset of what `build` returned.
+    size_t root;                ///< The offset of what `build` returned.
+    std::vector<Block> blocks;  ///< Those still in use, in order.
 
     uintptr_t address() const { return reinterpret_cast<uintptr_t>(bytes.data()); }
 };

@@ -43,7 +43,7 @@ Compilation::Compilation(const Source& source, const CompileOptions& options, co
       loaded_(loaded),
       pipeline_{.optimize = options.optimize, .inline_everything = options.inline_everything, .verify = options.verify},
       emit_options_{.environment = options.environment, .keep_names = options.keep_names},
-      sources_(frontend::sources_extending(stdlib::umber_standard_library)),
+      sources_(frontend::sources_extending(stdlib::standard_library())),
       packages_{{.root_path = source.path}} {
     pipeline_.keeps_source_shape = language_of(options.target) && !options.inline_everything;
     if (loaded != nullptr) {
@@ -274,7 +274,7 @@ std::optional<ir::Module> Compilation::compile_source(const std::string& bytes) 
     finish_pass("packages");
 
     request.read_file = [&](const std::string& path) { return path == source_.path ? bytes : read_import(path); };
-    const frontend::StandardLibrary& library = stdlib::umber_standard_library;
+    const frontend::StandardLibrary& library = stdlib::standard_library();
     if (loading_ != nullptr) {
         loading_->checked.emplace(library, request, sources_, diagnostics_);
         finish_pass("check");
