@@ -32,7 +32,7 @@ target_compile_options(umber_options INTERFACE
     # A newer compiler's new warnings must not stop a project that only uses Umber.
     $<$<BOOL:${PROJECT_IS_TOP_LEVEL}>:-Werror>
     # The same objects make the command and the shared libraries, which export only what the public headers mark.
-    -fPIC -fvisibility=hidden -fvisibility-inlines-hidden
+    -fPIC -fvisibility=hidden $<$<COMPILE_LANGUAGE:CXX>:-fvisibility-inlines-hidden>
     # Designated initializers leave out the fields that keep their defaults.
     -Wno-missing-field-initializers
     # Constant folding must round each operation as the source says.

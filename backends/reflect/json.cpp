@@ -1,11 +1,10 @@
 #include "backends/reflect/json.h"
 
-#define JSON_NO_IO
 #include <algorithm>
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "backends/reflect/interface_hash.h"
+#include "backends/reflect/json_value.h"
 #include "backends/reflect/needs.h"
 #include "ir/scalar_bits.h"
 #include "ir/support/format.h"
@@ -14,7 +13,6 @@
 namespace umber::reflect {
 namespace {
 
-using Json = nlohmann::ordered_json;
 using ir::TypeKind;
 using ir::text::word_for;
 

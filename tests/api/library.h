@@ -47,7 +47,7 @@ pub(crate) use twice;
                             {"packages/ops.umb", R"(
 #[option] pub const CARRY: u32 = 0;
 pub struct Sum;
-pub fn add<T: Add<Output = T> + From<u32>>(a: T, b: T) -> T { a + b + T::from(CARRY) }
+pub fn add<T: std::ops::Add<Output = T> + From<u32>>(a: T, b: T) -> T { a + b + T::from(CARRY) }
 )"},
                             {"packages/late.umb", "pub fn least(a: u32, b: u32) -> u32 { a.min(b) }"}};
 

@@ -1,13 +1,10 @@
 // Apart from messages.cpp because the JSON library is slow to compile.
-#define JSON_NO_IO
-#include <nlohmann/json.hpp>
 
+#include "backends/reflect/json_value.h"
 #include "tools/lib/messages.h"
 
 namespace umber {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 Json to_json(const Place& place) {
     if (place.line == 0) return nullptr;

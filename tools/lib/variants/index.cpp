@@ -1,13 +1,12 @@
 #include "tools/lib/variants/index.h"
 
-#define JSON_NO_IO
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <nlohmann/json.hpp>
 
 #include "backends/reflect/host/code.h"
 #include "backends/reflect/host/names.h"
+#include "backends/reflect/json_value.h"
 #include "ir/support/format.h"
 
 namespace umber::variants {
@@ -166,7 +165,6 @@ void Index::add(const Variant& variant, const Output& output) {
 std::string Index::header(bool is_spirv) const { return HeaderWriter(*this).write(is_spirv); }
 
 std::string Index::json(const std::vector<std::string>& files) const {
-    using Json = nlohmann::ordered_json;
     Json json{{"version", kIndexVersion}, {"modules", Json::array()}, {"variants", Json::array()}};
     for (size_t i = 0; i < modules_.size(); ++i) {
         json["modules"].push_back({{"file", files[i]}, {"symbol", modules_[i].symbol}});
