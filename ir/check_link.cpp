@@ -161,6 +161,7 @@ private:
 
 void check_link(const StageSignature& producer, const StageSignature& consumer, Diagnostics& diagnostics,
                 std::string_view help) {
+    check_primitive_link(producer, consumer, diagnostics, help);
     LinkChecker(producer, consumer, diagnostics, help).check();
 }
 

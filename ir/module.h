@@ -80,6 +80,10 @@ struct Global {
     bool is_second_source = false;  ///< A fragment output for blending to use, beside the one at its location.
     DepthBound depth_bound = DepthBound::None;
 
+    /// Whether a workgroup's invocations, and no others, read and write it together.
+    bool is_shared_by_workgroup() const {
+        return space == AddressSpace::Workgroup || (space == AddressSpace::TaskPayload && !is_read_only);
+    }
     /// Whether its contents stay the same while the shader runs.
     bool is_immutable() const {
         return is_read_only || space == AddressSpace::Uniform || space == AddressSpace::Push ||

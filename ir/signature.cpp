@@ -5,6 +5,17 @@
 #include "ir/text.h"
 
 namespace umber::ir {
+namespace {
+
+uint64_t shape_of(const TypeTable& types, TypeId id) {
+    const Type& type = types[id];
+    uint64_t hash = hash_mix(hash_mix(static_cast<uint64_t>(type.kind), type.bits), type.count);
+    if (type.element) hash = hash_mix(hash, shape_of(types, type.element));
+    for (const Field& field : type.fields) hash = hash_mix(hash_mix(hash, field.tag), shape_of(types, field.type));
+    return hash;
+}
+
+}  // namespace
 
 const StagePort* find_port(List<StagePort> ports, Builtin builtin) {
     const auto found = std::ranges::find(ports, builtin, &StagePort::builtin);
@@ -28,8 +39,10 @@ StageSignature signature_of(const Module& module, const EntryPoint& entry) {
                              .primitives = entry.primitives};
     for (const GlobalId id : entry.interface) {
         const Global& global = module.globals[id];
+        if (global.space == AddressSpace::TaskPayload)
+            signature.task_payload = {print(module, global.type), global.span, shape_of(module.types, global.type)};
         if (global.space != AddressSpace::Input && global.space != AddressSpace::Output) continue;
-        const TypeId type = global.is_arrayed ? module.types[global.type].element : global.type;
+        const TypeId type = module.varying_type(global);
         (global.space == AddressSpace::Input ? signature.inputs : signature.outputs)
             .push_back({.name = std::string(module.names.text(global.name)),
                         .span = global.span,

@@ -1,6 +1,7 @@
 // What a stage takes and gives, as plain values, and whether one stage can follow another.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,12 @@ struct StagePort {
 /// Null if there is none.
 const StagePort* find_port(List<StagePort> ports, Builtin builtin);
 
+struct TaskPayload {
+    std::string type;  ///< As the language spells it.
+    Span span;
+    uint64_t shape = 0;  ///< A hash of what the type is made of, without any names.
+};
+
 /// All that an entry point declares, used or not, so it is the same at every level of optimisation.
 struct StageSignature {
     std::string name;
@@ -37,6 +44,7 @@ struct StageSignature {
     PrimitiveModes primitives;
     std::vector<StagePort> inputs;
     std::vector<StagePort> outputs;
+    std::optional<TaskPayload> task_payload = {};
 
     bool reads(Builtin builtin) const { return find_port(inputs, builtin) != nullptr; }
     bool writes(Builtin builtin) const { return find_port(outputs, builtin) != nullptr; }
@@ -51,5 +59,9 @@ uint64_t location_count(const TypeTable& types, TypeId type);
 /// `help` is added to each error.
 void check_link(const StageSignature& producer, const StageSignature& consumer, Diagnostics& diagnostics,
                 std::string_view help = {});
+
+/// The part of `check_link` that is about patches, primitives and task payloads.
+void check_primitive_link(const StageSignature& producer, const StageSignature& consumer, Diagnostics& diagnostics,
+                          std::string_view help);
 
 }  // namespace umber::ir

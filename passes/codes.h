@@ -17,6 +17,7 @@ inline constexpr DiagnosticCode kBeyondGpuLimit{"E3107"};
 inline constexpr DiagnosticCode kMisplacedOperand{"E3130"};
 inline constexpr DiagnosticCode kDivergentBarrier{"E3110"};
 inline constexpr DiagnosticCode kDeniedDerivative{"E3111"};
+inline constexpr DiagnosticCode kMeshAllocatedTwice{"E3115"};
 inline constexpr DiagnosticCode kReportBindingTaken{"E3120"};
 
 inline constexpr DiagnosticCode kDivergentDerivative{"W3101"};

@@ -5,6 +5,7 @@
 #include "ir/verify.h"
 #include "passes/analysis/call_graph.h"
 #include "passes/check/check_entry_points.h"
+#include "passes/check/check_mesh_allocation.h"
 #include "passes/check/check_uniformity.h"
 #include "passes/legalize/checks/define_faults.h"
 #include "passes/legalize/flatten_buffer_enums.h"
@@ -184,6 +185,7 @@ bool check(Module& module, const PipelineOptions& options, Diagnostics& diagnost
     if (options.verify && are_entry_points_fine) throw_if_broken("resolve_views", verify(module, Form::Resolved));
     if (options.after_pass) options.after_pass("check_entry_points", module);
     if (!are_views_fine || !are_entry_points_fine) return false;
+    if (!check_mesh_allocation(module, diagnostics)) return false;
     // Before optimisation, so that the verdict follows from the source as it is written.
     const bool is_uniform_enough = check_uniformity(module, diagnostics);
     if (options.after_pass) options.after_pass("check_uniformity", module);

@@ -27,8 +27,10 @@ public:
 
     std::vector<FeatureUse> run() {
         span_ = entry_.span;
-        if (entry_.stage == ir::Stage::Compute) {
-            use(Feature::Compute);
+        if (ir::stages::kTessellation.contains(entry_.stage)) use(Feature::Tessellation);
+        if (entry_.stage == ir::Stage::Geometry) use(Feature::Geometry);
+        if (ir::has_workgroups(entry_.stage)) {
+            use(entry_.stage == ir::Stage::Compute ? Feature::Compute : Feature::MeshShaders);
             for (const ir::ConstantId size : entry_.workgroup_size) {
                 if (module_.constants[size].kind == ir::ConstantKind::SpecOp) use(Feature::ComputedGroupSize);
             }
@@ -123,7 +125,7 @@ private:
     }
 
     void visit_varying(const ir::Global& global) {
-        const ir::Type& type = module_.types[global.type];
+        const ir::Type& type = module_.types[module_.varying_type(global)];
         const bool is_input = global.space == AddressSpace::Input, is_array = type.kind == TypeKind::Array;
         if (is_array && module_.types[type.element].kind == TypeKind::Array) use(Feature::NestedVaryings);
         if (is_array && is_input && entry_.stage == ir::Stage::Vertex) use(Feature::ArrayAttributes);

@@ -43,6 +43,37 @@ void check_blending(const DrawJob& job) {
         format("the blending reads a second source, and `{}` returns no `#[second_source]`", fragment->entry->name));
 }
 
+/// How many vertices a geometry shader gets for each primitive, indexed by `Topology`.
+constexpr uint32_t kTopologyVertices[] = {1, 2, 2, 3, 3, 3, 4, 4, 6, 6, 0};
+
+void check_topology(const DrawJob& job) {
+    const DrawState& state = job.state;
+    const Shader *control = job.stage(ir::Stage::TessControl), *geometry = job.stage(ir::Stage::Geometry);
+    if (control != nullptr) {
+        const uint32_t size = control->entry->primitives.input_vertices;
+        require(
+            state.topology == Topology::Patches && state.patch_size == size,
+            format("`{}` takes patches of {} vertices, and the draw has another topology", control->entry->name, size));
+        return;
+    }
+    require(state.topology != Topology::Patches, "only tessellation shaders can draw patches");
+    if (geometry == nullptr) return;
+    const uint32_t taken = geometry->entry->primitives.input_vertices;
+    const uint32_t given = kTopologyVertices[static_cast<size_t>(state.topology)];
+    require(taken == given, format("`{}` takes primitives of {} vertices, and those of the draw's topology have {}",
+                                   geometry->entry->name, taken, given));
+}
+
+void check_point_size(const DrawJob& job) {
+    const reflect::EntryPoint* last = nullptr;
+    for (const Shader& shader : job.stages) {
+        if (ir::stages::kFeedsRasterizer.contains(shader.entry->stage)) last = shader.entry;
+    }
+    if (last == nullptr || last->primitives.output != ir::Primitive::Points) return;
+    require(last->signature.writes(ir::Builtin::PointSize),
+            format("`{}` makes points, so its vertices need a `#[point_size]`", last->name));
+}
+
 /// Gives `target` the texels of an image that an earlier draw left.
 void draw_over(Image& target, const Image& earlier, const DrawState& state, std::string_view what) {
     require(state.samples == 1, format("{} has one sample in each pixel, and the draw has {}", what, state.samples));
@@ -64,11 +95,25 @@ Image blank(const DrawState& state, ir::ImageFormat format) {
 void check_draw(const DrawJob& job) {
     check_target_shape(job.state);
     check_blending(job);
+    check_topology(job);
+    check_point_size(job);
     require(job.state.depth_test || job.background == nullptr || !job.background->depth,
             "a draw over an earlier depth buffer needs a depth test");
     for (const Shader& shader : job.stages) {
         require(job.state.views == 0 || !shader.entry->signature.writes(ir::Builtin::Layer),
                 format("`{}` returns a `#[layer]`, which a draw with views chooses by itself", shader.entry->name));
+    }
+}
+
+void fit_topology(DrawJob& job) {
+    DrawState& state = job.state;
+    if (const Shader* control = job.stage(ir::Stage::TessControl)) {
+        if (state.topology == Topology::Triangles) state.topology = Topology::Patches;
+        state.patch_size = control->entry->primitives.input_vertices;
+    } else if (const Shader* geometry = job.stage(ir::Stage::Geometry);
+               geometry && state.topology == Topology::Triangles) {
+        const auto* list = std::ranges::find(kTopologyVertices, geometry->entry->primitives.input_vertices);
+        state.topology = static_cast<Topology>(list - kTopologyVertices);
     }
 }
 

@@ -8,6 +8,9 @@ namespace umber::device {
 /// Throws unless the job's state is consistent with itself and with its stages.
 void check_draw(const DrawJob& job);
 
+/// Replaces the default topology by the list of patches or primitives that the job's stages take.
+void fit_topology(DrawJob& job);
+
 /// Throws unless the job is one list of triangles through a vertex and a fragment shader, with the default state.
 void require_plain(const DrawJob& job, std::string_view device);
 

@@ -123,7 +123,8 @@ private:
         const auto& [entry, requirements] = compiled;
         Json json{
             {"name", entry.name}, {"symbol", entry.symbol}, {"stage", word_for(ir::text::kStageWords, entry.stage)}};
-        if (entry.stage == ir::Stage::Compute) add_workgroup(entry, json);
+        if (ir::has_workgroups(entry.stage)) add_workgroup(entry, json);
+        add_primitives(entry, json);
         for (const char* list :
              {"resources", "implicit_resources", "inputs", "outputs", "builtins", "spec_constants"}) {
             json[list] = Json::array();
@@ -152,6 +153,21 @@ private:
             add_needs(json["vulkan"], entry.needs);
         }
         return json;
+    }
+
+    static void add_primitives(const EntryPoint& entry, Json& json) {
+        const ir::PrimitiveModes& modes = entry.primitives;
+        for (const auto& [name, count] : ir::text::kModeCounts) {
+            if (modes.*count != 0) json[std::string(name)] = modes.*count;
+        }
+        if (modes.input != ir::Primitive::None) json["input_primitive"] = word_for(ir::kPrimitiveWords, modes.input);
+        if (modes.output != ir::Primitive::None) json["output_primitive"] = word_for(ir::kPrimitiveWords, modes.output);
+        if (modes.domain != ir::Domain::None) json["domain"] = word_for(ir::kDomainWords, modes.domain);
+        if (entry.stage == ir::Stage::TessEval) {
+            json["spacing"] = word_for(ir::kSpacingWords, modes.spacing);
+            json["winding"] = word_for(ir::kWindingWords, modes.winding);
+        }
+        if (entry.task_payload) json["task_payload"] = *entry.task_payload;
     }
 
     static void add_workgroup(const EntryPoint& entry, Json& json) {
@@ -213,6 +229,7 @@ private:
             json["interpolation"] = word_for(kInterpolations, varying.interpolation);
             json["sampling"] = word_for(kSamplings, varying.sampling);
         }
+        if (varying.rate != ir::Rate::Vertex) json["rate"] = word_for(ir::kRateWords, varying.rate);
         if (!varying.symbol.empty()) json["symbol"] = varying.symbol;
         return json;
     }

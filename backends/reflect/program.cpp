@@ -18,6 +18,7 @@ void Program::add(EntryPoint entry, const Requirements& requirements) {
     }
     for (Varying& input : entry.inputs) input.type = indices[input.type];
     for (Varying& output : entry.outputs) output.type = indices[output.type];
+    if (entry.task_payload) entry.task_payload = indices[*entry.task_payload];
     for (SpecConstant& constant : entry.spec_constants) constant.type = indices[constant.type];
     entries_.push_back({std::move(entry), requirements});
 }

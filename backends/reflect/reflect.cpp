@@ -103,7 +103,8 @@ public:
         add_spec_constants();
         add_uses(entry.function);
         apply_uses(entry);
-        if (entry.stage != ir::Stage::Compute) return std::move(result_);
+        result_.primitives = entry.primitives;
+        if (!ir::has_workgroups(entry.stage)) return std::move(result_);
 
         for (size_t axis = 0; axis < 3; ++axis) {
             result_.workgroup_size[axis] = static_cast<uint32_t>(module_.constants[entry.workgroup_size[axis]].bits);
@@ -124,16 +125,19 @@ private:
     void add_interface(ir::GlobalId id) {
         const ir::Global& global = module_.globals[id];
         if (global.space == AddressSpace::Workgroup || global.space == AddressSpace::Constant) return;
-        if (global.space != AddressSpace::Input && global.space != AddressSpace::Output) {
+        if (global.space == AddressSpace::TaskPayload) {
+            result_.task_payload = types_.index_of(global.type, ir::Layout::Std430);
+        } else if (global.space != AddressSpace::Input && global.space != AddressSpace::Output) {
             resource_indices_[id.index] = size32(result_.resources);
             result_.resources.push_back(resource(id));
         } else if (global.builtin == ir::Builtin::None) {
             auto& varyings = global.space == AddressSpace::Input ? result_.inputs : result_.outputs;
             varyings.push_back({.name = text(global.name),
                                 .location = global.location,
-                                .type = types_.index_of(global.type, ir::Layout::Scalar),
+                                .type = types_.index_of(module_.varying_type(global), ir::Layout::Scalar),
                                 .interpolation = global.interpolation,
                                 .sampling = global.sampling,
+                                .rate = global.rate,
                                 .is_second_source = global.is_second_source});
         }
     }

@@ -8,6 +8,7 @@
 #include "backends/spirv/codes.h"
 #include "backends/spirv/debug_info.h"
 #include "backends/spirv/function_writer.h"
+#include "backends/spirv/primitives.h"
 
 namespace umber::spirv {
 namespace {
@@ -19,8 +20,14 @@ constexpr spv::ExecutionModel kExecutionModels[] = {
 #include "ir/stages.def"
 };
 
+constexpr std::pair<ir::Stage, Feature> kSubgroupsByStage[] = {
+    {ir::Stage::Vertex, Feature::VertexSubgroups},     {ir::Stage::TessControl, Feature::TessControlSubgroups},
+    {ir::Stage::TessEval, Feature::TessEvalSubgroups}, {ir::Stage::Geometry, Feature::GeometrySubgroups},
+    {ir::Stage::Task, Feature::TaskSubgroups},         {ir::Stage::Mesh, Feature::MeshSubgroups},
+};
+
 bool has_specialized_size(const ir::Module& module, const ir::EntryPoint& entry) {
-    return entry.stage == ir::Stage::Compute && !std::ranges::all_of(entry.workgroup_size, [&](ir::ConstantId size) {
+    return ir::has_workgroups(entry.stage) && !std::ranges::all_of(entry.workgroup_size, [&](ir::ConstantId size) {
                return module.known_bits(size).has_value();
            });
 }
@@ -32,7 +39,7 @@ const ir::EntryPoint* needs_local_size_id(const ir::Module& module, List<ir::Ent
         std::ranges::find_if(entries, [&](const ir::EntryPoint& entry) { return has_specialized_size(module, entry); });
     if (specialized == entries.end()) return nullptr;
     const bool differs = std::ranges::any_of(entries, [&](const ir::EntryPoint& entry) {
-        return entry.stage == ir::Stage::Compute && entry.workgroup_size != specialized->workgroup_size;
+        return ir::has_workgroups(entry.stage) && entry.workgroup_size != specialized->workgroup_size;
     });
     return differs ? &*specialized : nullptr;
 }
@@ -119,7 +126,8 @@ private:
         require_subgroups_in(entry.stage, uses);
         sections_.entry_points.write(spv::OpEntryPoint, {kExecutionModels[static_cast<size_t>(entry.stage)], id},
                                      operands);
-        if (entry.stage == ir::Stage::Compute) write_workgroup_size(entry, id);
+        if (ir::has_workgroups(entry.stage)) write_workgroup_size(entry, id);
+        declare_primitives(entry, id, sections_);
         if (entry.stage == ir::Stage::Fragment) write_fragment_modes(uses, id);
         write_float_modes(uses, id);
         for (const ir::DeclarationId declared : uses.mode_declarations) write_declared_modes(declared, id);
@@ -129,8 +137,10 @@ private:
 
     void require_subgroups_in(ir::Stage stage, const FunctionUses& uses) {
         if (!uses.has_subgroup_op || stage == ir::Stage::Compute) return;
-        if (stage == ir::Stage::Vertex) {
-            sections_.require(Feature::VertexSubgroups);
+        if (stage != ir::Stage::Fragment) {
+            for (const auto& [owner, feature] : kSubgroupsByStage) {
+                if (owner == stage) sections_.require(feature);
+            }
             if (uses.has_quad_op) sections_.require(Feature::VertexQuads);
             return;
         }
@@ -142,7 +152,7 @@ private:
     bool matters_unused(const ir::Global& global, ir::Stage stage) const {
         const bool is_varying = stage == ir::Stage::Fragment && global.builtin == ir::Builtin::None;
         if (global.space == AddressSpace::Input && is_varying && keeps_unused_varyings_) return true;
-        return global.space == AddressSpace::Output ||
+        return global.space == AddressSpace::Output || global.space == AddressSpace::TaskPayload ||
                (global.space == AddressSpace::Input && global.sampling == ir::Sampling::Sample);
     }
 

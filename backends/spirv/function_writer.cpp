@@ -121,6 +121,11 @@ Word FunctionWriter::write_instruction(const ir::Inst& inst) {
             code_.write(spv::OpDemoteToHelperInvocation);
             return 0;
 
+        case Op::EmitVertex:
+        case Op::EndPrimitive:
+        case Op::SetMeshOutputs:
+        case Op::EmitMeshTasks: write_primitive_operation(inst); return 0;
+
         case Op::Load: return write_load(inst);
         case Op::Store: write_store(inst); return 0;
         case Op::ArrayLength: return array_length(inst);

@@ -135,6 +135,9 @@ private:
     Word atomic(const ir::Inst& inst);
     void barrier(ir::Op op);
 
+    // primitives.cpp
+    void write_primitive_operation(const ir::Inst& inst);
+
     // copies.cpp
     bool is_whole(const Place& place) const;
     bool needs_loop(ir::TypeId type) const;

@@ -1,5 +1,7 @@
 #include "backends/spirv/globals.h"
 
+#include "backends/spirv/primitives.h"
+
 namespace umber::spirv {
 namespace {
 
@@ -13,7 +15,7 @@ constexpr spv::BuiltIn kBuiltins[] = {
 
 /// Whether a variable carries a value from one stage to the next, through the rasterizer.
 bool is_interpolated(const ir::Global& global, ir::Stage stage) {
-    return (global.space == AddressSpace::Output && stage == ir::Stage::Vertex) ||
+    return (global.space == AddressSpace::Output && ir::stages::kFeedsRasterizer.contains(stage)) ||
            (global.space == AddressSpace::Input && stage == ir::Stage::Fragment);
 }
 
@@ -56,6 +58,7 @@ Word Globals::variable(ir::GlobalId global_id) {
     id = sections_.declare(spv::OpVariable, pointer, operands);
     sections_.name(id, module_.names.text(global.name));
     decorate_binding(id, global);
+    decorate_rate(global, id, sections_);
     if (global.layout == ir::Layout::Scalar) sections_.require(Feature::ScalarLayout);
     require_narrow_storage(global);
     return id;
@@ -170,7 +173,7 @@ void Globals::note_use(ir::GlobalId id, ir::Stage stage, bool reaches_barrier) {
     }
     if (!is_writable_resource(id)) return;
     state.is_coherent |= reaches_barrier;
-    if (stage == ir::Stage::Vertex) sections_.require(Feature::VertexStores);
+    if ((ir::stages::kVertex | ir::stages::kReadsVertices).contains(stage)) sections_.require(Feature::VertexStores);
     if (stage == ir::Stage::Fragment) sections_.require(Feature::FragmentStores);
 }
 

@@ -19,7 +19,7 @@ Summary summarize(const ir::Module& module, const ir::Body& body) {
             return false;
         }
         const ir::GlobalId memory = body.root_of(body.operands(value.inst())[0]).global();
-        return !memory || module.globals[memory].space != ir::AddressSpace::Workgroup;
+        return !memory || !module.globals[memory].is_shared_by_workgroup();
     };
     Summary summary;
     for (const ir::Inst& inst : body.insts) {

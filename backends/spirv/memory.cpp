@@ -127,7 +127,8 @@ Word FunctionWriter::atomic(const ir::Inst& inst) {
     const ir::Value pointer = body_->operands(inst)[0];
     const Place place = place_of(pointer);
     const Numeric type = numeric(place.type);
-    const bool is_in_workgroup = place.storage == spv::StorageClassWorkgroup;
+    const bool is_in_workgroup =
+        place.storage == spv::StorageClassWorkgroup || place.storage == spv::StorageClassTaskPayloadWorkgroupEXT;
     if (type.bits == 64) sections_.require(is_in_workgroup ? Feature::WorkgroupAtomics64 : Feature::BufferAtomics64);
 
     const bool acquires = hands_over_ && !is_in_workgroup && inst.op != Op::AtomicStore;

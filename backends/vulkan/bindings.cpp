@@ -55,9 +55,7 @@ void check_counts(const Device& device, List<Binding> bindings, VkShaderStageFla
 }
 
 void check_limits(const Device& device, List<Binding> bindings) {
-    for (const ir::Stage stage : {ir::Stage::Vertex, ir::Stage::Fragment, ir::Stage::Compute}) {
-        check_counts(device, bindings, stage_bit(stage));
-    }
+    for (const ir::Stage stage : ir::kStages) check_counts(device, bindings, stage_bit(stage));
     const VkPhysicalDeviceLimits& limits = device.limits();
     for (const Binding& binding : bindings) {
         const reflect::Resource& resource = binding.resource;

@@ -1,6 +1,7 @@
 // `Launcher::draw`: one render pass into targets that are read back.
 #include "backends/vulkan/bindings.h"
 #include "backends/vulkan/graphics_pipeline.h"
+#include "backends/vulkan/primitive_limits.h"
 #include "backends/vulkan/vertex_feed.h"
 #include "ir/support/format.h"
 
@@ -33,6 +34,13 @@ void check_distances(const Device& device, const reflect::EntryPoint& entry) {
     device.require_within(clipping + culling, limits.maxCombinedClipAndCullDistances, "clip and cull distances");
 }
 
+void record_mesh_tasks(const Batch& batch, std::array<uint32_t, 3> groups) {
+    const auto draw =
+        reinterpret_cast<PFN_vkCmdDrawMeshTasksEXT>(batch.device().find_function("vkCmdDrawMeshTasksEXT"));
+    if (draw == nullptr) batch.device().lacks("`vkCmdDrawMeshTasksEXT`");
+    draw(batch.commands(), groups[0], groups[1], groups[2]);
+}
+
 }  // namespace
 
 Frame Launcher::draw(const DrawJob& job, Resources& resources) {
@@ -43,6 +51,7 @@ Frame Launcher::draw(const DrawJob& job, Resources& resources) {
         check_distances(*device_, *shader.entry);
     }
     check_varyings(*device_, job);
+    check_primitive_limits(*device_, job, resources);
 
     Batch batch(*device_);
     const VertexFeed vertices(batch, job, *job.stages.front().entry);
@@ -54,7 +63,7 @@ Frame Launcher::draw(const DrawJob& job, Resources& resources) {
     batch.barrier();
     pass.begin();
     batch.vk().CmdBindPipeline(batch.commands(), VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-    vertices.record_draws();
+    job.stage(ir::Stage::Mesh) != nullptr ? record_mesh_tasks(batch, job.groups) : vertices.record_draws();
     pass.end();
     batch.finish();
     return pass.take_frame();

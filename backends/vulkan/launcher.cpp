@@ -1,47 +1,9 @@
 #include "backends/vulkan/launcher.h"
 
 #include "backends/vulkan/bindings.h"
-#include "ir/support/format.h"
+#include "backends/vulkan/workgroups.h"
 
 namespace umber::vulkan {
-namespace {
-
-/// Saturates far above any device's limit.
-uint64_t multiply(uint64_t total, uint64_t factor) { return std::min(total, (uint64_t{1} << 48) / factor) * factor; }
-
-uint64_t positive(const reflect::Formula& formula, const Resources& resources, std::string_view what) {
-    const std::optional<uint64_t> value = reflect::evaluate(formula, resources.specializations);
-    if (value && *value != 0) return *value;
-    throw Error(Error::Kind::BadJob,
-                format("these specialization constants make {} {}", what, value ? "zero" : "undefined"));
-}
-
-void check_workgroups(const Device& device, const reflect::EntryPoint& entry, std::array<uint32_t, 3> groups,
-                      const Resources& resources) {
-    const VkPhysicalDeviceLimits& limits = device.limits();
-    uint64_t invocations = 1;
-    for (size_t axis = 0; axis < 3; ++axis) {
-        const uint64_t size = positive(entry.workgroup_size_formulas[axis], resources, "the workgroup size");
-        device.require_within(size, limits.maxComputeWorkGroupSize[axis],
-                              format("invocations along a workgroup's {}", "xyz"[axis]));
-        device.require_within(groups[axis], limits.maxComputeWorkGroupCount[axis],
-                              format("workgroups along {}", "xyz"[axis]));
-        invocations *= size;
-    }
-    device.require_within(invocations, limits.maxComputeWorkGroupInvocations, "invocations in a workgroup");
-
-    uint64_t shared = 0;
-    for (const reflect::WorkgroupMemory& variable : entry.workgroup_memory) {
-        uint64_t bytes = variable.bytes;
-        for (const reflect::Formula& length : variable.lengths) {
-            bytes = multiply(bytes, positive(length, resources, "an array's length"));
-        }
-        shared += bytes;
-    }
-    device.require_within(shared, limits.maxComputeSharedMemorySize, "bytes of workgroup memory");
-}
-
-}  // namespace
 
 Launcher::Launcher(bool validate) : device_(std::make_unique<vulkan::Device>(validate)) {}
 Launcher::~Launcher() = default;

@@ -74,11 +74,14 @@ ir::Value FunctionLowerer::intrinsic(Ty function, Symbol name, List<ir::Value> a
         return view_of(checked_subslice(deref(result, arguments[0]), arguments[1], arguments[2]), false);
     if (name == sym::kWorkgroupSize) {
         const Context& context = *instance_.context;
-        if (context.is_graphics) fail(sema::kBadInterface, "`workgroup_size()` is only available in a compute shader");
+        if (context.is_graphics)
+            fail(sema::kBadInterface,
+                 "`workgroup_size()` is only available in " + ir::describe(ir::stages::kWorkgroup));
         return builder_.emit(ir::Op::Construct, ir_type(result),
                              {context.workgroup_size[0], context.workgroup_size[1], context.workgroup_size[2]});
     }
     if (program_.text(name) == "uniform_load") return uniform_load(arguments[0]);
+    if (write_output(program_.text(name), function, arguments)) return {};
     const std::optional<ir::Op> op = ir::op_named(program_.text(name));
     if (!op) throw InternalError(format("the standard library names an unknown intrinsic, `{}`", program_.text(name)));
     const ir::TypeId type = ir_type(result);

@@ -132,23 +132,33 @@ std::array<ir::ConstantId, 3> workgroup_size(Instantiator& instantiator, Ty func
     return size;
 }
 
-void declare_entry(Instantiator& instantiator, Entry& entry, Bindings& graphics_bindings) {
-    // A test without a stage is a workgroup of one.
+/// A test without a stage is a workgroup of one.
+ir::Stage stage_of(const Entry& entry) {
+    const ast::Attribute* written = stage_attribute(*entry.function->def);
+    return sema::stage_named(written != nullptr ? written->name.name : Symbol()).value_or(ir::Stage::Compute);
+}
+
+bool writes_own_outputs(ir::Stage stage) { return stage == ir::Stage::Geometry || stage == ir::Stage::Mesh; }
+
+void declare_entry(Instantiator& instantiator, Entry& entry, ir::StageSet companions, Bindings& graphics_bindings) {
     const ast::Attribute* written = stage_attribute(*entry.function->def);
     const ast::Attribute attribute = written != nullptr ? *written : ast::Attribute{{sym::kCompute, entry.span}};
-    const ir::Stage stage = sema::stage_named(attribute.name.name).value_or(ir::Stage::Compute);
+    const ir::Stage stage = stage_of(entry);
     const bool is_compute = stage == ir::Stage::Compute;
     entry.point = {instantiator.name(entry.name), entry.span, stage};
     try {
-        if (is_compute) entry.point.workgroup_size = workgroup_size(instantiator, entry.function, attribute);
+        if (ir::has_workgroups(stage))
+            entry.point.workgroup_size = workgroup_size(instantiator, entry.function, attribute);
     } catch (const Abandoned&) {
         return;
     }
-    entry.context = &instantiator.context_for(!is_compute, entry.point.workgroup_size);
+    entry.context = writes_own_outputs(stage)
+                        ? &instantiator.add_own_context(!ir::has_workgroups(stage), entry.point.workgroup_size)
+                        : &instantiator.context_for(!ir::has_workgroups(stage), entry.point.workgroup_size);
     Bindings own_bindings(instantiator);
     const Instance origin{.reference = entry.function, .call_site = entry.span};
     entry.interface =
-        declare_interface(instantiator, entry.function, entry.point.stage, {entry.context, &origin, entry.span},
+        declare_interface(instantiator, entry.function, stage, companions, {entry.context, &origin, entry.span},
                           is_compute ? own_bindings : graphics_bindings);
     own_bindings.assign();
     if (is_compute || !entry.interface) return;
@@ -160,18 +170,20 @@ void declare_entry(Instantiator& instantiator, Entry& entry, Bindings& graphics_
 
 void lower_entry(Instantiator& instantiator, Entry& entry, const Interface& interface) {
     const Site site{entry.context, nullptr, entry.span};
+    if (writes_own_outputs(entry.point.stage)) entry.context->interface = &interface;
     Instance& instance = instantiator.add_instance(entry.function, site);
     instantiator.lower_with(instance, [&] {
         FunctionLowerer function(instantiator, instance);
         PortLowerer ports(instantiator, function, site);
         ir::Values arguments;
         for (const Port& param : interface.params) arguments.push_back(ports.read(param));
-        ports.write(interface.result, function.lower_entry_body(arguments));
+        ports.write_result(entry.point.stage, interface, function.lower_entry_body(arguments));
         return function.builder().finish();
     });
     instantiator.lower_reachable(instance);
     entry.point.function = instance.function;
     entry.point.interface = interface.globals;
+    entry.point.primitives = interface.primitives;
     instantiator.module().entry_points.push_back(entry.point);
 }
 
@@ -182,8 +194,12 @@ void lower_entry_points(Instantiator& instantiator, SourceRecorder* recorder) {
     std::vector<Entry> entries = program.request.compiles_tests ? find_tests(program) : find_entries(program);
     if (!program.request.entry.empty()) select_entry(program, entries);
     Bindings graphics_bindings(instantiator);
+    ir::StageSet companions;
+    for (const Entry& entry : entries) {
+        if (!entry.function->has(sema::kHasError)) companions = companions | stage_of(entry);
+    }
     for (Entry& entry : entries) {
-        if (!entry.function->has(sema::kHasError)) declare_entry(instantiator, entry, graphics_bindings);
+        if (!entry.function->has(sema::kHasError)) declare_entry(instantiator, entry, companions, graphics_bindings);
     }
     graphics_bindings.assign();
     for (Entry& entry : entries) {

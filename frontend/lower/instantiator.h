@@ -46,6 +46,7 @@ struct LoweredType {
 enum SliceMember : uint32_t { kSliceArray, kSliceOffset, kSliceLength };
 
 struct Context;
+struct Interface;
 
 struct Instance {
     Ty reference = nullptr;  ///< A `Function`, `Closure` or `Const` with concrete arguments.
@@ -77,6 +78,8 @@ struct Context {
     WordMap<Instance*> instances;
     WordMap<Constant> constants;
     std::map<std::pair<const sema::Local*, Ty>, ir::GlobalId> shared_variables;
+    /// Set for a mesh or geometry shader, which has a context to itself, since its code writes its own outputs.
+    const Interface* interface = nullptr;
 };
 
 /// Where lowering is at work, for the diagnostics of what it asks for.
@@ -103,6 +106,10 @@ public:
     /// For constants, and for functions that no entry point reaches. The workgroup size is unknown there.
     Context& neutral_context() { return contexts_.front(); }
     Context& context_for(bool is_graphics, std::array<ir::ConstantId, 3> workgroup_size);
+    /// One that `context_for` never gives.
+    Context& add_own_context(bool is_graphics, std::array<ir::ConstantId, 3> workgroup_size) {
+        return own_contexts_.emplace_back(Context{is_graphics, workgroup_size});
+    }
     /// Substitutes, and replaces every associated type, constant and `impl Trait` by what it stands for.
     Ty concrete(Ty type, List<Ty> args, const Site& site);
     /// The impl's function or constant for one that names a trait's. Anything else, and a built-in one, stays.
@@ -156,6 +163,7 @@ private:
     ir::Module& module_;
     sema::Solver solver_;
     std::deque<Context> contexts_;
+    std::deque<Context> own_contexts_;
     std::deque<Instance> instances_;  ///< By function id.
     WordMap<uint32_t> instantiated_;  ///< How many instances each definition has.
     uint64_t constant_steps_ = 0;

@@ -9,6 +9,11 @@ namespace umber::lower {
 
 std::optional<Interface> InterfaceBuilder::build(Ty function) {
     Def* def = function->def;
+    try {
+        read_stage_attribute(function);
+    } catch (const Abandoned&) {
+        return std::nullopt;
+    }
     const auto params = enabled_params(program_, def);
     for (size_t i = 0; i < params.size(); ++i) {
         const auto* binding = params[i]->pattern->try_as<ast::BindingPattern>();
@@ -22,10 +27,8 @@ std::optional<Interface> InterfaceBuilder::build(Ty function) {
     const Span result_span = result != nullptr ? result->span : def->span;
     interface_.result = declare_root(
         {"result", result_span, type_of(program_, def), def->attributes, def, AddressSpace::Output}, function->args);
-    if (stage_ == ir::Stage::Vertex && is_valid_ && !find_builtin(ir::Builtin::Position)) {
-        report(result_span, "a vertex shader must return its position")
-            .help("return a `vec4`, or a struct with a `#[position]` field");
-    }
+    if (is_valid_) require_primitives(def->span);
+    if (stage_ == ir::Stage::Vertex || stage_ == ir::Stage::TessEval) require_position(result_span);
     for (const AddressSpace direction : {AddressSpace::Input, AddressSpace::Output}) assign_locations(direction);
     return is_valid_ ? std::optional(std::move(interface_)) : std::nullopt;
 }
@@ -45,6 +48,7 @@ Port InterfaceBuilder::reject(const Declaration& declaration, std::string_view w
 Port InterfaceBuilder::declare_root(Declaration declaration, List<Ty> args) {
     try {
         declaration.type = instantiator_.concrete(declaration.type, args, at(declaration.span));
+        if (std::optional<Port> port = declare_stage_port(declaration)) return std::move(*port);
         return declare(declaration);
     } catch (const Abandoned&) {
         is_valid_ = false;
@@ -65,11 +69,12 @@ void InterfaceBuilder::read_attributes(Declaration& declaration, bool is_resourc
         const Symbol name = attribute.name.name;
         const bool is_for_resources = name == sym::kBind || name == sym::kSet || name == sym::kLayout;
         const bool is_for_data = name == sym::kLocation || name == sym::kFlat || name == sym::kNoperspective ||
-                                 name == sym::kCentroid || name == sym::kSample;
+                                 name == sym::kCentroid || name == sym::kSample || name == sym::kPerPrimitive;
         if (is_resource ? is_for_data : is_for_resources) {
             report(attribute.span, format("`#[{}]` is for {}, and `{}` is not one", program_.text(name),
                                           is_resource ? "stage inputs and outputs" : "resources", declaration.name));
         }
+        if (name == sym::kPerPrimitive && !is_resource) read_per_primitive(declaration, attribute.span);
         if (name == sym::kFlat) declaration.interpolation = ir::Interpolation::Flat;
         if (name == sym::kNoperspective) declaration.interpolation = ir::Interpolation::NoPerspective;
         if (name == sym::kCentroid) declaration.sampling = ir::Sampling::Centroid;
@@ -135,9 +140,9 @@ Port InterfaceBuilder::declare(Declaration& declaration) {
     return port;
 }
 
-std::optional<Interface> declare_interface(Instantiator& instantiator, Ty function, ir::Stage stage, const Site& site,
-                                           Bindings& bindings) {
-    return InterfaceBuilder(instantiator, stage, site, bindings).build(function);
+std::optional<Interface> declare_interface(Instantiator& instantiator, Ty function, ir::Stage stage,
+                                           ir::StageSet companions, const Site& site, Bindings& bindings) {
+    return InterfaceBuilder(instantiator, stage, companions, site, bindings).build(function);
 }
 
 }  // namespace umber::lower

@@ -10,12 +10,22 @@ struct Port {
     Ty type = nullptr;
     ir::GlobalId global;
     std::vector<Port> fields;
+    uint32_t vertices = 0;      ///< For an array of this many vertices. The one field is the port of them all.
+    ir::ConstantId fixed = {};  ///< Its value, if no global has that. A view leads to a variable that starts as this.
 };
 
 struct Interface {
     std::vector<Port> params;
     Port result;
     std::vector<ir::GlobalId> globals;  ///< In declaration order.
+
+    ir::PrimitiveModes primitives;
+    // What a mesh is written through. A geometry shader's stream has only the first.
+    Port vertex;
+    Port indices;
+    Port primitive;
+    ir::GlobalId invocation;  ///< Which vertex a tessellation control shader makes.
+    ir::GlobalId task_payload;
 };
 
 /// The resources of entry points that are numbered together.
@@ -45,8 +55,9 @@ private:
 };
 
 /// Declares the globals of an entry point, and reports what it cannot take or give. Nothing after an error.
-std::optional<Interface> declare_interface(Instantiator& instantiator, Ty function, ir::Stage stage, const Site& site,
-                                           Bindings& bindings);
+/// `companions` are the stages of the file's entry points.
+std::optional<Interface> declare_interface(Instantiator& instantiator, Ty function, ir::Stage stage,
+                                           ir::StageSet companions, const Site& site, Bindings& bindings);
 
 /// Reports two resources of one entry point at the same binding.
 void check_bindings(Instantiator& instantiator, const Interface& interface);

@@ -22,15 +22,20 @@ struct Declaration {
     std::optional<uint32_t> location = {};
     ir::Interpolation interpolation = ir::Interpolation::Perspective;
     ir::Sampling sampling = ir::Sampling::Center;
+    ir::Rate rate = ir::Rate::Vertex;
+    uint32_t count = 0;        ///< Of the vertices or primitives that each have one of it; 0 if it stands alone.
+    bool is_position = false;  ///< A lone vector that is a whole vertex.
 };
 
 class InterfaceBuilder {
 public:
-    InterfaceBuilder(Instantiator& instantiator, ir::Stage stage, const Site& site, Bindings& bindings)
+    InterfaceBuilder(Instantiator& instantiator, ir::Stage stage, ir::StageSet companions, const Site& site,
+                     Bindings& bindings)
         : instantiator_(instantiator),
           program_(instantiator.program()),
           module_(instantiator.module()),
           stage_(stage),
+          companions_(companions),
           site_(site),
           bindings_(bindings) {}
 
@@ -58,16 +63,42 @@ private:
 
     // Builtins, and what has a location: interface_varyings.cpp.
     const ir::BuiltinInfo* builtin_of(const Declaration& declaration);
-    ir::GlobalId find_builtin(ir::Builtin builtin) const;
+    ir::GlobalId find_builtin(ir::Builtin builtin, AddressSpace direction) const;
+    void require_position(Span span);
+    /// `type` is that for one vertex or primitive.
+    ir::GlobalId add_stage_data(const Declaration& declaration, ir::TypeId type);
+    ir::GlobalId add_builtin(const Declaration& declaration, ir::Builtin builtin, ir::TypeId type);
     Port declare_builtin(const Declaration& declaration, const ir::BuiltinInfo& rule, const LoweredType& lowered);
     Port declare_varying(Declaration& declaration, const LoweredType& lowered);
     /// Those without a location take the lowest that are free, in order.
     void assign_locations(AddressSpace direction);
 
+    // Tessellation, geometry, task and mesh shaders: interface_primitives.cpp.
+    void read_stage_attribute(Ty function);
+    uint32_t named_count(Ty function, const ast::Attribute& attribute, std::string_view name);
+    uint32_t count_of(Ty constant, Span span, std::string_view things);
+    /// Declares a parameter or result that means something of its own in these stages. None for any other.
+    std::optional<Port> declare_stage_port(Declaration& declaration);
+    Port declare_input_vertices(const Declaration& declaration);
+    Port declare_vertex(Declaration declaration);
+    Port declare_patch_result(const Declaration& declaration);
+    Port declare_levels(Declaration declaration, const ir::BuiltinInfo& builtin, ir::TypeId type);
+    bool accepts_output(const Declaration& declaration, ir::Stage stage, bool is_mutable_view);
+    Port declare_stream(const Declaration& parameter);
+    Port declare_mesh(Declaration parameter);
+    Port declare_task_payload(const Declaration& declaration);
+    Port declare_mesh_groups(const Declaration& declaration);
+    /// These two report what does not belong with the vertex, patch or primitive that it is part of.
+    bool accepts_builtin(const Declaration& declaration, const ir::BuiltinInfo& builtin);
+    bool settle_rate(Declaration& declaration);
+    void read_per_primitive(Declaration& declaration, Span attribute);
+    void require_primitives(Span span);
+
     Instantiator& instantiator_;
     sema::Program& program_;
     ir::Module& module_;
     ir::Stage stage_;
+    ir::StageSet companions_;
     Site site_;
     Bindings& bindings_;
     Interface interface_;

@@ -19,30 +19,79 @@ const ir::BuiltinInfo* InterfaceBuilder::builtin_of(const Declaration& declarati
         }
     }
     const bool is_output = declaration.direction == AddressSpace::Output;
-    // A vertex shader that returns a lone vector returns its position.
-    if (found == nullptr && is_output && stage_ == ir::Stage::Vertex && declaration.name == "result" &&
-        declaration.type->is(TyKind::Vector)) {
-        return &ir::info(ir::Builtin::Position);
-    }
+    const bool returns_vertex = stage_ == ir::Stage::Vertex || stage_ == ir::Stage::TessEval;
+    const bool is_lone_vector =
+        is_output && returns_vertex && declaration.name == "result" && declaration.type->is(TyKind::Vector);
+    if (found == nullptr && (is_lone_vector || declaration.is_position)) return &ir::info(ir::Builtin::Position);
     const bool is_coordinate =
         found != nullptr && found->builtin == ir::Builtin::Position && stage_ == ir::Stage::Fragment && !is_output;
     return is_coordinate ? &ir::info(ir::Builtin::FragCoord) : found;
 }
 
-ir::GlobalId InterfaceBuilder::find_builtin(ir::Builtin builtin) const {
-    const auto found = std::find_if(interface_.globals.begin(), interface_.globals.end(),
-                                    [&](ir::GlobalId id) { return module_.globals[id].builtin == builtin; });
+ir::GlobalId InterfaceBuilder::find_builtin(ir::Builtin builtin, AddressSpace direction) const {
+    const auto found = std::ranges::find_if(interface_.globals, [&](ir::GlobalId id) {
+        return module_.globals[id].builtin == builtin && module_.globals[id].space == direction;
+    });
     return found != interface_.globals.end() ? *found : ir::GlobalId();
+}
+
+/// Unless a later stage of the same file may be the one to work the position out.
+void InterfaceBuilder::require_position(Span span) {
+    using namespace ir::stages;
+    const ir::StageSet later = stage_ == ir::Stage::Vertex     ? kReadsVertices
+                               : stage_ == ir::Stage::TessEval ? kGeometry
+                                                               : kNone;
+    if (!is_valid_ || find_builtin(ir::Builtin::Position, AddressSpace::Output) || !(later & companions_).empty())
+        return;
+    if (later.empty()) {
+        report(span, format("the vertices of {} must have a position", ir::describe(stage_)))
+            .help("make them a `vec4`, or a struct with a `#[position]` field");
+    } else {
+        report(span, format("{} must return its position", ir::describe(stage_)))
+            .help("return a `vec4`, or a struct with a `#[position]` field");
+    }
+}
+
+ir::GlobalId InterfaceBuilder::add_stage_data(const Declaration& declaration, ir::TypeId type) {
+    interface_.globals.push_back(
+        module_.add_global({.name = module_.names.intern(declaration.name),
+                            .span = declaration.span,
+                            .space = declaration.direction,
+                            .type = declaration.count != 0 ? module_.types.array(type, declaration.count) : type,
+                            .is_read_only = declaration.direction == AddressSpace::Input,
+                            .rate = declaration.rate,
+                            .is_arrayed = declaration.count != 0}));
+    return interface_.globals.back();
+}
+
+ir::GlobalId InterfaceBuilder::add_builtin(const Declaration& declaration, ir::Builtin builtin, ir::TypeId type) {
+    if (const ir::GlobalId earlier = find_builtin(builtin, declaration.direction)) {
+        if (declaration.direction == AddressSpace::Output)
+            report(declaration.span, format("`#[{}]` is returned twice", ir::info(builtin).attribute),
+                   sema::kInterfaceClash);
+        return earlier;
+    }
+    const ir::GlobalId id = add_stage_data(declaration, type);
+    module_.globals[id].builtin = builtin;
+    if (stage_ == ir::Stage::Fragment) module_.globals[id].rate = ir::Rate::Vertex;
+    return id;
 }
 
 Port InterfaceBuilder::declare_builtin(const Declaration& declaration, const ir::BuiltinInfo& rule,
                                        const LoweredType& lowered) {
     const bool is_input = declaration.direction == AddressSpace::Input;
+    // So that a fragment shader can take a mesh's struct whole: what is culled has no fragments.
+    const bool is_culling = rule.builtin == ir::Builtin::CullPrimitive && lowered.type == ir::TypeTable::kBool;
+    if (is_culling && is_input && declaration.rate == ir::Rate::Primitive)
+        return {.type = declaration.type, .fixed = module_.boolean(false)};
     if (!(is_input ? rule.input_of : rule.output_of).contains(stage_)) {
         report(declaration.span, format("`#[{}]` is {}", rule.attribute, ir::describe_places(rule)));
         return {};
     }
+    if (!accepts_builtin(declaration, rule)) return {};
     const ir::TypeId type = lowered.type;
+    if (rule.builtin == ir::Builtin::OuterLevels || rule.builtin == ir::Builtin::InnerLevels)
+        return declare_levels(declaration, rule, type);
     if (!type || !ir::is_type_of(rule, module_.types, type) || declaration.type->is(TyKind::Adt)) {
         std::string expected = ir::print(module_, module_.types.vector(rule.scalar, rule.lanes));
         if (rule.length != 0) {
@@ -53,18 +102,7 @@ Port InterfaceBuilder::declare_builtin(const Declaration& declaration, const ir:
                                         describe(program_, declaration.type)));
         return {};
     }
-    if (const ir::GlobalId earlier = find_builtin(rule.builtin)) {
-        if (!is_input)
-            report(declaration.span, format("`#[{}]` is returned twice", rule.attribute), sema::kInterfaceClash);
-        return {declaration.type, earlier};
-    }
-    interface_.globals.push_back(module_.add_global({.name = module_.names.intern(declaration.name),
-                                                     .span = declaration.span,
-                                                     .space = declaration.direction,
-                                                     .type = type,
-                                                     .is_read_only = is_input,
-                                                     .builtin = rule.builtin}));
-    return {declaration.type, interface_.globals.back()};
+    return {declaration.type, add_builtin(declaration, rule.builtin, type)};
 }
 
 Port InterfaceBuilder::declare_varying(Declaration& declaration, const LoweredType& lowered) {
@@ -73,6 +111,11 @@ Port InterfaceBuilder::declare_varying(Declaration& declaration, const LoweredTy
         return reject(declaration, "cannot be an input: a compute shader has only builtins and resources",
                       "pass it in `Push<T>` or `Uniform<T>`, or mark a builtin, as in `#[global_id] id: uvec3`");
     }
+    if (ir::has_workgroups(stage_) && is_input) {
+        return reject(declaration, format("cannot be an input: {} has no vertices to read", ir::describe(stage_)),
+                      "read them from a buffer, or mark a builtin, as in `#[local_index] lane: u32`");
+    }
+    if (!settle_rate(declaration)) return {};
     const Ty element = declaration.type->is(TyKind::Array) ? declaration.type->element() : declaration.type;
     const Ty scalar = element->scalar();
     const bool is_target = stage_ == ir::Stage::Fragment && !is_input;
@@ -82,7 +125,8 @@ Port InterfaceBuilder::declare_varying(Declaration& declaration, const LoweredTy
                       format("cannot be {} of a {} shader", is_input ? "an input" : "an output", ir::info(stage_).name),
                       "pass it as `u32`s or `f32`s, alone or in vectors");
     }
-    const bool is_interpolated = (stage_ == ir::Stage::Fragment) == is_input;
+    const bool is_interpolated =
+        stage_ != (is_input ? ir::Stage::Vertex : ir::Stage::Fragment) && declaration.rate != ir::Rate::Patch;
     if (stage_ == ir::Stage::Fragment && is_input && (scalar->is_integer() || scalar->bits() == 64))
         declaration.interpolation = ir::Interpolation::Flat;
     const bool is_wide = scalar->bits() == 64 && element != scalar && element->args.back()->value > 2;
@@ -91,15 +135,12 @@ Port InterfaceBuilder::declare_varying(Declaration& declaration, const LoweredTy
     if (declaration.location.value_or(0) + size > ir::kMostLocations)
         return reject(declaration, format("would lie past location {}", ir::kMostLocations));
 
-    interface_.globals.push_back(module_.add_global(
-        {.name = module_.names.intern(declaration.name),
-         .span = declaration.span,
-         .space = declaration.direction,
-         .type = lowered.type,
-         .is_read_only = is_input,
-         .location = declaration.location.value_or(0),
-         .interpolation = is_interpolated ? declaration.interpolation : ir::Interpolation::Perspective,
-         .sampling = is_interpolated ? declaration.sampling : ir::Sampling::Center}));
+    ir::Global& global = module_.globals[add_stage_data(declaration, lowered.type)];
+    global.location = declaration.location.value_or(0);
+    if (is_interpolated) {
+        global.interpolation = declaration.interpolation;
+        global.sampling = declaration.sampling;
+    }
     varyings_.push_back({interface_.globals.back(), static_cast<uint32_t>(size), declaration.location.has_value()});
     if (declaration.location) *declaration.location += static_cast<uint32_t>(size);
     return {declaration.type, interface_.globals.back()};

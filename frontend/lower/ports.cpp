@@ -1,26 +1,119 @@
 #include "frontend/lower/ports.h"
 
+#include "frontend/sema/describe.h"
+
 namespace umber::lower {
 
-ir::Value PortLowerer::read(const Port& port) {
+ir::Value PortLowerer::read(const Port& port, ir::Value index) {
+    ir::Module& module = instantiator_.module();
+    if (port.fixed) {
+        if (!port.type->is(TyKind::View)) return port.fixed;
+        const ir::Value variable = builder_.variable(module.constants[port.fixed].type);
+        builder_.store(variable, port.fixed);
+        return variable;
+    }
+    if (port.vertices != 0) return read_vertices(port);
     if (!port.global) {
         ir::Values fields;
-        for (const Port& field : port.fields) fields.push_back(read(field));
+        for (const Port& field : port.fields) fields.push_back(read(field, index));
         return fields.empty() ? ir::Value() : function_.make_record(record_of(port), fields);
     }
-    ir::Module& module = instantiator_.module();
-    if (module.globals[port.global].space == ir::AddressSpace::Input) return builder_.load(port.global);
+    if (holds_levels(port)) return read_levels(port);
+    if (module.globals[port.global].space == ir::AddressSpace::Input) return builder_.load(pointer_to(port, index));
     if (!port.type->is(TyKind::View) || !port.type->target()->is(TyKind::Slice)) return port.global;
     return function_.make_slice(port.type, port.global, module.u32(0),
                                 builder_.emit(ir::Op::ArrayLength, ir::TypeTable::kU32, {port.global}));
 }
 
-void PortLowerer::write(const Port& port, ir::Value value) {
-    if (port.global) builder_.store(port.global, value);
+void PortLowerer::write(const Port& port, ir::Value value, ir::Value index) {
+    if (port.global && holds_levels(port)) return write_levels(port, value);
+    if (port.global) builder_.store(pointer_to(port, index), value);
     for (size_t i = 0; i < port.fields.size(); ++i) {
         const uint32_t member = record_of(port).members[i];
-        if (member != Record::kAbsent) write(port.fields[i], builder_.extract(value, member));
+        if (member != Record::kAbsent) write(port.fields[i], builder_.extract(value, member), index);
     }
+}
+
+void PortLowerer::write_result(ir::Stage stage, const Interface& interface, ir::Value result) {
+    if (!builder_.is_reachable()) return;
+    if (stage == ir::Stage::TessControl) return write_patch(interface, result);
+    if (stage == ir::Stage::Task) return start_meshes(interface, result);
+    write(interface.result, result);
+}
+
+ir::Value PortLowerer::pointer_to(const Port& port, ir::Value index) {
+    return index ? builder_.element_pointer(port.global, index) : ir::Value(port.global);
+}
+
+ir::Value PortLowerer::read_vertices(const Port& port) {
+    const ir::TypeId type = instantiator_.lower(port.type, site_).type;
+    if (!type) return {};
+    ir::Values vertices;
+    for (uint32_t index = 0; index < port.vertices; ++index)
+        vertices.push_back(read(port.fields[0], instantiator_.module().u32(index)));
+    return builder_.emit(ir::Op::Construct, type, vertices);
+}
+
+bool PortLowerer::holds_levels(const Port& port) const {
+    const ir::Builtin builtin = instantiator_.module().globals[port.global].builtin;
+    return builtin == ir::Builtin::OuterLevels || builtin == ir::Builtin::InnerLevels;
+}
+
+ir::Value PortLowerer::read_levels(const Port& port) {
+    ir::Module& module = instantiator_.module();
+    const auto level = [&](uint32_t index) { return builder_.load(pointer_to(port, module.u32(index))); };
+    if (!port.type->is(TyKind::Array)) return level(0);
+    const ir::TypeId type = instantiator_.lower(port.type, site_).type;
+    ir::Values levels;
+    for (uint32_t index = 0; index < module.types.member_count(type); ++index) levels.push_back(level(index));
+    return builder_.emit(ir::Op::Construct, type, levels);
+}
+
+void PortLowerer::write_levels(const Port& port, ir::Value levels) {
+    ir::Module& module = instantiator_.module();
+    if (!port.type->is(TyKind::Array)) return builder_.store(pointer_to(port, module.u32(0)), levels);
+    for (uint32_t index = 0; index < module.types.member_count(builder_.type_of(levels)); ++index)
+        builder_.store(pointer_to(port, module.u32(index)), builder_.extract(levels, index));
+}
+
+/// Each invocation writes its own vertex, and the first what belongs to the patch, so none can race with another.
+void PortLowerer::write_patch(const Interface& interface, ir::Value pair) {
+    const List<uint32_t> members = record_of(interface.result).members;
+    const ir::Value invocation = builder_.load(interface.invocation);
+    if (members[0] != Record::kAbsent)
+        write(interface.result.fields[0], builder_.extract(pair, members[0]), invocation);
+    builder_.begin_if(builder_.binary(ir::Op::Equal, invocation, instantiator_.module().u32(0)));
+    write(interface.result.fields[1], builder_.extract(pair, members[1]));
+    builder_.end();
+}
+
+void PortLowerer::start_meshes(const Interface& interface, ir::Value groups) {
+    ir::Module& module = instantiator_.module();
+    const uint32_t lanes = module.types.lanes(builder_.type_of(groups));
+    ir::Values operands(3, module.u32(1));
+    for (uint32_t axis = 0; axis < lanes; ++axis) operands[axis] = lanes == 1 ? groups : builder_.extract(groups, axis);
+    if (interface.task_payload) operands.push_back(interface.task_payload);
+    builder_.emit(ir::Op::EmitMeshTasks, ir::TypeTable::kVoid, operands);
+}
+
+/// The library's types make sure that only the entry point's own parameter gets here, unless a value was conjured up,
+/// as by unwrapping a `None`.
+bool FunctionLowerer::write_output(std::string_view intrinsic, Ty function, List<ir::Value> arguments) {
+    Port Interface::*const part = intrinsic == "write_vertex"      ? &Interface::vertex
+                                  : intrinsic == "write_indices"   ? &Interface::indices
+                                  : intrinsic == "write_primitive" ? &Interface::primitive
+                                                                   : nullptr;
+    if (part == nullptr) return false;
+    if (instance_.context == &instantiator_.neutral_context()) return true;
+    const Interface* interface = instance_.context->interface;
+    const ir::Value index = arguments.size() > 1 ? arguments[1] : ir::Value();
+    const Ty type = function->args[0];
+    if (interface == nullptr || (interface->*part).type != type || !index == !!interface->indices.global) {
+        fail(sema::kBadInterface,
+             format("this writes a `{}` to an output that the entry point does not take", describe(program_, type)));
+    }
+    PortLowerer(instantiator_, *this, site()).write(interface->*part, arguments[0], index);
+    return true;
 }
 
 }  // namespace umber::lower

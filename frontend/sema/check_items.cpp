@@ -118,10 +118,9 @@ private:
     void check_stage(Def* def, const ast::Attribute& stage) {
         if (!def->is_member_of(DefKind::Module))
             program_.error(kBadAttribute, stage.span, "an entry point must stand directly in a module");
-        for (const Symbol name : {sym::kVertex, sym::kFragment, sym::kCompute}) {
-            const ast::Attribute* other = find_attribute(def->attributes, name);
-            if (other != nullptr && other != &stage)
-                program_.error(kBadAttribute, other->span, "an entry point has only one stage");
+        for (const ast::Attribute& other : def->attributes) {
+            if (stage_named(other.name.name) && other.name.name != stage.name.name)
+                program_.error(kBadAttribute, other.span, "an entry point has only one stage");
         }
     }
 

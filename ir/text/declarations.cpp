@@ -165,7 +165,7 @@ void Declarations::mark_uses() {
         }
     }
     for (const EntryPoint& entry : module_.entry_points) {
-        if (entry.stage != Stage::Compute) continue;
+        if (!has_workgroups(entry.stage)) continue;
         for (const ConstantId size : entry.workgroup_size) use(size);
     }
 }

@@ -151,6 +151,10 @@ private:
             global.interpolation = *interpolation;
         } else if (const auto sampling = tokens_.accept_one_of<Sampling>(kSamplingWords)) {
             global.sampling = *sampling;
+        } else if (const auto rate = tokens_.accept_one_of<Rate>(kRateWords)) {
+            global.rate = *rate;
+        } else if (tokens_.accept("arrayed")) {
+            global.is_arrayed = true;
         } else if (tokens_.accept("read_only")) {
             global.is_read_only = true;
         } else if (tokens_.accept("only_atomic_writes")) {
@@ -183,6 +187,25 @@ private:
         parser_.read_function(id);
     }
 
+    template <class Enum>
+    void read_mode(std::string_view name, List<std::string_view> words, Enum& value) {
+        if (!tokens_.accept(name)) return;
+        tokens_.expect("(");
+        value = tokens_.expect_one_of<Enum>(words, format("a word such as `{}`", words[1]));
+        tokens_.expect(")");
+    }
+
+    void read_primitive_modes(PrimitiveModes& modes) {
+        for (const auto& [name, count] : kModeCounts) {
+            if (tokens_.accept(name)) modes.*count = read_argument();
+        }
+        read_mode("input", kPrimitiveWords, modes.input);
+        read_mode("output", kPrimitiveWords, modes.output);
+        read_mode("domain", kDomainWords, modes.domain);
+        read_mode("spacing", kSpacingWords, modes.spacing);
+        read_mode("winding", kWindingWords, modes.winding);
+    }
+
     void read_entry_point() {
         EntryPoint entry{.stage = tokens_.expect_one_of<Stage>(kStageWords, "a stage, such as `compute`")};
         const Token name = tokens_.expect_name("the entry point's name");
@@ -194,7 +217,7 @@ private:
         entry.span = name.span;
         tokens_.expect("=");
         entry.function = read_function_name();
-        if (entry.stage == Stage::Compute) {
+        if (has_workgroups(entry.stage)) {
             tokens_.expect("size");
             std::string_view separator = "(";
             for (ConstantId& size : entry.workgroup_size) {
@@ -203,6 +226,7 @@ private:
             }
             tokens_.expect(")");
         }
+        read_primitive_modes(entry.primitives);
         if (tokens_.accept("interface")) {
             tokens_.expect("(");
             tokens_.read_list(

@@ -251,6 +251,8 @@ void write_global(const Module& module, const ItemNames& items, GlobalId id, std
     }
     out += word_if_any(word_for(kInterpolationWords, global.interpolation));
     out += word_if_any(word_for(kSamplingWords, global.sampling));
+    out += word_if_any(word_for(kRateWords, global.rate));
+    if (global.is_arrayed) out += " arrayed";
     if (global.initializer) {
         out += " = ";
         items.declarations.write(out, global.initializer, true);
@@ -258,10 +260,24 @@ void write_global(const Module& module, const ItemNames& items, GlobalId id, std
     out += '\n';
 }
 
+void write_primitive_modes(const PrimitiveModes& modes, std::string& out) {
+    for (const auto& [name, count] : kModeCounts) {
+        if (modes.*count != 0) out += format(" {}({})", name, modes.*count);
+    }
+    const auto write = [&](std::string_view name, List<std::string_view> words, auto value) {
+        if (value != decltype(value){}) out += format(" {}({})", name, word_for(words, value));
+    };
+    write("input", kPrimitiveWords, modes.input);
+    write("output", kPrimitiveWords, modes.output);
+    write("domain", kDomainWords, modes.domain);
+    write("spacing", kSpacingWords, modes.spacing);
+    write("winding", kWindingWords, modes.winding);
+}
+
 void write_entry_point(const Module& module, const ItemNames& items, const EntryPoint& entry, std::string& out) {
     out += format("entry {} {} = {}", word_for(kStageWords, entry.stage), quoted_if_needed(text_of(module, entry.name)),
                   sigil('@', items.functions[entry.function]));
-    if (entry.stage == Stage::Compute) {
+    if (has_workgroups(entry.stage)) {
         std::string_view separator = " size(";
         for (const ConstantId size : entry.workgroup_size) {
             out += std::exchange(separator, ", ");
@@ -269,6 +285,7 @@ void write_entry_point(const Module& module, const ItemNames& items, const Entry
         }
         out += ')';
     }
+    write_primitive_modes(entry.primitives, out);
     out += " interface(";
     std::string_view separator;
     for (const GlobalId global : entry.interface) {

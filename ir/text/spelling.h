@@ -34,6 +34,13 @@ inline constexpr std::string_view kFormatWords[] = {
 #include "ir/image_formats.def"
 };
 
+/// The counts among an entry point's modes.
+inline constexpr std::pair<std::string_view, uint32_t PrimitiveModes::*> kModeCounts[] = {
+    {"input_vertices", &PrimitiveModes::input_vertices},
+    {"output_vertices", &PrimitiveModes::output_vertices},
+    {"output_primitives", &PrimitiveModes::output_primitives},
+    {"invocations", &PrimitiveModes::invocations}};
+
 template <class Enum>
 std::string_view word_for(List<std::string_view> words, Enum value) {
     return words[static_cast<size_t>(value)];

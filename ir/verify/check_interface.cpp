@@ -37,7 +37,7 @@ void check_varying(const Checker& checker, const Global& global) {
     if ((is_input ? builtin.input_of : builtin.output_of).empty()) {
         checker.fail("`{}` is an {}", builtin.attribute, is_input ? "output" : "input");
     }
-    if (!is_type_of(builtin, types, global.is_arrayed ? types[global.type].element : global.type)) {
+    if (!is_type_of(builtin, types, checker.module.varying_type(global))) {
         checker.fail("the builtin `{}` has another type", builtin.attribute);
     }
 }
@@ -53,9 +53,11 @@ void check_varying_in_stage(const Checker& checker, const Global& global, Stage 
     checker.require(stage != Stage::Compute, "a compute shader has no inputs or outputs but builtins");
     const TypeTable& types = checker.module.types;
     const bool is_input = global.space == AddressSpace::Input;
-    if (is_input == (stage == Stage::Vertex)) {
+    checker.require(((is_input ? ~stages::kMesh : stages::kAll) & stages::kGraphics & ~stages::kTask).contains(stage),
+                    "in this stage it can only be a builtin");
+    if (stage == (is_input ? Stage::Vertex : Stage::Fragment)) {
         checker.require(!is_interpolated_specially(global), "vertex inputs and fragment outputs are not interpolated");
-    } else if (is_input) {
+    } else if (stage == Stage::Fragment) {
         const Type& scalar = scalar_within(types, global.type);
         checker.require(global.interpolation == Interpolation::Flat || (!scalar.is_integer() && scalar.bits != 64),
                         "a fragment input of integers or `f64` must be flat");
@@ -74,7 +76,7 @@ void check_locations(Checker& checker, const EntryPoint& entry, AddressSpace spa
     for (const Global* global : placed) {
         checker.span = global->span;
         if (global->location < first_free) checker.fail("location {} is taken already", global->location);
-        first_free = global->location + location_count(checker.module.types, global->type);
+        first_free = global->location + location_count(checker.module.types, checker.module.varying_type(*global));
         if (first_free > kMostLocations) checker.fail("this would lie past location {}", kMostLocations);
     }
 }
@@ -83,9 +85,9 @@ void check_signature(Checker& checker, const EntryPoint& entry) {
     const Function& function = checker.module.functions[entry.function];
     checker.require(function.params.empty() && function.result == TypeTable::kVoid,
                     "an entry point's function takes and returns nothing");
-    if (entry.stage != Stage::Compute) return;
+    if (!has_workgroups(entry.stage)) return;
     for (const ConstantId id : entry.workgroup_size) {
-        checker.require(static_cast<bool>(id), "a compute entry point needs a workgroup size");
+        checker.require(static_cast<bool>(id), "this stage needs a workgroup size");
         const Constant& size = checker.checked(id);
         checker.require(size.type == TypeTable::kU32 && size.bits != 0, "a workgroup size is a `u32` above zero");
     }
@@ -124,6 +126,9 @@ void check_global(Checker& checker, const Global& global) {
     const bool has_location = is_varying(global) && global.builtin == Builtin::None;
     checker.require(has_location || !is_interpolated_specially(global), "only what has a location is interpolated");
     checker.require(is_varying(global) || global.builtin == Builtin::None, "a builtin is an input or an output");
+    checker.require(is_varying(global) || (global.rate == Rate::Vertex && !global.is_arrayed),
+                    "only an input or output has a rate, or is `arrayed`");
+    checker.require(!global.is_arrayed || type.kind == TypeKind::Array, "what is `arrayed` is an array");
     if (is_varying(global)) check_varying(checker, global);
 }
 
@@ -151,10 +156,13 @@ void check_entry_point(Checker& checker, const EntryPoint& entry, List<GlobalId>
         checker.require(global.space != AddressSpace::Push || !std::exchange(has_push, true),
                         "an entry point has one block of push constants at most");
         checker.require(
-            global.builtin == Builtin::None || !std::exchange(builtins[static_cast<uint8_t>(global.builtin)], true),
+            global.builtin == Builtin::None ||
+                !std::exchange(
+                    builtins[pair_key(static_cast<uint8_t>(global.builtin), static_cast<uint8_t>(global.space))], true),
             "an entry point has each builtin once at most");
         if (is_varying(global)) check_varying_in_stage(checker, global, entry.stage);
     }
+    check_primitives(checker, entry);
     check_locations(checker, entry, AddressSpace::Input);
     check_locations(checker, entry, AddressSpace::Output);
 }

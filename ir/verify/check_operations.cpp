@@ -123,6 +123,16 @@ private:
         require_operand(1, std::has_single_bit(check_lane_operand().value_or(0)), "a literal power of two");
     }
 
+    void check_mesh_tasks() const {
+        if (operands_.size() != 4) require_count(3);
+        for (size_t axis = 0; axis < 3; ++axis) require_operand(axis, TypeTable::kU32);
+        require_result(TypeTable::kVoid);
+        if (operands_.size() == 3) return;
+        const GlobalId payload = operands_[3].global();
+        require_operand(3, payload && checker_.module.globals[payload].space == AddressSpace::TaskPayload,
+                        "a task payload");
+    }
+
     void check_call() const {
         const Module& module = checker_.module;
         checker_.require(inst_.callee().index < module.functions.size(), "the callee does not exist");
@@ -287,6 +297,10 @@ private:
             case Op::SpirvPure: return check_declared_operation(checker_, body_, inst_);
             case Op::TargetsSpirv: return check_signature({}, TypeTable::kBool);
             case Op::CheckIndex: return check_signature({TypeTable::kU32, TypeTable::kU32}, TypeTable::kVoid);
+            case Op::SetMeshOutputs: return check_signature({TypeTable::kU32, TypeTable::kU32}, TypeTable::kVoid);
+            case Op::EmitMeshTasks: return check_mesh_tasks();
+            case Op::EmitVertex:
+            case Op::EndPrimitive:
             case Op::Demote:
             case Op::Barrier:
             case Op::WorkgroupBarrier: return check_signature({}, TypeTable::kVoid);

@@ -47,6 +47,7 @@ private:
 void check_global(Checker& checker, const Global& global);
 /// `used` holds the resources, inputs and outputs that the entry point reaches.
 void check_entry_point(Checker& checker, const EntryPoint& entry, List<GlobalId> used);
+void check_primitives(Checker& checker, const EntryPoint& entry);
 void check_body(Checker& checker, const Function& function);
 /// Applies the typing rule of an op that is no part of the structure. Its operands are known to exist.
 void check_operation(const Checker& checker, const Body& body, const Inst& inst);

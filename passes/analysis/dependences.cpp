@@ -20,7 +20,7 @@ bool is_uniform_load(const Global& global, const Inst& load) {
     if (global.space == AddressSpace::Input) {
         return global.builtin == Builtin::GroupId || global.builtin == Builtin::NumGroups;
     }
-    if (global.space == AddressSpace::Workgroup) return (load.flags & kSettled) != 0;
+    if (global.is_shared_by_workgroup()) return (load.flags & kSettled) != 0;
     return global.is_immutable() || global.has_only_atomic_writes;
 }
 

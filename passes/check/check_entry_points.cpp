@@ -155,8 +155,8 @@ private:
                 .help("use a 32-bit integer");
         }
         const GlobalId root = body().root_of(pointer).global();
-        if (!root || (module_.globals[root].space != AddressSpace::Storage &&
-                      module_.globals[root].space != AddressSpace::Workgroup)) {
+        if (!root ||
+            (module_.globals[root].space != AddressSpace::Storage && !module_.globals[root].is_shared_by_workgroup())) {
             report(kMisplacedAtomic, body().spans[id], "an atomic must be in a storage buffer or in workgroup memory")
                 .label(root ? format("`{}` is neither", module_.names.text(module_.globals[root].name))
                             : "this one is in a local variable")

@@ -27,16 +27,16 @@ struct Place {
 
 bool overlap(Span first, Span second) { return first.begin < second.end && second.begin < first.end; }
 
-/// Checks the barriers of the compute shaders, or the derivatives of the fragment shaders.
+/// Checks the barriers of the shaders with workgroups, or the derivatives of the fragment shaders.
 class UniformityChecker {
 public:
-    UniformityChecker(const Module& module, Stage stage, Diagnostics& diagnostics)
-        : module_(module), stage_(stage), diagnostics_(diagnostics) {}
+    UniformityChecker(const Module& module, StageSet stages, Diagnostics& diagnostics)
+        : module_(module), stages_(stages), diagnostics_(diagnostics) {}
 
     void run() {
         std::vector<FunctionId> roots;
         for (const EntryPoint& entry : module_.entry_points) {
-            if (entry.stage == stage_ && !is_alone(entry)) roots.push_back(entry.function);
+            if (stages_.contains(entry.stage) && !is_alone(entry)) roots.push_back(entry.function);
         }
         if (roots.empty()) return;
         notes_.resize(module_.functions.size());
@@ -59,7 +59,7 @@ private:
         Place caller;
     };
 
-    bool is_for_barriers() const { return stage_ == Stage::Compute; }
+    bool is_for_barriers() const { return stages_ == stages::kWorkgroup; }
     const Body& body(FunctionId function) const { return module_.functions[function].body; }
     const Inst& inst(Place place) const { return body(place.function)[place.inst]; }
     Span span(Place place) const { return body(place.function).spans[place.inst]; }
@@ -68,7 +68,7 @@ private:
     }
 
     bool is_alone(const EntryPoint& entry) const {
-        return entry.stage == Stage::Compute && std::ranges::all_of(entry.workgroup_size, [&](ConstantId size) {
+        return has_workgroups(entry.stage) && std::ranges::all_of(entry.workgroup_size, [&](ConstantId size) {
                    return module_.known_bits(size) == 1U;
                });
     }
@@ -110,13 +110,14 @@ private:
     void report(Place place, const std::vector<DivergenceStep>& steps) {
         const auto [operation, op] = operation_at(place);
         const bool is_denied = module_.functions[place.function].lints.denies_derivative;
+        const bool is_allocation = op == Op::SetMeshOutputs;
         Diagnostic& diagnostic =
             is_for_barriers()
-                ? diagnostics_.report(kDivergentBarrier, span(place),
-                                      "only some of the workgroup may reach this barrier")
+                ? diagnostics_.report(kDivergentBarrier, span(place), "only some of the workgroup may reach this {}",
+                                      is_allocation ? "allocation of the mesh" : "barrier")
                 : diagnostics_.report(is_denied ? kDeniedDerivative : kDivergentDerivative, span(place),
                                       "`{}` needs derivatives, but only some of a quad may reach it", info(op).text);
-        if (operation.function != place.function) {
+        if (operation.function != place.function && !is_allocation) {
             const std::string what = is_for_barriers() ? "a barrier" : format("`{}`", info(op).text);
             diagnostic.label(format("this call to `{}` leads to {}", callee_name(place), what));
             diagnostic.label(span(operation),
@@ -206,19 +207,20 @@ private:
                             : info(op).shape == OpShape::Unary
                                 ? "take the derivative before the branch"
                                 : "sample before the branch, or give the level or the gradients yourself");
-        } else if (global != nullptr && global->space == AddressSpace::Workgroup) {
+        } else if (global != nullptr && global->is_shared_by_workgroup()) {
             diagnostic.help("read it with `workgroup_uniform_load(&...)`, which gives everyone the same value");
         } else if (global != nullptr && global->space == AddressSpace::Storage) {
             diagnostic.help("what a read-only buffer, `&T` or `&[T]`, holds at a uniform index is uniform");
         } else {
-            diagnostic.help("let every invocation reach the barrier, and put the condition around the work instead");
+            diagnostic.help(format("let every invocation reach {}, and put the condition around the work instead",
+                                   op == Op::SetMeshOutputs ? "`allocate`" : "the barrier"));
         }
         diagnostic.note(format("`#[allow({})]` on the function lifts this",
                                is_for_barriers() ? "divergent_barrier" : "divergent_derivative"));
     }
 
     const Module& module_;
-    Stage stage_;
+    StageSet stages_;
     Diagnostics& diagnostics_;
     IdVector<FunctionId, Notes> notes_;
     std::vector<Place> suspects_;
@@ -228,7 +230,8 @@ private:
 
 bool check_uniformity(const Module& module, Diagnostics& diagnostics) {
     const uint32_t earlier_errors = diagnostics.error_count();
-    for (const Stage stage : {Stage::Compute, Stage::Fragment}) UniformityChecker(module, stage, diagnostics).run();
+    for (const StageSet checked : {stages::kWorkgroup, stages::kFragment})
+        UniformityChecker(module, checked, diagnostics).run();
     return diagnostics.error_count() == earlier_errors;
 }
 

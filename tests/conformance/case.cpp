@@ -55,7 +55,6 @@ void apply_flag(std::string_view flag, const std::string& value, Run& run) {
     const auto names_stage = [&](ir::Stage stage) { return flag == format("--{}", ir::info(stage).word); };
     if (flag == "--groups") {
         run.dispatch.groups = parse_extent(value);
-        run.draw.groups = run.dispatch.groups;
     } else if (flag == "--vertices") {
         run.draw.mesh.vertex_count = parse_count(value);
     } else if (std::ranges::any_of(ir::kDrawOrder, names_stage)) {

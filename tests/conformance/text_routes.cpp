@@ -12,8 +12,7 @@ namespace umber::conformance {
 namespace {
 
 std::vector<uint32_t> glsl_to_spirv(const Output& output) {
-    constexpr std::array kPaths{"case.vert", "case.frag", "case.comp"};
-    return peer::compile_glsl(kPaths.at(static_cast<size_t>(output.entry_points.at(0).stage)), output.text);
+    return peer::compile_glsl(format("case{}", ir::info(output.entry_points.at(0).stage).glsl_extension), output.text);
 }
 
 }  // namespace

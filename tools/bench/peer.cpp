@@ -18,8 +18,14 @@ struct Glslang {
 };
 
 EShLanguage stage_of(const std::string& path) {
-    if (path.ends_with(".vert")) return EShLangVertex;
-    if (path.ends_with(".frag")) return EShLangFragment;
+    constexpr std::pair<std::string_view, EShLanguage> kStages[] = {
+        {".vert", EShLangVertex},      {".frag", EShLangFragment},
+        {".tesc", EShLangTessControl}, {".tese", EShLangTessEvaluation},
+        {".geom", EShLangGeometry},    {".task", EShLangTask},
+        {".mesh", EShLangMesh}};
+    for (const auto& [extension, stage] : kStages) {
+        if (path.ends_with(extension)) return stage;
+    }
     return EShLangCompute;
 }
 
@@ -41,8 +47,10 @@ Words compile(const std::string& path, const std::string& text, bool is_hlsl) {
     }
     shader.setEnvInput(is_hlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, stage, glslang::EShClientVulkan,
                        kVulkanDialect);
-    shader.setEnvClient(glslang::EShClientVulkan, glslang::EShTargetVulkan_1_1);
-    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_3);
+    const bool needs_1_2 = text.find("GL_EXT_mesh_shader") != text.npos;
+    shader.setEnvClient(glslang::EShClientVulkan,
+                        needs_1_2 ? glslang::EShTargetVulkan_1_2 : glslang::EShTargetVulkan_1_1);
+    shader.setEnvTarget(glslang::EShTargetSpv, needs_1_2 ? glslang::EShTargetSpv_1_5 : glslang::EShTargetSpv_1_3);
     if (!shader.parse(GetDefaultResources(), kDefaultVersion, false, rules)) {
         throw std::runtime_error(path + ": " + shader.getInfoLog());
     }

@@ -179,7 +179,16 @@ void render(Session& session, const Invocation& invocation) {
     entries.reserve(stages.size());
     for (const Selection& stage : stages) entries.push_back(&require_entry(stage));
     check_links(session, stages);
+    if (given.draw.has("--groups") && !ir::has_workgroups(entries.front()->stage))
+        throw bad_usage("`--groups` starts task or mesh shaders, and the draw has none");
     if (entries.front()->stage == ir::Stage::Vertex) {
+        // A model is made of triangles, whose corners can also stand alone.
+        const uint32_t taken = entries.size() > 1 ? entries[1]->primitives.input_vertices : 0;
+        if (given.vertices.empty() && taken > 1 && taken != 3) {
+            throw bad_usage(
+                format("`{}` takes {} vertices at a time, so it cannot draw triangles", entries[1]->name, taken),
+                "give `--vertices N`");
+        }
         choose_geometry(session, given, *entries.front(), draw);
     } else if (!given.mesh.empty() || !given.vertices.empty()) {
         if (!has_stage(program, ir::Stage::Vertex)) require_entry(select_entry(program, ir::Stage::Vertex, ""));

@@ -18,6 +18,7 @@ public:
         ir::StageSignature signature = stage.entry->signature;
         const SourceMap* sources = stage.output->sources.get();
         signature.span = adopt(sources, signature.span);
+        if (signature.task_payload) signature.task_payload->span = adopt(sources, signature.task_payload->span);
         for (auto* ports : {&signature.inputs, &signature.outputs}) {
             for (ir::StagePort& port : *ports) port.span = adopt(sources, port.span);
         }

@@ -99,12 +99,14 @@ private:
     }
 
     void fill(Group& group, const EntryPoint& entry) const {
-        if (entry.stage == ir::Stage::Compute) {
+        if (ir::has_workgroups(entry.stage)) {
             add_numbers(group, "workgroup_size", {entry.workgroup_size.begin(), entry.workgroup_size.end()});
         }
+        if (entry.stage == ir::Stage::TessControl) add_number(group, "patch_size", entry.primitives.input_vertices);
         for (const Resource& resource : entry.resources) group.groups.push_back(group_of(resource));
         // What passes between the stages is no business of the host's.
         for (const Varying& varying : entry.stage == ir::Stage::Vertex ? entry.inputs : entry.outputs) {
+            if (entry.stage != ir::Stage::Vertex && entry.stage != ir::Stage::Fragment) break;
             add_number(group.groups.emplace_back(Group{varying.name}), "location", varying.location);
         }
 

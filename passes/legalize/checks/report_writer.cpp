@@ -39,8 +39,9 @@ ReportWriter::ReportWriter(Module& module, report::Binding binding)
 }
 
 Value ReportWriter::read_builtin(Builder& builder, EntryPoint& entry, Builtin builtin, TypeId type) {
-    const auto found =
-        std::ranges::find(entry.interface, builtin, [&](GlobalId id) { return module_.globals[id].builtin; });
+    const auto found = std::ranges::find_if(entry.interface, [&](GlobalId id) {
+        return module_.globals[id].builtin == builtin && module_.globals[id].space == AddressSpace::Input;
+    });
     if (found != entry.interface.end()) return builder.load(*found);
     entry.interface.push_back(module_.add_global(
         {.name = module_.names.intern("invocation"), .space = AddressSpace::Input, .type = type, .builtin = builtin}));
@@ -51,6 +52,17 @@ Value ReportWriter::invocation(Builder& builder, EntryPoint& entry) {
     TypeTable& types = module_.types;
     Values parts{module_.u32(static_cast<uint32_t>(entry.stage))};
     switch (entry.stage) {
+        case Stage::TessControl:
+        case Stage::TessEval:
+        case Stage::Geometry:
+            parts.push_back(entry.stage == Stage::TessEval
+                                ? module_.u32(0)
+                                : read_builtin(builder, entry, Builtin::InvocationIndex, TypeTable::kU32));
+            parts.push_back(read_builtin(builder, entry, Builtin::PrimitiveId, TypeTable::kU32));
+            parts.push_back(module_.u32(0));
+            break;
+        case Stage::Task:
+        case Stage::Mesh:
         case Stage::Compute:
             parts.push_back(read_builtin(builder, entry, Builtin::GlobalId, types.vector(TypeTable::kU32, 3)));
             break;

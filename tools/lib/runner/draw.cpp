@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/device/draw_plan.h"
 #include "tools/lib/link.h"
 #include "tools/lib/runner/mistakes.h"
 
@@ -53,6 +54,7 @@ device::DrawJob draw_job(const Draw& draw, std::vector<device::Shader> stages) {
     const device::Shader* vertex = job.stage(ir::Stage::Vertex);
     if (vertex == nullptr) return job;
 
+    device::fit_topology(job);
     const Mesh& mesh = draw.mesh;
     add_attributes(mesh, *vertex->entry, job);
     job.indices = mesh.indices;

@@ -139,6 +139,11 @@ constexpr DrawFlag kDrawFlags[] = {
      [](Text, Draw& draw) { return set_switch(draw.full_screen, true); }},
     {"--depth-only", "", "Run no fragment shader", [](Text, Draw& draw) { return set_switch(draw.depth_only, true); }},
     {"--instances", "N", "Draw N instances", [](Text text, Draw& draw) { return read_count(text, draw.instances); }},
+    {"--groups", "X[,Y,Z]", "Start this many workgroups of a task or mesh shader",
+     [](Text text, Draw& draw) {
+         auto& [x, y, z] = draw.groups = {1, 1, 1};
+         return unless(read_numbers(text, ',', 1, {&x, &y, &z}), "one to three whole numbers, as in `16,16`");
+     }},
     {"--range", "FIRST,COUNT[,...]", "Draw these vertices or indices; repeat it for a multi-draw", add_range},
     {"--topology", "KIND", "triangles (the default), points, lines, line-strip, triangle-strip, ...",
      [](Text text, Draw& draw) { return read_word(text, kTopologyWords, draw.state.topology); }},

@@ -60,6 +60,11 @@ std::string invocation_of(const Record& record) {
     const auto [x, y, z] = record.invocation;
     if (record.stage == ir::Stage::Vertex) return format("vertex {} of instance {}", x, y);
     if (record.stage == ir::Stage::Fragment) return format("pixel ({}, {})", x, y);
+    if (record.stage == ir::Stage::TessControl) return format("vertex {} of patch {}", x, y);
+    if (record.stage == ir::Stage::TessEval) return format("a vertex of patch {}", y);
+    if (record.stage == ir::Stage::Geometry) return format("invocation {} of primitive {}", x, y);
+    if (record.stage == ir::Stage::Task || record.stage == ir::Stage::Mesh)
+        return format("{} invocation ({}, {}, {})", ir::info(record.stage).name, x, y, z);
     return format("invocation ({}, {}, {})", x, y, z);
 }
 
