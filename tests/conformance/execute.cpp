@@ -212,8 +212,9 @@ private:
         for (const StageDump& stage : compile(source_, options).stages) {
             if (!stage.name.ends_with(".uir")) continue;
             const CompileResult program = compile({stage.name, stage.text}, {.output_per_entry = true});
-            const bool is_first_complete =
-                stage.name == (options.checks == Checks::Off ? "front_end.uir" : "define_faults.uir");
+            const bool is_first_complete = stage.name == (!options.baked_fields.empty()   ? "fold_known_blocks.uir"
+                                                          : options.checks == Checks::Off ? "front_end.uir"
+                                                                                          : "define_faults.uir");
             if (is_new(program, Route::Stages) && is_first_complete) run_and_check(program);
         }
     }

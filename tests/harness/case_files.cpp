@@ -110,6 +110,8 @@ bool apply_compile_flag(std::string_view flag, const std::string& value, const s
         options.definitions.push_back(value);
     } else if (const std::optional<Checks> checks = checks_named(value); checks && flag == "--checks") {
         options.checks = *checks;
+    } else if (const size_t equals = value.find('='); flag == "--specialize" && equals != std::string::npos) {
+        options.baked_fields.push_back({value.substr(0, equals), value.substr(equals + 1)});
     } else if (flag == "-I") {
         options.include_folders.push_back(fs::path(case_path).parent_path() / value);
     } else {

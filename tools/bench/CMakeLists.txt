@@ -12,7 +12,7 @@ if(UMBER_SANITIZE)
     set_source_files_properties(peer.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
 endif()
 
-add_executable(umber_bench main.cpp measure.cpp interpreter_speed.cpp)
+add_executable(umber_bench main.cpp measure.cpp interpreter_speed.cpp specialization.cpp)
 target_link_libraries(umber_bench PRIVATE umber_peer umber_runner)
 # The whole-process figures come from the command beside it.
 add_dependencies(umber_bench umber)
@@ -21,3 +21,4 @@ add_dependencies(umber_bench umber)
 add_test(NAME benchmark_runs COMMAND umber_bench --filter lit_mesh --rounds 1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 add_test(NAME benchmark_runs_the_interpreter COMMAND umber_bench --only interpreter --filter histogram --rounds 1
          WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+add_test(NAME benchmark_specializes COMMAND umber_bench --only specialize --rounds 1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

@@ -14,6 +14,7 @@
 #include "ir/support/format.h"
 #include "tools/bench/interpreter_speed.h"
 #include "tools/bench/measure.h"
+#include "tools/bench/specialization.h"
 
 namespace umber::bench {
 namespace {
@@ -21,7 +22,7 @@ namespace {
 constexpr const char* kUsage = R"(usage: umber_bench [FLAGS]
   --twins FOLDER   where the twins are (default: tests/reference)
   --filter TEXT    only the twins whose GLSL file's name contains TEXT
-  --only TABLE     warm, process, size or interpreter
+  --only TABLE     warm, process, specialize, size or interpreter
   --level LEVEL    only -O or only -O0
   --rounds N       samples for each median (default: 21 warm, 5 for processes and the interpreter)
   --loop           only compile with Umber, N times over (default: 1000), for profiling
@@ -63,8 +64,8 @@ std::optional<Settings> parse_flags(int argc, char** argv) {
             default: return std::nullopt;
         }
     }
-    const bool wants_a_table =
-        settings.wants("warm") || settings.wants("process") || settings.wants("size") || settings.wants("interpreter");
+    const bool wants_a_table = settings.wants("warm") || settings.wants("process") || settings.wants("specialize") ||
+                               settings.wants("size") || settings.wants("interpreter");
     if (optind != argc || settings.rounds == 0U || !wants_a_table) return std::nullopt;
     return settings;
 }
@@ -157,6 +158,11 @@ void run(const Settings& settings) {
     if (twins.empty()) throw std::runtime_error("no twin matches");
     if (settings.loop) return loop_umber(twins, settings.levels.front(), settings.rounds.value_or(1000));
     for (const bool optimize : settings.levels) print_times(settings, twins, optimize);
+    if (const std::vector<Twin> variants = specializations_of(twins);
+        settings.wants("specialize") && !variants.empty()) {
+        print_table({"Specialising from IR (ms)", "Compiling it warm"}, variants,
+                    [&](const Twin& twin) { return time_specializing(twin, settings.rounds.value_or(21)); });
+    }
     if (settings.wants("size")) {
         print_table({"Instructions in function bodies, fully inlined", "glslang + spirv-opt -O", false}, twins,
                     count_instructions);

@@ -74,15 +74,21 @@ Pair take_turns(unsigned rounds, const SampleUmber& sample_umber, const SamplePe
     return {median(umber), median(peer)};
 }
 
-peer::Words compile_umber(const Compiler& compiler, const Twin& twin, bool optimize, bool inline_everything = false) {
+CompileOptions options_for(const Twin& twin) {
     // Like glslang, it gets its source from memory and never looks at the disk.
-    const CompileOptions options{.entry = twin.entry,
-                                 .optimize = optimize,
-                                 .inline_everything = inline_everything,
-                                 .read_file = [](const std::string&) { return std::nullopt; }};
-    CompileResult result = compiler.compile({twin.umber_path, twin.umber_text}, options);
+    return {.entry = twin.entry, .read_file = [](const std::string&) { return std::nullopt; }};
+}
+
+CompileResult succeeded(CompileResult result) {
     if (!result.ok()) throw std::runtime_error(result.rendered);
-    return std::move(result.outputs.at(0).words);
+    return result;
+}
+
+peer::Words compile_umber(const Compiler& compiler, const Twin& twin, bool optimize, bool inline_everything = false) {
+    CompileOptions options = options_for(twin);
+    options.optimize = optimize;
+    options.inline_everything = inline_everything;
+    return std::move(succeeded(compiler.compile({twin.umber_path, twin.umber_text}, options)).outputs.at(0).words);
 }
 
 peer::Words compile_peer(const Twin& twin, bool optimize) {
@@ -132,6 +138,19 @@ Pair time_warm(const Twin& twin, bool optimize, unsigned rounds) {
             compile_peer(small, optimize);
             return seconds([&] { compile_peer(twin, optimize); });
         });
+}
+
+Pair time_specializing(const Twin& twin, unsigned rounds) {
+    const Compiler compiler;
+    CompileOptions options = options_for(twin);
+    options.specializable = true;
+    const CompileResult general = succeeded(compiler.compile({twin.umber_path, twin.umber_text}, options));
+    std::vector<FieldValue> fields;
+    fields.reserve(twin.baked_fields.size());
+    for (const auto& [path, value] : twin.baked_fields) fields.push_back({path, value});
+    return take_turns(
+        rounds, [&] { return seconds([&] { succeeded(compiler.specialize(*general.general, fields)); }); },
+        [&] { return seconds([&] { compile_umber(compiler, twin, true); }); });
 }
 
 Pair time_processes(const Twin& twin, bool optimize, unsigned rounds, const std::string& umber_command) {

@@ -14,6 +14,8 @@ struct Twin {
     std::string entry;
     std::string glsl_path;
     std::string glsl_text;
+    /// Paths and values, for `time_specializing`.
+    std::vector<std::pair<std::string, std::string>> baked_fields;
 };
 
 /// The GLSL files below `folder` whose name contains `filter`, each with the `.umb` file beside it.
@@ -29,6 +31,8 @@ struct Pair {
 
 /// In this process. Every sample has a new `Compiler`, and each side first compiles a small shader of the same stage.
 Pair time_warm(const Twin& twin, bool optimize, unsigned rounds);
+/// Specialising the twin, with compiling it warm as the peer.
+Pair time_specializing(const Twin& twin, unsigned rounds);
 /// `umber build` and `glslc`, from starting the process to its end.
 Pair time_processes(const Twin& twin, bool optimize, unsigned rounds, const std::string& umber_command);
 double time_empty_process(unsigned rounds);

@@ -50,6 +50,7 @@ CompileResult load_kernel(Session& session, const std::string& file, const std::
     if (!options.definitions.empty() || options.checks != Checks::Off) {
         throw bad_usage("`-D` and `--checks` do not apply to SPIR-V", "`--set` gives a specialization constant");
     }
+    if (!options.baked_fields.empty()) throw bad_usage("`--specialize` does not apply to SPIR-V");
     const std::string bytes = read_data(session, file);
     report_crashes(Crash::InModule);
     LoadedSpirv loaded = load_spirv(bytes);

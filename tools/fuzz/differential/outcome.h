@@ -16,6 +16,7 @@ enum class Route : uint8_t {
     Cpu,
     CpuOptimized,
     CpuSafe,
+    CpuSpecialized,
     VulkanUnoptimized,
     VulkanOptimized,
     VulkanSafe,
@@ -23,9 +24,9 @@ enum class Route : uint8_t {
     OpenGlOptimized,
     OpenGlEs
 };
-constexpr std::array<std::string_view, 11> kRouteNames{"saved",    "rustc",     "cpu",      "cpu-O",
-                                                       "cpu-safe", "vulkan-O0", "vulkan-O", "vulkan-safe",
-                                                       "glsl-O0",  "glsl-O",    "glsl-es"};
+constexpr std::array<std::string_view, 12> kRouteNames{"saved",       "rustc",     "cpu",       "cpu-O",
+                                                       "cpu-safe",    "cpu-baked", "vulkan-O0", "vulkan-O",
+                                                       "vulkan-safe", "glsl-O0",   "glsl-O",    "glsl-es"};
 
 inline std::string_view name_of(Route route) { return kRouteNames[static_cast<size_t>(route)]; }
 

@@ -15,8 +15,8 @@ namespace {
 constexpr const char* kUsage = R"(usage: umber_differential [FLAGS]
   --first SEED       the first program (default: 0)
   --count N          how many programs (default: 100)
-  --routes A,B,...   of rustc, cpu, cpu-O, cpu-safe, vulkan-O0, vulkan-O, vulkan-safe, glsl-O0, glsl-O and glsl-es
-                     (default: all but those through GLSL, and rustc only if it is installed)
+  --routes A,B,...   of rustc, cpu, cpu-O, cpu-safe, cpu-baked, vulkan-O0, vulkan-O, vulkan-safe, glsl-O0, glsl-O and
+                     glsl-es (default: all but those through GLSL, and rustc only if it is installed)
   --no-layers        run without the validation layers
   --save FILE        write each program's result
   --compare FILE     also compare with the results that --save wrote
@@ -77,9 +77,13 @@ std::optional<Settings> parse_flags(int argc, char** argv) {
         return std::nullopt;
     }
     if (settings.routes.empty()) {
-        settings.routes = {
-            Route::Cpu,       Route::CpuOptimized, Route::CpuSafe, Route::VulkanUnoptimized, Route::VulkanOptimized,
-            Route::VulkanSafe};
+        settings.routes = {Route::Cpu,
+                           Route::CpuOptimized,
+                           Route::CpuSafe,
+                           Route::CpuSpecialized,
+                           Route::VulkanUnoptimized,
+                           Route::VulkanOptimized,
+                           Route::VulkanSafe};
         if (has_rustc()) settings.routes.insert(Route::Rustc);
     }
     return settings;

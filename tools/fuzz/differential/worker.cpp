@@ -48,19 +48,36 @@ std::optional<Packet> receive(int socket) {
     return packet;
 }
 
-bool interprets_optimized_ir(Route route) { return route == Route::CpuOptimized || route == Route::CpuSafe; }
+bool interprets_optimized_ir(Route route) { return route >= Route::CpuOptimized && route <= Route::CpuSpecialized; }
 bool is_on_cpu(Route route) { return route == Route::Cpu || interprets_optimized_ir(route); }
+
+/// With one input left to the run, loads of the others at a run-time index take the hardest way.
+constexpr size_t kUnbakedInput = 3;
+
+/// Makes the kernel's inputs push constants, and bakes them in.
+void bake_inputs(Source& source, CompileOptions& options) {
+    constexpr std::string_view kBefore = "id: u32, inputs: ";
+    constexpr std::string_view kSlice = "&[u32]";
+    source.text->replace(source.text->rfind(kBefore) + kBefore.size(), kSlice.size(),
+                         format("Push<[u32; {}]>", kInputs.size()));
+    for (size_t index = 0; index < kInputs.size(); ++index) {
+        if (index == kUnbakedInput) continue;
+        options.baked_fields.push_back({format("inputs[{}]", index), std::to_string(kInputs[index])});
+    }
+}
 
 CompileResult compile(const Compiler& compiler, Route route, Source source) {
     CompileOptions options{.reflect = true, .verify = true, .validate = true};
     options.read_file = [](const std::string&) { return std::optional<std::string>(); };
     if (route == Route::CpuSafe || route == Route::VulkanSafe) options.checks = Checks::Safe;
+    if (route == Route::CpuSpecialized) bake_inputs(source, options);
     if (interprets_optimized_ir(route)) {
         options.target = Target::Ir;
         CompileResult optimized = compiler.compile(source, options);
         if (!optimized.ok()) return optimized;
         source = {"optimized.uir", std::move(optimized.outputs.front().text)};
         options.checks = Checks::Off;
+        options.baked_fields.clear();
     }
     options.target = is_on_cpu(route) ? Target::Interpreter : Target::Spirv;
     options.optimize = route == Route::VulkanOptimized || route == Route::VulkanSafe;
@@ -88,7 +105,11 @@ Outcome execute(Runner& runner, Route route, const CompileResult& program) {
     }
     Dispatch job;
     job.arguments.buffers = {{"inputs", Bytes(sizeof kInputs)}, {"output", Bytes(sizeof kInputs * kWordsPerInput)}};
-    std::memcpy(job.arguments.buffers["inputs"].data(), kInputs.data(), sizeof kInputs);
+    std::array inputs = kInputs;
+    for (size_t index = 0; route == Route::CpuSpecialized && index < inputs.size(); ++index) {
+        if (index != kUnbakedInput) inputs[index] = ~inputs[index];
+    }
+    std::memcpy(job.arguments.buffers["inputs"].data(), inputs.data(), sizeof inputs);
 
     const RunResult result = runner.dispatch(program, job);
     if (result.status == Status::Unsupported) return {Outcome::Kind::Unsupported, result.error};

@@ -97,6 +97,11 @@ std::string_view IrEditor::op_name(NodeId id) const {
     return !found.fixed ? ir::info(found.inst.op).text : found.fixed.global() ? "global" : "constant";
 }
 
+NodeId IrEditor::operand(NodeId id, size_t index) const {
+    if (index >= operands(id).size()) refuse(id, format("`{}` has no operand {}", op_name(id), index));
+    return operands(id)[index];
+}
+
 uint32_t IrEditor::immediate(NodeId id) const {
     const ir::Inst& inst = node(id).inst;
     return editor::has_plain_immediate(inst.op) ? inst.immediate : 0;

@@ -33,6 +33,7 @@ public:
     std::string_view op_name(NodeId id) const;
     ir::TypeId type_of(NodeId id) const { return node(id).inst.type; }
     List<NodeId> operands(NodeId id) const { return node(id).operands; }
+    NodeId operand(NodeId id, size_t index) const;
     /// Zero for an op whose immediate is no plain number.
     uint32_t immediate(NodeId id) const;
     /// The opener that an arm or an end belongs to, or that an exit names. None for anything else.
@@ -70,11 +71,6 @@ public:
     /// Writes the edits into the module, and verifies it. Returns whether there were any. After a failure, the module
     /// is of no use.
     bool commit();
-
-    /// A copy that ends in a NUL and lives as long as the editor.
-    const char* keep(std::string_view text) {
-        return kept_texts_.text(kept_texts_.intern(std::string(text) + '\0')).data();
-    }
 
 private:
     struct Node {
@@ -118,7 +114,6 @@ private:
     bool has_added_buffer_ = false;
     std::optional<ir::Violation> failure_;
     Status status_ = Status::Success;
-    Interner kept_texts_;
 };
 
 }  // namespace umber

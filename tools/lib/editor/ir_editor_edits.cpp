@@ -115,8 +115,7 @@ void IrEditor::use(NodeId user, size_t index, NodeId value) {
 }
 
 void IrEditor::set_operand(NodeId user, size_t index, NodeId value) {
-    if (index >= instruction(user).operands.size())
-        refuse(user, format("`{}` has no operand {}", op_name(user), index));
+    operand(user, index);
     check_operand(user, value);
     use(user, index, value);
 }
