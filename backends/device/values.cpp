@@ -212,6 +212,16 @@ void apply_setting(const TypedBytes& target, std::string_view setting, size_t ro
     Setter(target, setting.substr(0, equals), setting.substr(equals + 1)).apply(root_length);
 }
 
+void apply_bytes(const TypedBytes& target, std::string_view path, size_t root_length, std::string_view value) {
+    const FieldPlace place = find_field(target, path, root_length);
+    const Type& type = target.types[place.type];
+    const uint64_t needed = bytes_needed(target.types, place.type);
+    if (value.size() < needed || value.size() > type.size) {
+        refuse("`{}: {}` takes {} bytes, but was given {}", path, type.name, type.size, value.size());
+    }
+    std::copy_n(value.begin(), needed, target.bytes.begin() + static_cast<ptrdiff_t>(place.offset));
+}
+
 std::vector<std::string_view> split_words(std::string_view text) {
     constexpr std::string_view kSeparators = " \t,()[]{}";
     std::vector<std::string_view> words;

@@ -34,6 +34,9 @@ bool leads_into(std::string_view path, std::string_view root);
 /// Applies `PATH=VALUE`, where the first `root_length` characters of the path name `target`.
 void apply_setting(const TypedBytes& target, std::string_view setting, size_t root_length);
 
+/// The same with the bytes that are to lie there, which may leave out the padding at their end.
+void apply_bytes(const TypedBytes& target, std::string_view path, size_t root_length, std::string_view value);
+
 /// The words of a value: commas, spaces and brackets only separate them.
 std::vector<std::string_view> split_words(std::string_view text);
 

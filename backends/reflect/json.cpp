@@ -17,12 +17,6 @@ using ir::TypeKind;
 using ir::text::word_for;
 
 // Each is indexed by its enum.
-constexpr std::string_view kTypeKinds[] = {"",       "bool",  "signed", "unsigned", "float", "vector",
-                                           "matrix", "array", "slice",  "struct",   "enum"};
-constexpr std::string_view kResourceKinds[] = {
-    "storage_buffer",   "uniform_buffer", "push_constants",        "texture",
-    "combined_texture", "storage_image",  "uniform_texel_buffer",  "storage_texel_buffer",
-    "input_attachment", "sampler",        "acceleration_structure"};
 constexpr std::string_view kSlotKinds[] = {"binding", "uniform_block", "storage_block", "texture_unit", "image_unit",
                                            "uniform", "register_b",    "register_t",    "register_u",   "register_s",
                                            "buffer",  "texture",       "sampler",       "argument_id"};

@@ -35,6 +35,8 @@ constexpr FormatFamily kFormatFamilies[] = {
 };
 #undef UMBER_FAMILY
 
+}  // namespace
+
 VkImageViewType view_type(const ir::ImageShape& shape) {
     switch (shape.dimension) {
         case ImageDimension::D1: return shape.is_array ? VK_IMAGE_VIEW_TYPE_1D_ARRAY : VK_IMAGE_VIEW_TYPE_1D;
@@ -44,6 +46,8 @@ VkImageViewType view_type(const ir::ImageShape& shape) {
     }
     return VK_IMAGE_VIEW_TYPE_3D;
 }
+
+namespace {
 
 std::vector<VkBufferImageCopy> level_copies(const Image& image, VkImageAspectFlags aspect) {
     std::vector<VkBufferImageCopy> copies;

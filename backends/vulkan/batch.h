@@ -48,7 +48,10 @@ public:
     /// Runs the commands, waits, and fills in the results.
     void finish();
 
-private:
+protected:
+    struct NoCommands {};
+    Batch(const Device& device, NoCommands /*unused*/) : device_(device) {}
+
     struct Staging {
         VkBuffer buffer;
         uint8_t* bytes;
@@ -72,6 +75,7 @@ private:
     std::vector<Download> downloads_;
 };
 
+VkImageViewType view_type(const ir::ImageShape& shape);
 VkShaderStageFlagBits stage_bit(ir::Stage stage);
 
 }  // namespace umber::vulkan

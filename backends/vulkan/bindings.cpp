@@ -15,6 +15,8 @@ static_assert(static_cast<int>(Addressing::Clamp) == VK_SAMPLER_ADDRESS_MODE_CLA
 
 constexpr uint64_t round_up(uint64_t size, uint64_t multiple) { return (size + multiple - 1) / multiple * multiple; }
 
+}  // namespace
+
 VkDescriptorType descriptor_type(ResourceKind kind) {
     switch (kind) {
         case ResourceKind::StorageBuffer: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
@@ -27,6 +29,8 @@ VkDescriptorType descriptor_type(ResourceKind kind) {
     }
     return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
 }
+
+namespace {
 
 VkShaderStageFlags stage_flags(const Binding& binding) {
     VkShaderStageFlags flags = 0;
@@ -54,6 +58,8 @@ void check_counts(const Device& device, List<Binding> bindings, VkShaderStageFla
     device.require_within(storage + uniforms + images + textures, limits.maxPerStageResources, "resources");
 }
 
+}  // namespace
+
 void check_limits(const Device& device, List<Binding> bindings) {
     for (const ir::Stage stage : ir::kStages) check_counts(device, bindings, stage_bit(stage));
     const VkPhysicalDeviceLimits& limits = device.limits();
@@ -68,6 +74,8 @@ void check_limits(const Device& device, List<Binding> bindings) {
         device.require_within(resource.binding, kMaxBindingNumber, format("`{}`'s binding", resource.name));
     }
 }
+
+namespace {
 
 class Binder {
 public:

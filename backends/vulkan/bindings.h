@@ -10,6 +10,10 @@ inline constexpr uint32_t kMaxBindingNumber = 65535;
 /// Uploads the resources, binds them, and has the batch read the writable ones back.
 VkPipelineLayout bind_resources(Batch& batch, VkPipelineBindPoint point, std::vector<Binding>& bindings);
 
+VkDescriptorType descriptor_type(reflect::ResourceKind kind);
+/// Throws unless the device can bind so many descriptors, of such sizes, at such numbers.
+void check_limits(const Device& device, List<Binding> bindings);
+
 /// Specialization constants as a pipeline takes them.
 class Specializations {
 public:

@@ -20,3 +20,5 @@ target_link_libraries(umber_api PRIVATE umber_compiler)
 file(GLOB sources CONFIGURE_DEPENDS runner/*.cpp)
 add_library(umber_runner STATIC ${sources})
 target_link_libraries(umber_runner PUBLIC umber_compiler PRIVATE umber_interpreter umber_vulkan umber_passes umber_spirv)
+
+add_subdirectory(launch)

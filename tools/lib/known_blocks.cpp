@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "backends/device/refuse.h"
-#include "backends/device/values.h"
 #include "tools/lib/codes.h"
 #include "tools/lib/general_program.h"
+#include "tools/lib/write_field.h"
 
 namespace umber {
 namespace {
@@ -49,7 +49,9 @@ public:
                 if (!wrong_path) wrong_path = error;
                 continue;
             }
-            write(block, place, field);
+            write_field(block.contents(), field, block.resource->name.size());
+            std::fill_n(block.known.is_known.begin() + static_cast<ptrdiff_t>(place.offset),
+                        bytes_needed(block.entry->types, place.type), true);
             is_used = true;
         }
         if (is_used) return;
@@ -85,20 +87,6 @@ private:
         if (size > kLargestKnownBlock) refuse("`{}` has more than {} bytes", resource.name, kLargestKnownBlock);
         block.known.bytes.resize(size);
         block.known.is_known.resize(size);
-    }
-
-    static void write(BakeableBlock& block, FieldPlace place, const FieldValue& field) {
-        const reflect::Type& type = block.entry->types[place.type];
-        const uint64_t size = bytes_needed(block.entry->types, place.type);
-        const auto offset = static_cast<ptrdiff_t>(place.offset);
-        if (!field.is_raw) {
-            apply_setting(block.contents(), format("{}={}", field.path, field.value), block.resource->name.size());
-        } else if (field.value.size() >= size && field.value.size() <= type.size) {
-            std::copy_n(field.value.begin(), size, block.known.bytes.begin() + offset);
-        } else {
-            refuse("`{}: {}` takes {} bytes, but was given {}", field.path, type.name, type.size, field.value.size());
-        }
-        std::fill_n(block.known.is_known.begin() + offset, size, true);
     }
 
     std::vector<std::string> names() const {

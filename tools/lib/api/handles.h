@@ -4,11 +4,10 @@
 #include <umber/umber.h>
 
 #include <array>
-#include <cstring>
 #include <mutex>
 
 #include "ir/support/arena.h"
-#include "tools/lib/compiler.h"
+#include "tools/lib/c_arguments.h"
 
 /// Results and modules share the compiler, so that handles can be destroyed in any order.
 struct UmberCompiler {
@@ -65,14 +64,6 @@ UmberStatus guarded(const Work& work) noexcept {
     } catch (...) {
         return UMBER_ERROR_INTERNAL;
     }
-}
-
-/// C lets any number into an enum, and C++ may not even load it as one.
-template <class Enum>
-uint32_t number_in(const Enum& value) {
-    uint32_t number = 0;
-    std::memcpy(&number, &value, sizeof(number));
-    return number;
 }
 
 /// Stores null through an out parameter. Returns whether there is one.

@@ -39,6 +39,7 @@ bool* switch_for(CompileOptions& options, uint32_t flag) {
         case UMBER_FLAG_HLSL_ZERO_BASE: return &options.text.hlsl_zero_base;
         case UMBER_FLAG_MSL_ARGUMENT_BUFFERS: return &options.text.msl_argument_buffers;
         case UMBER_FLAG_MSL_IOS: return &options.text.msl_ios;
+        case UMBER_FLAG_SPECIALIZABLE: return &options.specializable;
         default: return nullptr;
     }
 }

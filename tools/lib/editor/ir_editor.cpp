@@ -125,6 +125,7 @@ std::optional<uint64_t> IrEditor::constant_bits(NodeId id) const { return module
 Place IrEditor::place(NodeId id) const { return place_of(span(id), sources_); }
 
 ir::TypeId IrEditor::parse_type(std::string_view text) {
+    if (text == "void") return ir::TypeTable::kVoid;
     SourceMap scratch;
     Diagnostics diagnostics;
     const SourceFile* file = scratch.add_file("type", std::string(text));

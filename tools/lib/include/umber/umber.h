@@ -131,6 +131,7 @@ typedef enum UmberFlag {
     UMBER_FLAG_HLSL_ZERO_BASE = 14,       /* --hlsl-zero-base */
     UMBER_FLAG_MSL_ARGUMENT_BUFFERS = 15, /* --msl-argument-buffers */
     UMBER_FLAG_MSL_IOS = 16,              /* --msl-ios */
+    UMBER_FLAG_SPECIALIZABLE = 17,        /* Keeps the IR for `umber_result_specialize`. */
     UMBER_FLAG_MAX_ENUM = 0x7fffffff
 } UmberFlag;
 
@@ -371,6 +372,27 @@ UMBER_API uint64_t umber_result_interface_hash(const UmberResult* result);
  * output, or its options did not provide for the document. */
 UMBER_API UmberStatus umber_result_document(const UmberResult* result, UmberDocument document, const char** text,
                                             size_t* size);
+
+/* Specializing ----------------------------------------------------------------------------------------------------- */
+
+/* A value for a field of push constants or a uniform buffer, or for all of one. It has either `text` or `data`. */
+typedef struct UmberFieldValue {
+    const char* path; /* From the entry point's parameter, such as "scene.lights[2].color". */
+    const char* text; /* As --set takes it: "1, 0.5, 0", "true", "Some(3)". */
+    const void*
+        data; /* The bytes that the block would hold there, in its layout. Padding at the end may be left off. */
+    size_t size;
+} UmberFieldValue;
+
+/* --specialize. Where values overlap, the later one counts. */
+UMBER_API UmberStatus umber_options_specialize(UmberOptions* options, const UmberFieldValue* field);
+
+/* Bakes the values into a successful result that had `UMBER_FLAG_SPECIALIZABLE`, and removes the code that they leave
+ * dead. It starts from the optimised IR, so it reads no file and calls no callback. The new result has the same target,
+ * bindings, layouts and interface hash, and the bytes that compiling with `umber_options_specialize` would give. It
+ * cannot be specialized further. A value that fits no field is an invalid argument, with a diagnostic. */
+UMBER_API UmberStatus umber_result_specialize(const UmberResult* general, const UmberFieldValue* fields, size_t count,
+                                              UmberResult** result);
 
 /* NOLINTEND(modernize-*, performance-enum-size, readability-identifier-naming) */
 

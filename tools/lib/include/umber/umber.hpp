@@ -17,7 +17,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
+#include <vector>
 
 namespace umber {
 // It keeps these names apart from the library's own in a static link.
@@ -109,7 +111,44 @@ inline Items<Resource, EntryPoint> resources(const EntryPoint& entry) {
     return {&entry, [](const EntryPoint* owner, size_t at) { return owner->resources[at]; }, entry.resource_count};
 }
 
+/// A value for a field of push constants or a uniform buffer, or for all of one.
+class FieldValue {
+public:
+    /// As `--set` takes it.
+    FieldValue(std::string path, std::string text) : path_(std::move(path)), value_(std::move(text)) {}
+
+    /// By the bytes that the block would hold there.
+    static FieldValue bytes(std::string path, const void* data, size_t size) {
+        FieldValue field(std::move(path), data != nullptr ? std::string(static_cast<const char*>(data), size) : "");
+        field.is_text_ = false;
+        return field;
+    }
+    template <class T>
+    static FieldValue bytes(std::string path, const T& value) {
+        static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T>);
+        if constexpr (std::is_same_v<T, bool>) return bytes(std::move(path), uint32_t{value});
+        return bytes(std::move(path), &value, sizeof(T));
+    }
+
+    UmberFieldValue get() const {
+        if (is_text_) return {path_.c_str(), value_.c_str(), nullptr, 0};
+        return {path_.c_str(), nullptr, value_.data(), value_.size()};
+    }
+
+private:
+    std::string path_;
+    std::string value_;
+    bool is_text_ = true;
+};
+
 namespace detail {
+
+inline std::vector<UmberFieldValue> to_c(const std::vector<FieldValue>& fields) {
+    std::vector<UmberFieldValue> values;
+    values.reserve(fields.size());
+    for (const FieldValue& field : fields) values.push_back(field.get());
+    return values;
+}
 
 template <auto Destroy>
 struct Destroyer {
@@ -160,6 +199,15 @@ public:
     std::string_view host_cpp() const { return document(UMBER_DOCUMENT_HOST_CPP); }
     std::string_view host_rust() const { return document(UMBER_DOCUMENT_HOST_RUST); }
     std::string_view report_table() const { return document(UMBER_DOCUMENT_REPORT_TABLE); }
+
+    /// For a result that had `UMBER_FLAG_SPECIALIZABLE`. Any number of threads may do this at once.
+    Result specialize(const std::vector<FieldValue>& fields) const {
+        if (status_ != UMBER_SUCCESS) return Result(status_);
+        const std::vector<UmberFieldValue> values = detail::to_c(fields);
+        UmberResult* result = nullptr;
+        const Status status = umber_result_specialize(get(), values.data(), values.size(), &result);
+        return Result(status, result);
+    }
 
     uint64_t interface_hash() const { return umber_result_interface_hash(get()); }
     const UmberResult* get() const { return handle_.get(); }
@@ -212,6 +260,10 @@ public:
     }
     Options& include_folder(const std::string& folder) {
         return note(umber_options_add_include_folder(get(), folder.c_str()));
+    }
+    Options& specialize(const FieldValue& field) {
+        const UmberFieldValue value = field.get();
+        return note(umber_options_specialize(get(), &value));
     }
     Options& flag(UmberFlag which, bool value = true) { return note(umber_options_set_flag(get(), which, value)); }
     Options& target(UmberTarget which) { return note(umber_options_set_target(get(), which)); }
