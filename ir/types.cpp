@@ -141,7 +141,8 @@ void TypeTable::derive_properties(Type& type) const {
         type.scalar_count = std::max(1U, (elements + kFewestLanes - 1) / kFewestLanes);
         type.is_opaque = true;
     } else if (!type.is_handle()) {
-        type.is_unsized = type.kind == TypeKind::UnsizedArray;
+        // Like an array of unsized buffers, one of handles is no value: it is only ever an array of descriptors.
+        type.is_unsized = type.kind == TypeKind::UnsizedArray || (type.element && types_[type.element]->is_handle());
         type.is_specialized = static_cast<bool>(type.spec_length);
         if (type.element) add_members(type, *types_[type.element], type.count);
         for (const Field& field : type.fields) add_members(type, *types_[field.type], 1);

@@ -2,8 +2,9 @@
 #include <utility>
 
 #include "backends/cross/features.h"
-#include "backends/device/formats.h"
+#include "backends/cross/image_features.h"
 #include "backends/spirv/queries.h"
+#include "ir/images.h"
 
 namespace umber::cross {
 namespace {
@@ -11,8 +12,6 @@ namespace {
 using ir::AddressSpace;
 using ir::Op;
 using ir::TypeKind;
-
-bool is_one_word(ir::ImageFormat format) { return format_info(format).channels == 1 && format_info(format).bytes == 4; }
 
 class FeatureFinder {
 public:
@@ -69,57 +68,22 @@ private:
                 is_function_seen_[inst.callee().index] = true;
                 reached_.push_back({inst.callee(), function.is_library ? call_ : span_});
             }
-            if (inst.op == Op::Call) visit_call(body, inst);
-            if (inst.op >= Op::Sample && inst.op <= Op::ImageStore) visit_image_access(function, inst);
+            if (ir::is_image_op(inst.op)) visit_image_access(body, inst);
             visit_instruction(body, inst);
         }
     }
 
-    bool is_zero(ir::Value value) const { return module_.known_bits(value) == 0; }
-
-    bool lacks_comparison_level(const ir::Body& body, const ir::Inst& sample, ir::Value level) const {
-        const ir::Type* type = &module_.types[module_.types[module_.type_of(body, body.operands(sample)[0])].element];
-        if (type->kind == TypeKind::SampledImage) type = &module_.types[type->element];
-        const bool is_cube = type->image.dimension == ir::ImageDimension::Cube;
-        return (is_cube && type->image.is_array) || ((is_cube || type->image.is_array) && !is_zero(level));
-    }
-
-    /// The library's `sample_compare_level` passes on its last argument as the level.
-    void visit_call(const ir::Body& body, const ir::Inst& call) {
-        const ir::Function& callee = module_.functions[call.callee()];
-        if (!callee.is_library || module_.names.text(callee.name) != "sample_compare_level") return;
-        for (const ir::Inst& inst : callee.body.insts) {
-            if (inst.op == Op::SampleCompareLevel && !is_zero(body.operands(call).back()))
-                use(Feature::RaisedComparisons);
-            if (inst.op == Op::SampleCompareLevel &&
-                lacks_comparison_level(callee.body, inst, body.operands(call).back())) {
-                use(Feature::ComparisonLevels);
-            }
-        }
-    }
-
-    void visit_image_access(const ir::Function& function, const ir::Inst& inst) {
-        const List<ir::Value> operands = function.body.operands(inst);
-        if (inst.op == Op::SampleCompareLevel && !function.is_library &&
-            lacks_comparison_level(function.body, inst, operands.back())) {
-            use(Feature::ComparisonLevels);
-        }
-        if (inst.op == Op::SampleCompareLevel && !function.is_library && !is_zero(operands.back())) {
-            use(Feature::RaisedComparisons);
-        }
-        if (inst.op <= Op::SampleGradient && !spirv::Numeric::of(module_.types, inst.type).is_float()) {
-            use(Feature::IntegerSampling);
-        }
-        if (inst.op == Op::ImageStore && entry_.stage == ir::Stage::Vertex) use(Feature::VertexStores);
-        const ir::GlobalId global = operands[0].global();
-        if (!global || inst.op == Op::TextureSize || inst.op == Op::TextureLevels) return;
-        const bool is_special =
-            inst.op == Op::SampleCompare || inst.op == Op::SampleCompareLevel || inst.op == Op::ImageStore;
+    void visit_image_access(const ir::Body& body, const ir::Inst& inst) {
+        for (const Feature feature : image_features_of(module_, body, inst)) use(feature);
+        if (ir::writes_texels(inst) && entry_.stage == ir::Stage::Vertex) use(Feature::VertexStores);
+        const ir::GlobalId global = body.root_of(body.operands(inst)[0]).global();
+        if (!global || (ir::is_image_query(inst.op) && !ir::takes_sampler(inst.op))) return;
+        const bool is_special = ir::compares_depth(inst.op) || inst.op == Op::ImageStore;
         constexpr uint8_t kPlainRead = 1, kCompareOrStore = 2;
         if ((image_accesses_[global.index] |= is_special ? kCompareOrStore : kPlainRead) !=
             (kPlainRead | kCompareOrStore))
             return;
-        const ir::Type& type = module_.types[module_.globals[global].type];
+        const ir::Type& type = module_.types[module_.contents_of(module_.globals[global])];
         if (type.kind == TypeKind::SampledImage) use(Feature::MixedComparisons);
         if (type.image.is_storage && !is_one_word(type.image.format)) use(Feature::ReadWriteImages);
     }
@@ -160,7 +124,6 @@ private:
         if (std::ranges::any_of(body.operands(inst), is_specialized)) use(Feature::SpecializedValues);
         if (ir::is_declared(inst.op)) use(Feature::DeclaredSpirv);
         if (inst.op == Op::Demote) use(Feature::Demote);
-        if (inst.op == Op::TextureLevels) use(Feature::TextureLevels);
         if (inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCompareExchange) {
             const ir::TypeId target = module_.types[module_.type_of(body, body.operands(inst)[0])].element;
             if (module_.types[target].bits == 64) use(Feature::Atomics64);
@@ -191,7 +154,8 @@ private:
         if (global.interpolation == ir::Interpolation::NoPerspective) use(Feature::NoPerspective);
         if (global.sampling == ir::Sampling::Sample) use(Feature::SampleShading);
         if (global.space == AddressSpace::Input || global.space == AddressSpace::Output) visit_varying(global);
-        visit_type(global.type);
+        if (global.descriptors != ir::DescriptorCount::One) use(Feature::DescriptorArrays);
+        visit_type(module_.contents_of(global));
     }
 
     void visit_type(ir::TypeId id) {
@@ -201,7 +165,9 @@ private:
         if (type.bits == 64) use(type.kind == TypeKind::Float ? Feature::Float64 : Feature::Int64);
         if (type.kind == TypeKind::Declared) use(Feature::DeclaredSpirv);
         if (type.kind == TypeKind::CooperativeMatrix) use(Feature::CooperativeMatrices);
-        if (type.kind == TypeKind::Image) visit_image(type.image);
+        if (type.kind == TypeKind::Image) {
+            for (const Feature feature : features_of(type.image)) use(feature);
+        }
         if (type.kind == TypeKind::Array && module_.types[type.element].kind == TypeKind::Array)
             use(Feature::NestedArrays);
         if (type.kind == TypeKind::Array && module_.types[type.element].kind == TypeKind::Vector) {
@@ -210,15 +176,6 @@ private:
         }
         if (type.element) visit_type(type.element);
         for (const ir::Field& field : type.fields) visit_type(field.type);
-    }
-
-    void visit_image(const ir::ImageShape& image) {
-        if (image.is_storage) use(Feature::StorageImages);
-        const bool is_basic = is_one_word(image.format) ||
-                              (format_info(image.format).channels == 4 && image.format != ir::ImageFormat::Rgba16);
-        if (image.is_storage && !is_basic) use(Feature::ExtendedFormats);
-        if (image.dimension == ir::ImageDimension::D1) use(Feature::Textures1d);
-        if (image.dimension == ir::ImageDimension::Cube && image.is_array) use(Feature::CubeArrays);
     }
 
     const ir::Module& module_;

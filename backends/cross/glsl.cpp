@@ -89,7 +89,7 @@ private:
             if (const uint32_t variable = variable_of(*this, resource)) resources[variable] = &resource;
         }
         for (const auto& [variable, resource] : resources) {
-            const bool is_sampling = !resource->is_buffer() && resource->kind != ResourceKind::StorageImage;
+            const bool is_sampling = !resource->is_buffer() && !resource->image.is_storage;
             if (is_sampling && !options.vulkan_semantics) continue;
             const reflect::Slot slot = slot_of(job_, *resource);
             if (!options.vulkan_semantics && has_namesake(job_, *resource)) {

@@ -7,7 +7,6 @@ namespace umber::cross {
 namespace {
 
 using ir::AddressSpace;
-using reflect::ResourceKind;
 using Kind = reflect::Slot::Kind;
 
 /// Every OpenGL has 16 units for each stage, and at least twice as many in all.
@@ -54,7 +53,7 @@ void assign_texture_units(const Job& job, std::vector<TextureUse>& uses) {
                       [&](const TextureUse& use) { return std::pair(place(use.texture), place(use.sampler)); });
     std::map<uint64_t, const SlotOverride*> textures;
     for (const reflect::Resource& resource : job.description.resources) {
-        if (resource.kind != ResourceKind::Texture && resource.kind != ResourceKind::CombinedTexture) continue;
+        if (!resource.is_image() || resource.image.is_storage) continue;
         textures[place(&resource)] = override_for(job, resource.name);
     }
     std::vector<const SlotOverride*> pairs;

@@ -27,6 +27,7 @@ public:
         msl_options.ios_use_simdgroup_functions = msl_options.ios_support_base_vertex_instance = true;
         // Metal's own have no levels.
         msl_options.texture_1D_as_2D = true;
+        msl_options.texture_buffer_native = true;
         // Some of Apple's GPUs let a demoted invocation write.
         msl_options.check_discarded_frag_stores = job.version >= 23;
         // Such an input counts even if it is unused, and SPIRV-Cross leaves those out.

@@ -34,7 +34,7 @@ struct Operation {
 
 bool is_convergent(spv::Op op) {
     return op == spv::OpImageSampleImplicitLod || op == spv::OpImageSampleDrefImplicitLod ||
-           (op >= spv::OpDPdx && op <= spv::OpFwidthCoarse) ||
+           op == spv::OpImageQueryLod || (op >= spv::OpDPdx && op <= spv::OpFwidthCoarse) ||
            (op >= spv::OpGroupNonUniformElect && op <= spv::OpGroupNonUniformQuadSwap);
 }
 

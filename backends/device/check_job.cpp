@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "backends/device/descriptors.h"
+#include "ir/images.h"
 #include "ir/support/format.h"
 
 namespace umber::device {
@@ -15,11 +17,22 @@ using ir::TypeKind;
 std::string_view misfit(const Image& image, const ir::ImageShape& shape) {
     const bool is_cube = shape.dimension == ImageDimension::Cube;
     const uint32_t faces = is_cube ? 6 : 1;
-    if (std::min({image.width, image.height, image.depth, image.layers, image.levels}) == 0) return "it is empty";
+    if (std::min({image.width, image.height, image.depth, image.layers, image.levels, image.samples}) == 0)
+        return "it is empty";
     if (shape.dimension == ImageDimension::D1 && image.height != 1) return "a 1D image has a height of 1";
+    if (shape.dimension == ImageDimension::Buffer && image.height != 1) return "a texel buffer has a height of 1";
     if (shape.dimension != ImageDimension::D3 && image.depth != 1) return "only a 3D image has a depth";
     if (is_cube && (image.width != image.height || image.layers % 6 != 0)) return "a cube has six square faces";
     if (!shape.is_array && image.layers != faces) return "only an array has layers";
+    if (shape.is_multisampled && (image.samples < 2 || !std::has_single_bit(image.samples))) {
+        return "a multisampled image has 2, 4, 8 or more samples";
+    }
+    if ((shape.is_multisampled || shape.dimension > ImageDimension::Cube) && image.levels != 1)
+        return "it can have only one level";
+    if (image.first_resident_level != 0 && !(ir::has_levels(shape) && image.first_resident_level < image.levels)) {
+        return "only a texture can lack memory for its first levels, and never for its last";
+    }
+    if (!shape.is_multisampled && image.samples != 1) return "only a multisampled image has several samples";
     if (image.levels > static_cast<uint32_t>(std::bit_width(std::max({image.width, image.height, image.depth})))) {
         return "it has more levels than its size allows";
     }
@@ -32,6 +45,19 @@ void check_image(const Image& image, const ir::ImageShape& shape, std::string_vi
     if (const std::string_view reason = misfit(image, shape); !reason.empty()) {
         throw Error(Error::Kind::BadJob, format("{} cannot be {}x{}x{}: {}", what, image.width, image.height,
                                                 std::max(image.depth, image.layers), reason));
+    }
+}
+
+void check_input_attachment(const Binding& binding, const DrawState& state) {
+    const Image& image = binding.image;
+    if (image.width < state.width || image.height < state.height) {
+        throw Error(Error::Kind::BadJob,
+                    format("the input attachment `{}` is {}x{}, which is smaller than the target's {}x{}",
+                           name_of(binding), image.width, image.height, state.width, state.height));
+    }
+    if (state.layers > 1 || state.views > 1) {
+        throw Error(Error::Kind::BadJob,
+                    format("the input attachment `{}` has one layer, but the target has several", name_of(binding)));
     }
 }
 

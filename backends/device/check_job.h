@@ -10,6 +10,8 @@ namespace umber::device {
 
 /// Throws unless `image` can have `shape`. `what` names it.
 void check_image(const Image& image, const ir::ImageShape& shape, std::string_view what);
+/// Throws unless the image of an input attachment has a texel for each pixel of the draw.
+void check_input_attachment(const Binding& binding, const DrawState& state);
 
 /// A scalar or vector within a stage's input or output. A matrix or an array has several.
 struct Slot {

@@ -52,7 +52,7 @@ void Decoder::decode_operation(InstId id) {
     }
     if (ir::is_arithmetic(inst.op)) return arithmetic(id);
     if (ir::info(inst.op).shape == ir::OpShape::Subgroup) return plain(Action::Collective);
-    if (inst.op >= Op::Sample && inst.op <= Op::ImageSize) return image(id);
+    if (ir::is_image_op(inst.op)) return image(id);
     if (!has(inst.op, ir::kAtomic))
         throw InternalError(format("the interpreter ran into `{}`", ir::info(inst.op).text));
 
@@ -124,6 +124,8 @@ Decoder::Pointer Decoder::pointer_of(Value value) {
 
 void Decoder::element(InstId id) {
     const List<Value> operands = body_.operands(id);
+    const ir::GlobalId global = operands[0].global();
+    if (global && module_.globals[global].descriptors != ir::DescriptorCount::One) return choose_descriptor(id);
     const ir::TypeId sequence = target_of(operands[0]);
     Pointer& pointer = places_[id].pointer = pointer_of(operands[0]);
     if (pointer.kind == Pointer::Kind::Nowhere) return;
@@ -144,15 +146,37 @@ void Decoder::element(InstId id) {
                                   .out;
 }
 
+void Decoder::choose_descriptor(InstId id) {
+    const List<Value> operands = body_.operands(id);
+    Pointer& pointer = places_[id].pointer = pointer_of(operands[0]);
+    pointer.descriptor = add({.action = Action::Element,
+                              .out = allocate(1),
+                              .a = statics_.number(0),
+                              .b = cell_of(operands[1]),
+                              .offset = 1,
+                              .length = program_.memories[pointer.memory].descriptor_count})
+                             .out;
+}
+
 void Decoder::array_length(InstId id) {
     const Value array = body_.operands(id)[0];
     const Pointer pointer = pointer_of(array);
-    uint64_t length = 0;
-    if (pointer.kind == Pointer::Kind::Memory) {
-        const uint64_t size = program_.memories[pointer.memory].size;
-        length = (size - std::min(size, pointer.offset)) / layout_.stride(target_of(array), pointer.layout);
+    if (pointer.kind != Pointer::Kind::Memory) {
+        places_[id].cell = statics_.number(0);
+        return;
     }
-    places_[id].cell = statics_.number(std::min<uint64_t>(length, UINT32_MAX));
+    const uint64_t stride = layout_.stride(target_of(array), pointer.layout);
+    if (!pointer.descriptor) {
+        places_[id].cell = statics_.number(program_.memories[pointer.memory].slice_length(pointer.offset, stride));
+        return;
+    }
+    places_[id].cell = add({.action = Action::Length,
+                            .out = allocate(1),
+                            .target = pointer.memory,
+                            .descriptor = pointer.descriptor,
+                            .offset = pointer.offset,
+                            .length = stride})
+                           .out;
 }
 
 /// `tile[i].xy` loads a whole vector. Its other components are neither a race nor uninitialized.
@@ -178,6 +202,7 @@ Step& Decoder::add_access(Step step, Value address) {
     step.size = layout_.cells(target_of(address));
     if (pointer.kind != Pointer::Kind::Memory) return add(step);
     step.target = pointer.memory;
+    step.descriptor = pointer.descriptor;
     step.first = statics_.scalars(target_of(address), pointer.layout);
     step.count = step.size;
     for (const Scalar& scalar : List<Scalar>(program_.scalars).subspan(step.first, step.count)) {
@@ -221,16 +246,19 @@ void Decoder::store(InstId id) {
 
 void Decoder::image(InstId id) {
     const List<Value> operands = body_.operands(id);
-    const size_t handles = body_[id].op <= Op::SampleCompareLevel ? 2 : 1;
+    const ir::ImageOperands at = ir::image_operands(module_, body_, body_[id]);
     const Pointer image = pointer_of(operands[0]);
-    const Pointer sampler = pointer_of(operands[handles - 1]);
+    const Pointer sampler = pointer_of(operands[at.sampler]);
     if (image.kind == Pointer::Kind::Nowhere || sampler.kind == Pointer::Kind::Nowhere) {
         places_[id].cell = allocate(size_of(id));
         return;
     }
-    Step& step = add_operation(Action::Image, id, operands.subspan(handles));
-    step.target = image.memory;
-    step.length = sampler.memory;
+    add_operation(Action::Image, id, operands).target = size32(program_.image_uses);
+    program_.image_uses.push_back({.image = {image.memory, image.descriptor},
+                                   .sampler = {sampler.memory, sampler.descriptor},
+                                   .at = at,
+                                   .atomic = body_[id].op == Op::ImageAtomic ? ir::atomic_of(body_[id]) : Op::Nop,
+                                   .is_sparse = ir::is_sparse(module_.types, body_[id])});
 }
 
 }  // namespace umber::interpreter

@@ -34,6 +34,7 @@ private:
         ir::Layout layout = ir::Layout::None;
         uint64_t offset = 0;
         std::optional<Cell> variable_offset;
+        std::optional<Cell> descriptor;  ///< What to add to `memory`.
 
         uint64_t unit() const { return kind == Kind::Memory ? 1 : kCellBytes; }
     };
@@ -80,6 +81,7 @@ private:
     void arithmetic(ir::InstId id);
     void aggregate(ir::InstId id);
     void element(ir::InstId id);
+    void choose_descriptor(ir::InstId id);
     void array_length(ir::InstId id);
     void load(ir::InstId id);
     void store(ir::InstId id);

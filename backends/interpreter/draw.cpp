@@ -305,6 +305,10 @@ Frame draw(const device::DrawJob& job, device::Resources& resources, const Optio
     device::require_plain(job, "the interpreter");
     require_within(job.state.width, kMaxTargetExtent, "columns of the target");
     require_within(job.state.height, kMaxTargetExtent, "rows of the target");
+    for (const device::Binding& binding : resources.bindings) {
+        if (binding.resource.kind == reflect::ResourceKind::InputAttachment)
+            device::check_input_attachment(binding, job.state);
+    }
     return Drawing(job, resources, options, vertex_report, fragment_report).draw();
 }
 

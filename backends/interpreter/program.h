@@ -15,6 +15,7 @@
 #include "backends/interpreter/data_layout.h"
 #include "backends/interpreter/kernels.h"
 #include "backends/interpreter/options.h"
+#include "ir/images.h"
 
 namespace umber::interpreter {
 
@@ -58,7 +59,8 @@ enum class Action : uint8_t {
     Barrier,
     Collective,
     Derivative,
-    Image,  ///< `target` is the image's memory, and `length` the sampler's; the operands are the others.
+    Image,   ///< `target` is its `ImageUse`.
+    Length,  ///< Of the slice at `offset` in a buffer, whose stride is `length`.
 };
 
 struct Move {
@@ -94,12 +96,28 @@ struct Step {
     uint32_t construct = 0;
     uint32_t target = 0;
     uint32_t ignored = 0;  ///< Of a vector that is loaded: a bit for each component that nothing uses.
+    /// In an array of buffers, what each lane adds to `target`.
+    std::optional<Cell> descriptor;
     uint64_t offset = 0;
     uint64_t length = 0;
     Kernel kernel = nullptr;
 };
 
-/// A buffer, an image, a sampler, a table or a workgroup variable.
+/// A memory, or in an array of descriptors, the one that lies as far past it as a cell says.
+struct Descriptor {
+    uint32_t memory = 0;
+    std::optional<Cell> index;
+};
+
+struct ImageUse {
+    Descriptor image;
+    Descriptor sampler;
+    ir::ImageOperands at;  ///< Among the step's operands.
+    ir::Op atomic = ir::Op::Nop;
+    bool is_sparse = false;
+};
+
+/// A buffer, an image, a sampler, a table or a workgroup variable. An array of descriptors has one for each, in a row.
 struct Memory {
     const ir::Global* global = nullptr;
     device::Binding* binding = nullptr;  ///< Null for the last two.
@@ -108,8 +126,13 @@ struct Memory {
     uint64_t size = 0;        ///< In bytes, or an image's texels.
     uint32_t grain_bits = 0;  ///< No two scalars share an address shifted right by this.
     ir::ImageShape image;
+    uint32_t descriptor_count = 1;  ///< Of the array that it is the first of.
     bool is_workgroup = false;
     bool can_race = false;
+
+    uint64_t slice_length(uint64_t offset, uint64_t stride) const {
+        return std::min<uint64_t>((size - std::min(size, offset)) / stride, UINT32_MAX);
+    }
 };
 
 /// An input or output.
@@ -143,6 +166,7 @@ struct Program {
     std::vector<Move> moves;
     std::vector<Operand> operands;
     std::vector<Scalar> scalars;
+    std::vector<ImageUse> image_uses;
     std::vector<Memory> memories;
     IdVector<ir::GlobalId, Port> ports;
 

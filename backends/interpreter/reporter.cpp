@@ -1,4 +1,5 @@
 #include "backends/interpreter/reporter.h"
+#include "backends/device/descriptors.h"
 
 #include <algorithm>
 
@@ -30,9 +31,11 @@ Span Reporter::span(Site site) const {
 std::string Reporter::describe(uint32_t index, uint64_t address) const {
     const Memory& memory = program_.memories[index];
     const ir::Global& global = *memory.global;
-    const std::string_view name = program_.module.names.text(global.name);
+    std::string name(program_.module.names.text(global.name));
+    if (global.descriptors != ir::DescriptorCount::One) name = device::name_of(*memory.binding);
     if (global.space != ir::AddressSpace::Handle) {
-        return format("`{}{}`", name, program_.layout.path_to(global.type, global.layout, address));
+        return format("`{}{}`", name,
+                      program_.layout.path_to(program_.module.contents_of(global), global.layout, address));
     }
     const Image& image = memory.binding->image;
     const uint64_t row = address / image.width;

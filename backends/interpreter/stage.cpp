@@ -14,7 +14,9 @@ struct Stage::State {
         : machine(shader, resources, options, report, [this](Invocation invocation) { return name(invocation); }),
           subgroup(machine, options.subgroup_size),
           identities(options.subgroup_size),
-          can_race(std::ranges::any_of(machine.program.memories, &Memory::can_race)) {}
+          can_race(std::ranges::any_of(machine.program.memories, &Memory::can_race)) {
+        machine.identities = identities;
+    }
 
     InvocationName name(Invocation invocation) const {
         const auto [first, second] = invocation.group == machine.group

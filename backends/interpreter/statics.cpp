@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "backends/device/descriptors.h"
 #include "backends/device/formats.h"
 #include "backends/interpreter/texture.h"
 #include "ir/support/format.h"
@@ -65,10 +66,22 @@ uint32_t Statics::memory(ir::GlobalId id) {
         bind(memory);
     }
     if (global.space != AddressSpace::Handle) {
-        memory.grain_bits =
-            static_cast<uint32_t>(std::countr_zero(program_.layout.finest_grain(global.type, global.layout)));
+        memory.grain_bits = static_cast<uint32_t>(
+            std::countr_zero(program_.layout.finest_grain(program_.module.contents_of(global), global.layout)));
     }
-    return memories_[id.index] = size32(program_.memories) - 1;
+    const uint32_t first = memories_[id.index] = size32(program_.memories) - 1;
+    if (global.descriptors != ir::DescriptorCount::One) add_other_descriptors(first);
+    return first;
+}
+
+void Statics::add_other_descriptors(uint32_t first) {
+    std::vector<Memory>& memories = program_.memories;
+    device::Binding* const end = resources_.bindings.data() + resources_.bindings.size();
+    for (device::Binding* next = memories[first].binding + 1; next != end && next->element != 0; ++next) {
+        memories.push_back(memories[first]);
+        attach(memories.back(), *next);
+    }
+    memories[first].descriptor_count = size32(memories) - first;
 }
 
 void Statics::bind(Memory& memory) {
@@ -82,16 +95,20 @@ void Statics::bind(Memory& memory) {
     if (binding == resources_.bindings.end()) {
         throw device::Error(device::Error::Kind::MissingArgument, format("`{}` was not given", name));
     }
-    memory.binding = &*binding;
-    memory.bytes = binding->bytes.data();
-    memory.size = binding->bytes.size();
-    if (global.space != AddressSpace::Handle) return;
+    attach(memory, *binding);
+}
 
-    memory.image = binding->resource.image;
+void Statics::attach(Memory& memory, device::Binding& binding) {
+    memory.binding = &binding;
+    memory.bytes = binding.bytes.data();
+    memory.size = binding.bytes.size();
+    if (memory.global->space != AddressSpace::Handle) return;
+
+    memory.image = binding.resource.image;
     memory.can_race = memory.can_race && memory.image.is_storage;
-    if (!binding->resource.is_image()) return;
-    prepare_image(binding->image, memory.image, name);
-    memory.size = binding->image.texels.size() / format_info(binding->image.format).bytes;
+    if (!binding.resource.is_image()) return;
+    prepare_image(binding.image, memory.image, device::name_of(binding));
+    memory.size = binding.image.texels.size() / format_info(binding.image.format).bytes;
 }
 
 uint32_t Statics::scalars(ir::TypeId type, ir::Layout layout) {

@@ -22,6 +22,8 @@ public:
 private:
     Cell allocate(List<uint64_t> values);
     void bind(Memory& memory);
+    static void attach(Memory& memory, device::Binding& binding);
+    void add_other_descriptors(uint32_t first);
 
     Program& program_;
     device::Resources& resources_;

@@ -142,6 +142,7 @@ Subgroup::State Subgroup::run() {
 }
 
 void Subgroup::perform(const Step& step) {
+    if (step.descriptor) return perform_for_each_descriptor(step);
     switch (step.action) {
         case Action::Compute: return compute(step);
         case Action::CheckFinite: return check_finite(step);
@@ -177,6 +178,7 @@ void Subgroup::perform(const Step& step) {
             return;
         }
         case Action::Element: return element(step);
+        case Action::Length: return slice_length(step);
         case Action::LoadPrivate:
         case Action::StorePrivate: return access_private(step);
         case Action::Load: return load(step);

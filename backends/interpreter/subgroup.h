@@ -20,6 +20,8 @@ struct Machine {
     Ordering ordering;
     Races races;
 
+    /// In a draw, each lane's vertex index and instance, or its pixel.
+    List<std::array<uint32_t, 2>> identities;
     uint32_t subgroup_count = 1;
     uint32_t group = UINT32_MAX;  ///< The one that runs.
     uint64_t spent = 0;           ///< By that group, towards the step limit.
@@ -29,6 +31,9 @@ struct Machine {
     bool has_reported_nan = false;
     uint64_t register_bytes = 0;
 };
+
+/// What an atomic op writes, if anything.
+std::optional<uint64_t> atomic_update(ir::Op op, ir::NumberShape shape, uint64_t old, uint64_t first, uint64_t second);
 
 class Subgroup {
 public:
@@ -99,6 +104,8 @@ private:
 
     // subgroup_memory.cpp
     void element(const Step& step);
+    void perform_for_each_descriptor(const Step& step);
+    void slice_length(const Step& step);
     void access_private(const Step& step);
     /// Faults in the lanes whose access would leave the memory, and gives the others.
     LaneMask lanes_in_bounds(const Step& step);
@@ -116,9 +123,17 @@ private:
     Change change_at(Cell cell, uint32_t lane);
     void derive(const Step& step);
     void image(const Step& step);
+    uint32_t memory_of(const Descriptor& descriptor, uint32_t lane);
+    /// A float operand, or `absent` if its position is 0.
+    float number(const Step& step, uint32_t position, uint32_t lane, float absent = 0);
     Coordinate coordinate(const Operand& operand, uint32_t lane);
-    void sample(const Step& step);
-    void access_texels(const Step& step);
+    TexelCoordinate texel_coordinate(const Operand& operand, uint32_t lane);
+    float level_asked_for(const Step& step, const ImageUse& use, const Memory& memory, uint32_t lane);
+    void sample(const Step& step, const ImageUse& use, uint32_t lane);
+    void query_image(const Step& step, const ImageUse& use, uint32_t lane);
+    void access_texel(const Step& step, const ImageUse& use, uint32_t lane);
+    void update_texel(const Step& step, const ImageUse& use, uint32_t lane, uint64_t texel);
+    void give_texel(const Step& step, const ImageUse& use, uint32_t lane, const TexelBits& texel, bool is_resident);
     void give(const Step& step, uint32_t lane, const uint32_t* scalars);
 
     // subgroup_collectives.cpp

@@ -43,19 +43,36 @@ void Subgroup::give(const Step& step, uint32_t lane, const uint32_t* scalars) {
     for (size_t index = 0; index < step.size; ++index) lanes(step.out)[index * width_ + lane] = scalars[index];
 }
 
+void Subgroup::give_texel(const Step& step, const ImageUse& use, uint32_t lane, const TexelBits& texel,
+                          bool is_resident) {
+    std::array<uint32_t, 5> scalars{texel[0], texel[1], texel[2], texel[3]};
+    if (use.is_sparse) scalars[step.size - 1] = is_resident ? 1 : 0;
+    give(step, lane, scalars.data());
+}
+
 void Subgroup::image(const Step& step) {
-    if (step.op <= Op::SampleCompareLevel) return sample(step);
-    if (step.op == Op::TextureLoad || step.op == Op::ImageLoad || step.op == Op::ImageStore) return access_texels(step);
-    const Memory& memory = program_.memories[step.target];
-    const Image& image = memory.binding->image;
-    for (const uint32_t lane : LanesOf{active_}) {
-        auto level = static_cast<uint32_t>(step.op == Op::TextureSize ? lanes(step.a)[lane] : 0);
-        if (level >= image.levels) {
-            fault(codes::kFaultIndex, lane, [&] { return describe_bad_texel(image, memory.image, {}, level); });
-            level = 0;
-        }
-        give(step, lane, step.op == Op::TextureLevels ? &image.levels : image_size(image, memory.image, level).data());
+    const ImageUse& use = program_.image_uses[step.target];
+    if (step.op == Op::ImageAtomic) {
+        ++atomic_steps_;
+        machine_.has_group_used_atomics = true;
     }
+    for (const uint32_t lane : LanesOf{active_}) {
+        if (ir::takes_sampler(step.op)) {
+            sample(step, use, lane);
+        } else if (ir::is_image_query(step.op)) {
+            query_image(step, use, lane);
+        } else {
+            access_texel(step, use, lane);
+        }
+    }
+}
+
+uint32_t Subgroup::memory_of(const Descriptor& descriptor, uint32_t lane) {
+    return descriptor.memory + (descriptor.index ? static_cast<uint32_t>(lanes(*descriptor.index)[lane]) : 0);
+}
+
+float Subgroup::number(const Step& step, uint32_t position, uint32_t lane, float absent) {
+    return position != 0 ? as_float(lanes(operand(step, position).cell)[lane]) : absent;
 }
 
 Coordinate Subgroup::coordinate(const Operand& operand, uint32_t lane) {
@@ -66,73 +83,121 @@ Coordinate Subgroup::coordinate(const Operand& operand, uint32_t lane) {
     return result;
 }
 
-void Subgroup::sample(const Step& step) {
-    const Memory& memory = program_.memories[step.target];
+TexelCoordinate Subgroup::texel_coordinate(const Operand& operand, uint32_t lane) {
+    TexelCoordinate result{};
+    for (uint8_t axis = 0; axis < operand.shape.rows; ++axis) {
+        const auto bits = static_cast<uint32_t>(lanes(operand.cell + axis)[lane]);
+        result[axis] = operand.shape.kind == ir::TypeKind::Signed ? ir::sign_extend(bits, 32) : int64_t{bits};
+    }
+    return result;
+}
+
+float Subgroup::level_asked_for(const Step& step, const ImageUse& use, const Memory& memory, uint32_t lane) {
+    const ir::ImageOperands& at = use.at;
+    if (at.level != 0 || ir::is_gather(step.op)) return number(step, at.level, lane);
+    const Operand& place = operand(step, at.coordinate);
+    Coordinate ddx{};
+    Coordinate ddy{};
+    uint32_t measured = lane;
+    if (at.ddx != 0) {
+        ddx = coordinate(operand(step, at.ddx), lane);
+        ddy = coordinate(operand(step, at.ddx + 1U), lane);
+    } else {
+        // As on GPUs, a quad has one set of derivatives.
+        for (measured = lane & ~3U; !has_lane(active_, measured);) ++measured;
+        for (uint8_t index = 0; index < place.shape.rows; ++index) {
+            const Change change = change_at(place.cell + index, measured);
+            ddx[index] = change.x;
+            ddy[index] = change.y;
+        }
+    }
+    const float level = level_of_detail(memory.binding->image, memory.image, coordinate(place, measured), ddx, ddy) +
+                        number(step, at.bias, lane);
+    return at.min_level != 0 ? std::fmax(level, number(step, at.min_level, lane)) : level;
+}
+
+void Subgroup::sample(const Step& step, const ImageUse& use, uint32_t lane) {
+    const Memory& memory = program_.memories[memory_of(use.image, lane)];
+    Lookup lookup{.image = memory.binding->image,
+                  .shape = memory.image,
+                  .sampler = program_.memories[memory_of(use.sampler, lane)].binding->sampler,
+                  .at = coordinate(operand(step, use.at.coordinate), lane),
+                  .level = level_asked_for(step, use, memory, lane)};
+    if (step.op == Op::LevelOfDetail) {
+        const std::array levels{std::bit_cast<uint32_t>(level_read(lookup)), std::bit_cast<uint32_t>(lookup.level)};
+        return give(step, lane, levels.data());
+    }
+    if (use.at.offset != 0) lookup.offset = texel_coordinate(operand(step, use.at.offset), lane);
+    if (use.at.depth != 0) lookup.reference = number(step, use.at.depth, lane);
+    const uint64_t channel = use.at.channel != 0 ? lanes(operand(step, use.at.channel).cell)[lane] : 0;
+    const bool is_resident = level_read(lookup) >= static_cast<float>(lookup.image.first_resident_level);
+    give_texel(step, use, lane, ir::is_gather(step.op) ? gather(lookup, channel) : interpreter::sample(lookup),
+               is_resident);
+}
+
+void Subgroup::query_image(const Step& step, const ImageUse& use, uint32_t lane) {
+    const Memory& memory = program_.memories[memory_of(use.image, lane)];
     const Image& image = memory.binding->image;
-    const Sampler& sampler = program_.memories[step.length].binding->sampler;
-    const bool is_implicit = has(step.op, ir::kFragmentOnly);
-    uint32_t measured_quad = UINT32_MAX;
-    float quad_level = 0;
-    for (const uint32_t lane : LanesOf{active_}) {
-        const Coordinate at = coordinate(operand(step, 0), lane);
-        // As on GPUs, a quad has one level.
-        if (is_implicit && lane / 4 != measured_quad) {
-            Coordinate ddx{};
-            Coordinate ddy{};
-            for (uint8_t index = 0; index < step.a_shape.rows; ++index) {
-                const Change change = change_at(step.a + index, lane);
-                ddx[index] = change.x;
-                ddy[index] = change.y;
-            }
-            measured_quad = lane / 4;
-            quad_level = level_of_detail(image, memory.image, at, ddx, ddy);
-        }
-        const float second = as_float(lanes(step.b)[lane]);
-        float level = quad_level;
-        if (step.op == Op::SampleBias) level += second;
-        if (step.op == Op::SampleLevel) level = second;
-        if (step.op == Op::SampleCompareLevel) level = as_float(lanes(step.c)[lane]);
-        if (step.op == Op::SampleGradient) {
-            level = level_of_detail(image, memory.image, at, coordinate(operand(step, 1), lane),
-                                    coordinate(operand(step, 2), lane));
-        }
-        if (step.op == Op::SampleCompare || step.op == Op::SampleCompareLevel) {
-            lanes(step.out)[lane] = ir::float_bits(sample_compare(image, memory.image, sampler, at, level, second), 32);
-        } else {
-            give(step, lane, interpreter::sample(image, memory.image, sampler, at, level).data());
-        }
+    if (step.op == Op::TextureLevels) return give(step, lane, &image.levels);
+    if (step.op == Op::ImageSamples) return give(step, lane, &image.samples);
+    auto level = static_cast<uint32_t>(use.at.level != 0 ? lanes(operand(step, use.at.level).cell)[lane] : 0);
+    if (level >= image.levels) {
+        fault(codes::kFaultIndex, lane, [&] { return describe_bad_texel(image, memory.image, {.level = level}); });
+        level = 0;
+    }
+    give(step, lane, image_size(image, memory.image, level).data());
+}
+
+void Subgroup::access_texel(const Step& step, const ImageUse& use, uint32_t lane) {
+    const uint32_t target = memory_of(use.image, lane);
+    const Memory& memory = program_.memories[target];
+    Image& image = memory.binding->image;
+    const auto word = [&](uint32_t position, Cell component = 0) {
+        return position != 0 ? static_cast<uint32_t>(lanes(operand(step, position).cell + component)[lane]) : 0;
+    };
+    TexelPlace place{.level = word(use.at.level), .sample = word(use.at.sample)};
+    place.at = step.op == Op::AttachmentLoad
+                   ? TexelCoordinate{machine_.identities[lane][0], machine_.identities[lane][1]}
+                   : texel_coordinate(operand(step, use.at.coordinate), lane);
+    const std::optional<uint64_t> index = texel_index(image, memory.image, place);
+    if (!index) {
+        fault(codes::kFaultIndex, lane, [&] { return describe_bad_texel(image, memory.image, place); });
+        return give_texel(step, use, lane, {}, false);
+    }
+    if (step.op == Op::ImageAtomic) return update_texel(step, use, lane, *index);
+
+    const bool is_watched = memory.can_race && has_lane(live_, lane);
+    const Access access = begin_access(memory, false).by(first_invocation_ + lane);
+    if (step.op != Op::ImageStore) {
+        give_texel(step, use, lane, load_texel(image, *index), place.level >= image.first_resident_level);
+        if (is_watched) machine_.races.read(target, *index, access);
+    } else if (has_lane(live_, lane)) {
+        const uint8_t texel = use.at.value;
+        store_texel(image, *index, {word(texel, 0), word(texel, 1), word(texel, 2), word(texel, 3)});
+        if (is_watched) machine_.races.write(target, *index, access);
     }
 }
 
-void Subgroup::access_texels(const Step& step) {
-    const Memory& memory = program_.memories[step.target];
-    Image& image = memory.binding->image;
-    const Access access = begin_access(memory, false);
-    for (const uint32_t lane : LanesOf{active_}) {
-        TexelCoordinate at{};
-        for (uint8_t axis = 0; axis < step.a_shape.rows; ++axis) {
-            const auto bits = static_cast<uint32_t>(lanes(step.a + axis)[lane]);
-            at[axis] = step.a_shape.kind == ir::TypeKind::Signed ? ir::sign_extend(bits, 32) : int64_t{bits};
-        }
-        const auto level = static_cast<uint32_t>(step.op == Op::TextureLoad ? lanes(step.b)[lane] : 0);
-        const std::optional<uint64_t> index = texel_index(image, memory.image, at, level);
-        if (!index) {
-            fault(codes::kFaultIndex, lane, [&] { return describe_bad_texel(image, memory.image, at, level); });
-            give(step, lane, TexelBits().data());
-        } else if (step.op != Op::ImageStore) {
-            give(step, lane, load_texel(image, *index).data());
-            if (memory.can_race && has_lane(live_, lane)) {
-                machine_.races.read(step.target, *index, access.by(first_invocation_ + lane));
-            }
-        } else if (has_lane(live_, lane)) {
-            TexelBits texel{};
-            for (uint8_t channel = 0; channel < 4; ++channel) {
-                texel[channel] = static_cast<uint32_t>(lanes(step.b + channel)[lane]);
-            }
-            store_texel(image, *index, texel);
-            if (memory.can_race) machine_.races.write(step.target, *index, access.by(first_invocation_ + lane));
-        }
-    }
+void Subgroup::update_texel(const Step& step, const ImageUse& use, uint32_t lane, uint64_t texel) {
+    constexpr uint64_t kBytes = 4;
+    const uint32_t target = memory_of(use.image, lane);
+    const Memory& memory = program_.memories[target];
+    uint8_t* bytes = &memory.binding->image.texels[texel * kBytes];
+    const auto old = static_cast<uint32_t>(load_bits(bytes, kBytes));
+    give(step, lane, &old);
+    if (!has_lane(live_, lane)) return;
+
+    const Operand& first = operand(step, use.at.value);
+    const Operand& last = operand(step, use.at.count - 1U);
+    const std::optional<uint64_t> value =
+        atomic_update(use.atomic, first.shape, old, lanes(first.cell)[lane], lanes(last.cell)[lane]);
+    if (value) store_bits(bytes, kBytes, *value);
+    const bool reads = use.atomic != Op::AtomicStore;
+    const Access access = begin_access(memory, true).by(first_invocation_ + lane);
+    if (memory.can_race) machine_.races.atomic(target, texel, access, reads, value.has_value());
+    const uint64_t name = texel * program_.memories.size() + target;
+    if (reads) machine_.ordering.acquire(name);
+    if (value) machine_.ordering.release(name);
 }
 
 }  // namespace umber::interpreter

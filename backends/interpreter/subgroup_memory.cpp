@@ -36,17 +36,21 @@ Op combination_of(Op atomic) {
     }
 }
 
-/// What an atomic op writes, if anything.
-std::optional<uint64_t> updated(const Step& step, uint64_t old, uint64_t first, uint64_t second) {
-    if (step.op == Op::AtomicLoad) return std::nullopt;
-    if (step.op == Op::AtomicStore || step.op == Op::AtomicSwap) return first;
-    if (step.op == Op::AtomicCompareExchange) return old == first ? std::optional(second) : std::nullopt;
+}  // namespace
+
+std::optional<uint64_t> atomic_update(Op op, ir::NumberShape shape, uint64_t old, uint64_t first, uint64_t second) {
+    if (op == Op::AtomicLoad) return std::nullopt;
+    if (op == Op::AtomicStore || op == Op::AtomicSwap) return first;
+    if (op == Op::AtomicCompareExchange) return old == first ? std::optional(second) : std::nullopt;
     uint64_t result = 0;
-    ir::compute_integer(combination_of(step.op), step.shape, old, first, first, result);
+    const ir::Numbers operands[] = {{shape, &old}, {shape, &first}};
+    if (shape.kind == ir::TypeKind::Float) {
+        ir::compute(combination_of(op), shape, operands, &result);
+    } else {
+        ir::compute_integer(combination_of(op), shape, old, first, first, result);
+    }
     return result;
 }
-
-}  // namespace
 
 void Subgroup::element(const Step& step) {
     uint64_t* out = lanes(step.out);
@@ -60,6 +64,28 @@ void Subgroup::element(const Step& step) {
         index_fault(lane, indices[lane], length);
         out[lane] = bases[lane];
     }
+}
+
+/// Runs an access to an array of buffers once for each buffer, in the lanes that chose it.
+void Subgroup::perform_for_each_descriptor(const Step& step) {
+    const uint64_t* indices = lanes(*step.descriptor);
+    Step single = step;
+    single.descriptor.reset();
+    LaneMask waiting = active_, still_active = 0;
+    while (waiting != 0) {
+        const uint64_t chosen = indices[*LanesOf{waiting}.begin()];
+        active_ = 0;
+        for (const uint32_t lane : LanesOf{waiting}) active_ |= indices[lane] == chosen ? lane_bit(lane) : 0;
+        waiting &= ~active_;
+        single.target = step.target + static_cast<uint32_t>(chosen);
+        perform(single);
+        still_active |= active_;
+    }
+    active_ = still_active;
+}
+
+void Subgroup::slice_length(const Step& step) {
+    fill(step.out, program_.memories[step.target].slice_length(step.offset, step.length), active_);
 }
 
 void Subgroup::access_private(const Step& step) {
@@ -161,7 +187,8 @@ void Subgroup::atomic(const Step& step) {
         const uint64_t old = lanes(step.out)[lane] =
             has_lane(inside, lane) ? load_scalar(memory.bytes + address, bytes) : 0;
         if (!has_lane(inside & live_, lane)) continue;
-        const std::optional<uint64_t> value = updated(step, old, lanes(step.b)[lane], lanes(step.c)[lane]);
+        const std::optional<uint64_t> value =
+            atomic_update(step.op, step.shape, old, lanes(step.b)[lane], lanes(step.c)[lane]);
         if (value) store_scalar(memory.bytes + address, bytes, *value);
 
         if (memory.can_race) {

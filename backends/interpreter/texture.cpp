@@ -6,25 +6,17 @@
 
 #include "backends/device/check_job.h"
 #include "backends/device/texel_codec.h"
+#include "ir/images.h"
 #include "ir/support/format.h"
 
 namespace umber::interpreter {
 namespace {
 
-using ir::ImageDimension;
 using Position = std::array<double, 3>;
 
 constexpr uint64_t kMaxImageBytes = uint64_t{1} << 31;
 /// Far beyond where an f32 can tell one texel from the next.
 constexpr double kFarthestTexel = 0x1p52;
-
-bool is_cube(const ir::ImageShape& shape) { return shape.dimension == ImageDimension::Cube; }
-
-/// Of one layer or face.
-uint32_t axis_count(const ir::ImageShape& shape) {
-    if (shape.dimension == ImageDimension::D1) return 1;
-    return shape.dimension == ImageDimension::D3 ? 3 : 2;
-}
 
 /// A NaN counts as zero.
 double clamp_number(double value, double low, double high) {
@@ -106,31 +98,36 @@ bool passes(Comparison comparison, double reference, double depth) {
     return true;
 }
 
+bool is_linear(const Lookup& lookup) {
+    return lookup.sampler.filter == Filter::Linear && !format_info(lookup.image.format).is_integer() &&
+           (!lookup.shape.is_depth || lookup.reference);
+}
+
 /// One sample: the weighted sum of the texels around a coordinate, in one or two levels.
 class Footprint {
 public:
-    Footprint(const Image& image, const ir::ImageShape& shape, const Sampler& sampler, const Coordinate& at,
-              std::optional<float> reference)
-        : image_(image),
-          shape_(shape),
-          sampler_(sampler),
-          codec_(image.format),
-          reference_(reference),
-          position_(position_of(at)) {
-        const uint32_t faces = is_cube(shape) ? 6 : 1;
-        if (shape.is_array) {
-            const uint32_t last = image.layers / faces - 1;
-            layer_ = faces * std::llrint(clamp_number(at[is_cube(shape) ? 3 : axis_count(shape)], 0, last));
+    explicit Footprint(const Lookup& lookup)
+        : image_(lookup.image),
+          shape_(lookup.shape),
+          sampler_(lookup.sampler),
+          codec_(lookup.image.format),
+          reference_(lookup.reference),
+          offset_(lookup.offset),
+          position_(position_of(lookup.at)) {
+        const uint32_t faces = is_cube(shape_) ? ir::kCubeFaces : 1;
+        if (shape_.is_array) {
+            const uint32_t last = image_.layers / faces - 1;
+            layer_ = faces * std::llrint(clamp_number(lookup.at[spatial_lanes(shape_)], 0, last));
         }
-        if (!is_cube(shape)) return;
+        if (!is_cube(shape_)) return;
         face_ = face_towards(position_);
         const auto [s, t, major] = kCubeFaces[face_].from_space(position_);
         position_ = {clamp_number(s / major, -1, 1) / 2 + 0.5, clamp_number(t / major, -1, 1) / 2 + 0.5, 0};
     }
 
-    Texel filter(float level_of_detail) {
-        const double level = clamp_number(level_of_detail, 0, image_.levels - 1);
-        if (!is_linear()) return nearest(Level(image_, static_cast<uint32_t>(std::ceil(level + 0.5) - 1)));
+    Texel nearest(uint32_t level) const { return nearest(Level(image_, level)); }
+
+    Texel blend(double level) {
         const auto finer = static_cast<uint32_t>(level);
         const double fraction = level - finer;
         add_level(Level(image_, finer), 1 - fraction);
@@ -138,14 +135,22 @@ public:
         return sum_;
     }
 
-private:
-    bool is_linear() const {
-        return sampler_.filter == Filter::Linear && !format_info(image_.format).is_integer() &&
-               (!shape_.is_depth || reference_);
+    /// One of the four texels of level 0 around the coordinate. Bit 0 of `corner` says right, and bit 1 down.
+    Texel corner(uint32_t corner) {
+        const Level level(image_, 0);
+        TexelCoordinate at{};
+        for (uint32_t axis = 0; axis < 2; ++axis) {
+            at[axis] = static_cast<int64_t>(std::floor(in_texels(level, axis) - 0.5)) + (corner >> axis & 1);
+        }
+        sum_ = {};
+        add_texel(level, at, 1);
+        return sum_;
     }
 
+private:
     double in_texels(const Level& level, uint32_t axis) const {
-        return clamp_number(position_[axis] * static_cast<double>(level.size[axis]), -kFarthestTexel, kFarthestTexel);
+        return clamp_number(position_[axis] * static_cast<double>(level.size[axis]), -kFarthestTexel, kFarthestTexel) +
+               static_cast<double>(offset_[axis]);
     }
 
     Texel nearest(const Level& level) const {
@@ -169,16 +174,16 @@ private:
                 at[axis] = static_cast<int64_t>(low) + (is_high ? 1 : 0);
                 weight *= is_high ? exact - low : 1 - (exact - low);
             }
-            if (weight == 0) continue;  // An infinite neighbour must not make a NaN.
-            if (is_cube(shape_)) {
-                add_cube_texel(level, at, weight);
-            } else {
-                for (uint32_t axis = 0; axis < axes; ++axis) {
-                    at[axis] = wrap(at[axis], level.size[axis], sampler_.addressing);
-                }
-                add(level.index(at, layer_), weight);
-            }
+            if (weight != 0) add_texel(level, at, weight);  // An infinite neighbour must not make a NaN.
         }
+    }
+
+    void add_texel(const Level& level, TexelCoordinate at, double weight) {
+        if (is_cube(shape_)) return add_cube_texel(level, at, weight);
+        for (uint32_t axis = 0; axis < axis_count(shape_); ++axis) {
+            at[axis] = wrap(at[axis], level.size[axis], sampler_.addressing);
+        }
+        add(level.index(at, layer_), weight);
     }
 
     /// A texel past an edge is on the next face. Past a corner there is none, and the three that meet there stand in.
@@ -219,16 +224,12 @@ private:
     const Sampler& sampler_;
     TexelCodec codec_;
     std::optional<float> reference_;
+    TexelCoordinate offset_;
     Position position_;  ///< From 0 to 1 across the layer or face.
     int64_t layer_ = 0;  ///< Of a cube, that of its first face.
     uint32_t face_ = 0;
     Texel sum_{};
 };
-
-/// The lanes of an integer coordinate. A cube's third counts the faces of all its layers.
-uint32_t texel_lanes(const ir::ImageShape& shape) {
-    return axis_count(shape) + (shape.is_array || is_cube(shape) ? 1 : 0);
-}
 
 std::array<uint32_t, 3> texel_limits(const Image& image, const ir::ImageShape& shape, uint32_t level) {
     std::array limits{extent_at(image.width, level), extent_at(image.height, level), extent_at(image.depth, level)};
@@ -265,32 +266,43 @@ float level_of_detail(const Image& image, const ir::ImageShape& shape, const Coo
                               2);
 }
 
-TexelBits sample(const Image& image, const ir::ImageShape& shape, const Sampler& sampler, const Coordinate& at,
-                 float level) {
-    return to_bits(image, Footprint(image, shape, sampler, at, std::nullopt).filter(level));
+float level_read(const Lookup& lookup) {
+    const double level = clamp_number(lookup.level, 0, lookup.image.levels - 1);
+    return static_cast<float>(is_linear(lookup) ? level : std::ceil(level + 0.5) - 1);
 }
 
-float sample_compare(const Image& image, const ir::ImageShape& shape, const Sampler& sampler, const Coordinate& at,
-                     float level, float reference) {
-    return static_cast<float>(Footprint(image, shape, sampler, at, reference).filter(level)[0]);
+TexelBits sample(const Lookup& lookup) {
+    Footprint footprint(lookup);
+    const float level = level_read(lookup);
+    return to_bits(lookup.image,
+                   is_linear(lookup) ? footprint.blend(level) : footprint.nearest(static_cast<uint32_t>(level)));
 }
 
-std::optional<uint64_t> texel_index(const Image& image, const ir::ImageShape& shape, const TexelCoordinate& at,
-                                    uint32_t level) {
-    if (level >= image.levels) return std::nullopt;
-    const std::array<uint32_t, 3> limits = texel_limits(image, shape, level);
-    // A layer comes where the next axis would, so it counts like one.
+TexelBits gather(const Lookup& lookup, size_t channel) {
+    constexpr uint32_t kCorners[] = {2, 3, 1, 0};
+    Footprint footprint(lookup);
+    Texel gathered{};
+    for (size_t lane = 0; lane < gathered.size(); ++lane) gathered[lane] = footprint.corner(kCorners[lane])[channel];
+    return to_bits(lookup.image, gathered);
+}
+
+std::optional<uint64_t> texel_index(const Image& image, const ir::ImageShape& shape, const TexelPlace& place) {
+    if (place.level >= image.levels || place.sample >= image.samples) return std::nullopt;
+    const std::array<uint32_t, 3> limits = texel_limits(image, shape, place.level);
+    // A layer comes where the next axis would, so it counts like one, and its samples like an axis before that.
     uint64_t index = 0;
     for (uint32_t lane = texel_lanes(shape); lane-- > 0;) {
-        if (at[lane] < 0 || at[lane] >= limits[lane]) return std::nullopt;
-        index = index * limits[lane] + static_cast<uint64_t>(at[lane]);
+        if (place.at[lane] < 0 || place.at[lane] >= limits[lane]) return std::nullopt;
+        if (lane + 1 == axis_count(shape)) index = index * image.samples + place.sample;
+        index = index * limits[lane] + static_cast<uint64_t>(place.at[lane]);
     }
-    return Level(image, level).first + index;
+    return Level(image, place.level).first + index;
 }
 
-std::string describe_bad_texel(const Image& image, const ir::ImageShape& shape, const TexelCoordinate& at,
-                               uint32_t level) {
+std::string describe_bad_texel(const Image& image, const ir::ImageShape& shape, const TexelPlace& place) {
+    const auto& [at, level, sample] = place;
     if (level >= image.levels) return format("level {} is out of range: the image has {}", level, image.levels);
+    if (sample >= image.samples) return format("sample {} is out of range: the image has {}", sample, image.samples);
     const std::array<uint32_t, 3> limits = texel_limits(image, shape, level);
     std::string texel;
     std::string size;

@@ -24,19 +24,32 @@ void prepare_image(Image& image, const ir::ImageShape& shape, const std::string&
 float level_of_detail(const Image& image, const ir::ImageShape& shape, const Coordinate& at, const Coordinate& ddx,
                       const Coordinate& ddy);
 
-/// Any coordinate and level will do, even a NaN.
-TexelBits sample(const Image& image, const ir::ImageShape& shape, const Sampler& sampler, const Coordinate& at,
-                 float level);
-/// Compares each texel with `reference`, and filters the results.
-float sample_compare(const Image& image, const ir::ImageShape& shape, const Sampler& sampler, const Coordinate& at,
-                     float level, float reference);
+/// Where to sample. Any coordinate and level will do, even a NaN.
+struct Lookup {
+    const Image& image;
+    const ir::ImageShape& shape;
+    const Sampler& sampler;
+    Coordinate at{};
+    float level = 0;
+    TexelCoordinate offset{};
+    std::optional<float> reference;  ///< Each texel is compared with this, and stands for the outcome.
+};
 
-/// Which of all the image's texels this is, or nothing if the coordinate or the level is out of range.
-std::optional<uint64_t> texel_index(const Image& image, const ir::ImageShape& shape, const TexelCoordinate& at,
-                                    uint32_t level);
+/// The level that a sample reads, with a fraction if it blends two.
+float level_read(const Lookup& lookup);
+TexelBits sample(const Lookup& lookup);
+TexelBits gather(const Lookup& lookup, size_t channel);
+
+struct TexelPlace {
+    TexelCoordinate at{};
+    uint32_t level = 0;
+    uint32_t sample = 0;
+};
+
+/// Which of all the image's texels this is, or nothing if it is out of range.
+std::optional<uint64_t> texel_index(const Image& image, const ir::ImageShape& shape, const TexelPlace& place);
 /// The fault's message for when `texel_index` gave nothing.
-std::string describe_bad_texel(const Image& image, const ir::ImageShape& shape, const TexelCoordinate& at,
-                               uint32_t level);
+std::string describe_bad_texel(const Image& image, const ir::ImageShape& shape, const TexelPlace& place);
 TexelBits load_texel(const Image& image, uint64_t index);
 void store_texel(Image& image, uint64_t index, const TexelBits& texel);
 

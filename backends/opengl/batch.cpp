@@ -120,13 +120,7 @@ void Batch::bind(const reflect::Slot& slot, device::Binding& binding, const devi
         const GLuint buffer = add_buffer(GL_SHADER_STORAGE_BUFFER, binding.bytes);
         gl.BindBufferRange(GL_SHADER_STORAGE_BUFFER, slot.index, buffer, 0, std::max<GLsizeiptr>(size, 1));
         if (size == 0) return;
-        readbacks_.emplace_back([this, buffer, size, &binding] {
-            gl.BindBuffer(GL_SHADER_STORAGE_BUFFER, buffer);
-            const void* contents = gl.MapBufferRange(GL_SHADER_STORAGE_BUFFER, 0, size, GL_MAP_READ_BIT);
-            gl.check("read a buffer");
-            std::memcpy(binding.bytes.data(), contents, binding.bytes.size());
-            gl.UnmapBuffer(GL_SHADER_STORAGE_BUFFER);
-        });
+        readbacks_.emplace_back([this, buffer, &binding] { read_buffer(buffer, binding.bytes); });
     } else if (slot.kind == Kind::ImageUnit) {
         bind_image(slot.index, binding);
     } else {
@@ -141,6 +135,15 @@ void Batch::bind(const reflect::Slot& slot, device::Binding& binding, const devi
     // Textures that are made from here on must not displace one that is in use.
     constexpr GLenum kSpareUnit = 47;
     gl.ActiveTexture(GL_TEXTURE0 + kSpareUnit);
+}
+
+void Batch::read_buffer(GLuint buffer, Bytes& bytes) {
+    gl.BindBuffer(GL_COPY_READ_BUFFER, buffer);
+    const void* contents =
+        gl.MapBufferRange(GL_COPY_READ_BUFFER, 0, static_cast<GLsizeiptr>(bytes.size()), GL_MAP_READ_BIT);
+    gl.check("read a buffer");
+    std::memcpy(bytes.data(), contents, bytes.size());
+    gl.UnmapBuffer(GL_COPY_READ_BUFFER);
 }
 
 void Batch::finish() {

@@ -11,6 +11,8 @@ namespace umber::opengl {
 struct Texture {
     GLuint name = 0;
     GLenum target = GL_TEXTURE_2D;
+    GLuint source =
+        0;  ///< The buffer of a texel buffer, or a texture with a layer for each sample of a multisampled one.
 };
 
 /// Such as `GL_FLOAT`.
@@ -42,7 +44,10 @@ private:
     GLuint create(decltype(&::glGenBuffers) generate, decltype(&::glDeleteBuffers) destroy);
     void compile(const device::Shader& shader, List<reflect::Specialization> specializations);
     void bind(const reflect::Slot& slot, device::Binding& binding, const device::Resources& resources, bool by_name);
+    void read_buffer(GLuint buffer, Bytes& bytes);
     // In textures.cpp.
+    Texture add_samples(Texture texture, const Image& image);
+    void copy_samples(Texture texture, const Image& image, bool is_upload);
     void bind_sampler(GLuint unit, const device::Binding& texture, const device::Binding* sampler);
     void bind_image(GLuint unit, device::Binding& binding);
 

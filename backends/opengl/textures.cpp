@@ -9,10 +9,14 @@ namespace umber::opengl {
 namespace {
 
 /// In the order of `image_formats.def`.
-constexpr GLenum kInternalFormats[] = {GL_NONE,  GL_RGBA32F,     GL_RGBA16F,  GL_RG32F,    GL_RG16F,
-                                       GL_R32F,  GL_R16F,        GL_RGBA16,   GL_RGBA8,    GL_RG8,
-                                       GL_R8,    GL_RGBA8_SNORM, GL_RGBA32UI, GL_RGBA16UI, GL_RGBA8UI,
-                                       GL_R32UI, GL_RGBA32I,     GL_RGBA16I,  GL_RGBA8I,   GL_R32I};
+constexpr GLenum kInternalFormats[] = {GL_NONE,        GL_RGBA32F,      GL_RGBA16F,        GL_RG32F,     GL_RG16F,
+                                       GL_R32F,        GL_R16F,         GL_R11F_G11F_B10F, GL_RGBA16,    GL_RGBA8,
+                                       GL_RG8,         GL_R8,           GL_RGB10_A2,       GL_RG16,      GL_R16,
+                                       GL_RGBA8_SNORM, GL_RGBA16_SNORM, GL_RG16_SNORM,     GL_RG8_SNORM, GL_R16_SNORM,
+                                       GL_R8_SNORM,    GL_RGBA32UI,     GL_RGBA16UI,       GL_RGBA8UI,   GL_R32UI,
+                                       GL_RG32UI,      GL_RG16UI,       GL_RG8UI,          GL_R16UI,     GL_R8UI,
+                                       GL_RGB10_A2UI,  GL_RGBA32I,      GL_RGBA16I,        GL_RGBA8I,    GL_R32I,
+                                       GL_RG32I,       GL_RG16I,        GL_RG8I,           GL_R16I,      GL_R8I};
 static_assert(std::size(kInternalFormats) == std::size(kFormatTable));
 
 struct Transfer {
@@ -25,11 +29,15 @@ Transfer transfer_of(ir::ImageFormat format, bool is_depth) {
     if (is_depth) return {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT};
     const FormatInfo& info = format_info(format);
     constexpr GLenum kChannels[2][3] = {{GL_RED, GL_RG, GL_RGBA}, {GL_RED_INTEGER, GL_RG_INTEGER, GL_RGBA_INTEGER}};
-    return {kInternalFormats[static_cast<size_t>(format)], kChannels[info.is_integer() ? 1 : 0][info.channels / 2],
-            scalar_type(info.channel, info.channel_bytes())};
+    const GLenum internal_format = kInternalFormats[static_cast<size_t>(format)];
+    if (format == ir::ImageFormat::R11fG11fB10f) return {internal_format, GL_RGB, GL_UNSIGNED_INT_10F_11F_11F_REV};
+    return {internal_format, kChannels[info.is_integer() ? 1 : 0][info.channels / 2],
+            is_packed(format) ? GL_UNSIGNED_INT_2_10_10_10_REV : scalar_type(info.channel, info.channel_bytes())};
 }
 
 GLenum target_of(const ir::ImageShape& shape) {
+    if (shape.dimension == ir::ImageDimension::Buffer) return GL_TEXTURE_BUFFER;
+    if (shape.is_multisampled) return shape.is_array ? GL_TEXTURE_2D_MULTISAMPLE_ARRAY : GL_TEXTURE_2D_MULTISAMPLE;
     constexpr GLenum kTargets[4][2] = {{GL_TEXTURE_1D, GL_TEXTURE_1D_ARRAY},
                                        {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY},
                                        {GL_TEXTURE_3D, GL_TEXTURE_3D},
@@ -56,13 +64,19 @@ GLenum scalar_type(Channel channel, uint32_t bytes) {
 
 Texture Batch::add_texture(const Image& image, const ir::ImageShape& shape) {
     device::check_image(image, shape, "an image");
-    const Texture texture{create(gl.GenTextures, gl.DeleteTextures), target_of(shape)};
+    Texture texture{create(gl.GenTextures, gl.DeleteTextures), target_of(shape)};
+    if (shape.is_multisampled) return add_samples(texture, image);
     const GLenum target = texture.target;
     const auto [internal_format, format, type] = transfer_of(image.format, shape.is_depth);
     const bool is_flat = target == GL_TEXTURE_2D || target == GL_TEXTURE_1D_ARRAY;
     gl.BindTexture(target, texture.name);
 
     const Bytes texels = image.texels.empty() ? Bytes(byte_size(image)) : image.texels;
+    if (target == GL_TEXTURE_BUFFER) {
+        texture.source = add_buffer(target, texels);
+        gl.TexBufferRange(target, internal_format, texture.source, 0, static_cast<GLsizeiptr>(texels.size()));
+        return texture;
+    }
     const uint8_t* at = texels.data();
     const auto levels = static_cast<GLint>(image.levels);
     for (GLint level = 0; level < levels; ++level) {
@@ -87,10 +101,65 @@ Texture Batch::add_texture(const Image& image, const ir::ImageShape& shape) {
     return texture;
 }
 
+Texture Batch::add_samples(Texture texture, const Image& image) {
+    const Image layered{image.format, image.width, image.height, 1, image.layers * image.samples, 1, image.texels};
+    texture.source = add_texture(layered, {.is_array = true}).name;
+    const GLenum internal_format = transfer_of(image.format, false).internal_format;
+    const auto [width, height, layers] = extent_of(image, texture.target, 0);
+    const auto samples = static_cast<GLsizei>(image.samples);
+    gl.BindTexture(texture.target, texture.name);
+    if (texture.target == GL_TEXTURE_2D_MULTISAMPLE) {
+        gl.TexStorage2DMultisample(texture.target, samples, internal_format, width, height, GL_TRUE);
+    } else {
+        gl.TexStorage3DMultisample(texture.target, samples, internal_format, width, height, layers, GL_TRUE);
+    }
+    copy_samples(texture, image, true);
+    return texture;
+}
+
+/// Only a shader can reach single samples. This one uses the last two of the eight image units that there always are.
+void Batch::copy_samples(Texture texture, const Image& image, bool is_upload) {
+    const FormatInfo& info = format_info(image.format);
+    const bool is_array = texture.target == GL_TEXTURE_2D_MULTISAMPLE_ARRAY;
+    const std::string_view plane = "planes, id",
+                           sample = is_array ? "samples, at, id.z % count" : "samples, at.xy, id.z";
+    const std::string text =
+        format(R"(#version 450
+layout(local_size_x = 1) in;
+layout(binding = 6, {0}) uniform {1}image2DArray planes;
+layout(binding = 7, {0}) uniform {1}image2DMS{2} samples;
+void main() {{
+    int count = {3};
+    ivec3 id = ivec3(gl_GlobalInvocationID), at = ivec3(id.xy, id.z / count);
+    imageStore({4}, imageLoad({5}));
+}})",
+               info.name,
+               !info.is_integer()                ? ""
+               : info.channel == Channel::Signed ? "i"
+                                                 : "u",
+               is_array ? "Array" : "", image.samples, is_upload ? sample : plane, is_upload ? plane : sample);
+    const char* source = text.c_str();
+    const GLuint kernel = gl.CreateShaderProgramv(GL_COMPUTE_SHADER, 1, &source);
+    const GLenum internal_format = transfer_of(image.format, false).internal_format;
+    gl.BindImageTexture(6, texture.source, 0, GL_TRUE, 0, GL_READ_WRITE, internal_format);
+    gl.BindImageTexture(7, texture.name, 0, GL_TRUE, 0, GL_READ_WRITE, internal_format);
+    gl.UseProgram(kernel);
+    gl.DispatchCompute(image.width, image.height, image.layers * image.samples);
+    gl.MemoryBarrier(GL_ALL_BARRIER_BITS);
+    gl.UseProgram(program_);
+    gl.DeleteProgram(kernel);
+    gl.check("copy the samples of a texture");
+}
+
 /// OpenGL ES only reads framebuffers, and few formats of those. So each slice is first copied, bit for bit, to
 /// integers.
 void Batch::read_texture(Texture texture, Image& image) {
     image.texels.resize(byte_size(image));
+    if (texture.target == GL_TEXTURE_BUFFER) return read_buffer(texture.source, image.texels);
+    if (image.samples > 1) {
+        copy_samples(texture, image, false);
+        texture = {texture.source, GL_TEXTURE_2D_ARRAY};
+    }
     if (!gl.is_es()) {
         const Transfer transfer = transfer_of(image.format, false);
         return gl.GetTextureImage(texture.name, 0, transfer.format, transfer.type,

@@ -190,6 +190,9 @@ private:
             json["set"] = resource.set;
             json["binding"] = resource.binding;
         }
+        if (resource.descriptors == ir::DescriptorCount::Fixed) json["array"] = {{"count", resource.count}};
+        if (resource.descriptors == ir::DescriptorCount::Unbounded) json["array"] = {{"length_id", resource.length_id}};
+        if (resource.kind == ResourceKind::InputAttachment) json["attachment"] = resource.attachment;
         json["used"] = resource.is_used;
         json["access"] = kAccesses[(resource.is_read ? 1 : 0) + (resource.is_written ? 2 : 0)];
         json["writable"] = !resource.is_read_only;
@@ -200,7 +203,8 @@ private:
                              {"depth", resource.image.is_depth},
                              {"texel", types_[resource.type].name}};
         }
-        if (resource.kind == ResourceKind::StorageImage) {
+        if (resource.image.is_multisampled) json["image"]["multisampled"] = true;
+        if (resource.image.format != ir::ImageFormat::Unknown) {
             json["image"]["format"] = word_for(ir::text::kFormatWords, resource.image.format);
         }
         if (resource.kind == ResourceKind::Sampler || resource.kind == ResourceKind::CombinedTexture) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "ir/images.h"
 #include "ir/layout.h"
 #include "ir/support/format.h"
 #include "ir/text.h"
@@ -13,7 +14,22 @@ namespace {
 using ir::AddressSpace;
 using ir::TypeKind;
 
-bool is_sampling(ir::Op op) { return op >= ir::Op::Sample && op <= ir::Op::SampleCompareLevel; }
+ResourceKind image_kind(const ir::ImageShape& shape) {
+    if (shape.dimension == ir::ImageDimension::Attachment) return ResourceKind::InputAttachment;
+    if (shape.dimension == ir::ImageDimension::Buffer) {
+        return shape.is_storage ? ResourceKind::StorageTexelBuffer : ResourceKind::UniformTexelBuffer;
+    }
+    return shape.is_storage ? ResourceKind::StorageImage : ResourceKind::Texture;
+}
+
+void describe_descriptors(const ir::Module& module, const ir::Global& global, Resource& resource) {
+    const ir::Type& array = module.types[global.type];
+    resource.descriptors = global.descriptors;
+    if (global.descriptors == ir::DescriptorCount::Fixed) resource.count = array.count;
+    if (global.descriptors != ir::DescriptorCount::Unbounded) return;
+    resource.count = 0;
+    resource.length_id = module.constants[array.spec_length].spec_id;
+}
 
 /// Adds types to a list, each once.
 class TypeDescriber {
@@ -145,17 +161,18 @@ private:
     Resource resource(ir::GlobalId id) {
         const ir::Global& global = module_.globals[id];
         Resource resource{.name = text(global.name), .set = global.set, .binding = global.binding};
+        describe_descriptors(module_, global, resource);
+        const ir::TypeId contents = module_.contents_of(global);
         if (global.space != AddressSpace::Handle) {
             resource.kind = global.space == AddressSpace::Storage   ? ResourceKind::StorageBuffer
                             : global.space == AddressSpace::Uniform ? ResourceKind::UniformBuffer
                                                                     : ResourceKind::PushConstants;
             resource.is_read_only = global.space != AddressSpace::Storage || global.is_read_only;
             const ir::SourceTypeId* origin = source_.buffer_types.find(id.index);
-            resource.type =
-                types_.index_of(global.type, global.layout, origin != nullptr ? *origin : ir::SourceTypeId());
+            resource.type = types_.index_of(contents, global.layout, origin != nullptr ? *origin : ir::SourceTypeId());
             return resource;
         }
-        const ir::Type& handle = module_.types[global.type];
+        const ir::Type& handle = module_.types[contents];
         resource.is_comparison = handle.is_comparison;
         if (handle.kind == TypeKind::Sampler) {
             resource.kind = ResourceKind::Sampler;
@@ -163,9 +180,8 @@ private:
         }
         const bool is_combined = handle.kind == TypeKind::SampledImage;
         const ir::Type& image = is_combined ? module_.types[handle.element] : handle;
-        resource.kind = is_combined              ? ResourceKind::CombinedTexture
-                        : image.image.is_storage ? ResourceKind::StorageImage
-                                                 : ResourceKind::Texture;
+        resource.kind = is_combined ? ResourceKind::CombinedTexture : image_kind(image.image);
+        resource.attachment = global.attachment;
         resource.is_read_only = !image.image.is_storage || global.is_read_only;
         resource.image = image.image;
         resource.type = types_.index_of(image.element, ir::Layout::Scalar);
@@ -223,31 +239,31 @@ private:
                     is_reached[inst.callee().index] = true;
                     pending.push_back(inst.callee());
                 }
-                if (is_sampling(inst.op)) add_sampling(inst.op, operands);
+                if (ir::takes_sampler(inst.op)) add_sampling(inst.op, root_of(operands[0]), root_of(operands[1]));
                 if (inst.op == ir::Op::FieldPointer || inst.op == ir::Op::ElementPointer) {
                     roots[id] = root_of(operands[0]);
                 }
                 for (const ir::Value operand : operands) {
-                    if (const ir::GlobalId global = root_of(operand)) add_use(global, inst.op);
+                    if (const ir::GlobalId global = root_of(operand)) add_use(global, inst);
                 }
             }
         }
     }
 
-    void add_use(ir::GlobalId id, ir::Op op) {
+    void add_use(ir::GlobalId id, const ir::Inst& inst) {
+        const ir::Op op = inst.op;
         Use& use = uses_[id];
         if (!std::exchange(use.is_used, true) && module_.globals[id].space == AddressSpace::Workgroup) {
             result_.workgroup_memory.push_back(workgroup_variable(module_.globals[id].type));
         }
-        const bool is_store = op == ir::Op::Store || op == ir::Op::ImageStore || op == ir::Op::AtomicStore;
-        const bool is_load =
-            op == ir::Op::Load || op == ir::Op::ImageLoad || op == ir::Op::AtomicLoad || op == ir::Op::TextureLoad;
+        const bool is_store = op == ir::Op::Store || op == ir::Op::AtomicStore;
+        const bool is_load = op == ir::Op::Load || op == ir::Op::AtomicLoad;
         const bool is_update = (ir::has(op, ir::kAtomic) && !is_store && !is_load) ||
                                (op == ir::Op::Spirv && !module_.globals[id].is_immutable());
         use.is_read |= ir::is_declared(op) || op == ir::Op::CoopLoad;
         use.is_written |= op == ir::Op::CoopStore;
-        use.is_read |= is_load || is_update || is_sampling(op);
-        use.is_written |= is_store || is_update;
+        use.is_read |= is_load || is_update || ir::reads_texels(inst);
+        use.is_written |= is_store || is_update || ir::writes_texels(inst);
     }
 
     void apply_uses(const ir::EntryPoint& entry) {
@@ -271,12 +287,12 @@ private:
         }
     }
 
-    void add_sampling(ir::Op op, List<ir::Value> operands) {
-        const uint32_t* texture = resource_indices_.find(operands[0].global().index);
-        const uint32_t* sampler = resource_indices_.find(operands[1].global().index);
+    void add_sampling(ir::Op op, ir::GlobalId image, ir::GlobalId filter) {
+        const uint32_t* texture = resource_indices_.find(image.index);
+        const uint32_t* sampler = resource_indices_.find(filter.index);
         if (texture == nullptr || sampler == nullptr) return;
         Resource& resource = result_.resources[*sampler];
-        resource.is_comparison |= op == ir::Op::SampleCompare || op == ir::Op::SampleCompareLevel;
+        resource.is_comparison |= ir::compares_depth(op);
         std::vector<uint32_t>& textures = resource.sampled_textures;
         if (std::find(textures.begin(), textures.end(), *texture) == textures.end()) textures.push_back(*texture);
     }

@@ -87,9 +87,9 @@ private:
         if (global.initializer) report(constants_[global.initializer], global.span);
         if (global.layout == ir::Layout::None || types_[global.type].limit != nullptr) return;
 
-        uint64_t bytes = layouts_.of(global.type, global.layout).size;
+        ir::TypeId tail = module_.contents_of(global);
+        uint64_t bytes = layouts_.of(tail, global.layout).size;
         uint64_t block_members = 1;
-        ir::TypeId tail = global.type;
         for (; is_open_struct(module_.types[tail]); tail = module_.types[tail].fields.back().type) {
             block_members += module_.types[tail].fields.size() - 1;
         }

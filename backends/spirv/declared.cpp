@@ -73,7 +73,7 @@ Word FunctionWriter::declared_operand(const ir::Inst& inst, ir::Value operand) {
     const ir::GlobalId resource = body_->root_of(operand).global();
     globals_.note_image_read(resource);
     if (inst.op == ir::Op::Spirv && !module_.globals[resource].is_read_only) globals_.note_image_write(resource);
-    return handle(operand);
+    return handle(operand).id;
 }
 
 void FunctionUses::add_declared(const FunctionUses& other) {

@@ -46,6 +46,7 @@ Span FunctionWriter::span() const {
 
 FunctionUses FunctionWriter::write(ir::FunctionId function, Word id, std::string_view name,
                                    std::optional<ir::Stage> stage) {
+    ir_function_ = function;
     function_ = &module_.functions[function];
     body_ = &function_->body;
     function_id_ = id;
@@ -149,25 +150,14 @@ Word FunctionWriter::write_instruction(const ir::Inst& inst) {
         case Op::Convert:
         case Op::ToIntUnchecked: return convert(inst);
 
-        case Op::Sample:
-        case Op::SampleBias:
-        case Op::SampleLevel:
-        case Op::SampleGradient:
-        case Op::SampleCompare:
-        case Op::SampleCompareLevel: return sample(inst);
-        case Op::TextureLoad:
-        case Op::TextureSize:
-        case Op::TextureLevels:
-        case Op::ImageLoad:
-        case Op::ImageStore:
-        case Op::ImageSize: return access_image(inst);
-
         case Op::Assert:
         case Op::Print:
         case Op::CheckIndex:
         case Op::Aliased:
+        case Op::Descriptors:
         case Op::Unsize: throw InternalError(format("`{}` was left for the SPIR-V emitter", ir::info(inst.op).text));
         default:
+            if (ir::is_image_op(inst.op)) return image_operation(inst);
             if (ir::info(inst.op).shape == ir::OpShape::Subgroup) return subgroup(inst);
             return ir::has(inst.op, ir::kAtomic) ? atomic(inst) : arithmetic(inst);
     }

@@ -4,9 +4,16 @@
 // argument of a call does that, and the output is the same whichever compiler built this one.
 #pragma once
 
+#include <memory>
+
 #include "backends/spirv/function_plan.h"
 #include "backends/spirv/globals.h"
 #include "backends/spirv/opcodes.h"
+#include "ir/images.h"
+
+namespace umber::passes {
+class Uniformity;
+}
 
 namespace umber::spirv {
 
@@ -65,7 +72,8 @@ private:
         ir::Layout layout = ir::Layout::None;
         ir::TypeId type;
         SmallVector<Word> indices;
-        uint32_t first_member = 0;  ///< Where the fields of a struct that is spliced into a buffer's block start.
+        uint32_t first_member = 0;    ///< Where the fields of a struct that is spliced into a buffer's block start.
+        bool is_non_uniform = false;  ///< Whether it lies in a descriptor that differs between invocations.
     };
 
     // function_writer.cpp
@@ -173,12 +181,27 @@ private:
     Word saturate(Word value, Numeric from, Numeric to);
 
     // images.cpp
-    Word handle(ir::Value pointer);
+    struct Handle {
+        Word id = 0;
+        bool is_non_uniform = false;
+    };
+    Handle handle(ir::Value pointer);
     ir::TypeId handle_type(const ir::Inst& inst) const;
     Word image(const ir::Inst& inst);
     Word sampled_image(const ir::Inst& inst);
-    Word sample(const ir::Inst& inst);
-    Word access_image(const ir::Inst& inst);
+    Word image_operation(const ir::Inst& inst);
+    WordList image_options(const ir::Inst& inst, const ir::ImageOperands& at);
+    Word read_texel(const ir::Inst& inst, spv::Op plain, spv::Op sparse, Operands operands);
+    Word sample(const ir::Inst& inst, const ir::ImageOperands& at);
+    Word access_texel(const ir::Inst& inst, const ir::ImageOperands& at);
+    Word image_atomic(const ir::Inst& inst, const ir::ImageOperands& at);
+    Word query_image(const ir::Inst& inst, const ir::ImageOperands& at);
+
+    // descriptor_arrays.cpp
+    void enter_descriptor(Place& place, ir::GlobalId array, ir::Value index);
+    Word block_address(ir::Value pointer);
+    /// Gives `id`, which is a descriptor or a pointer into one.
+    Word mark_if(bool is_non_uniform, Word id);
 
     // declared.cpp
     Word declared(const ir::Inst& inst);
@@ -201,8 +224,10 @@ private:
     IdVector<ir::FunctionId, Word> callee_listed_by_;
     std::vector<bool> hand_overs_;  ///< From `find_hand_overs`.
     uint64_t first_position_ = 0;
+    std::shared_ptr<const passes::Uniformity> uniformity_;  ///< Worked out for the first index of a descriptor.
 
     // The function being written.
+    ir::FunctionId ir_function_;
     const ir::Function* function_ = nullptr;
     const ir::Body* body_ = nullptr;
     Word function_id_ = 0;

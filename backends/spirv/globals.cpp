@@ -50,7 +50,8 @@ Word Globals::variable(ir::GlobalId global_id) {
 
     const ir::Global& global = module_.globals[global_id];
     const spv::StorageClass storage = storage_class(global.space);
-    const Word pointer = declarations_.pointer_type(storage, contents_type(global));
+    states_[global_id].contents = contents_type(global);
+    const Word pointer = declarations_.pointer_type(storage, variable_type(global, states_[global_id].contents));
     WordList operands{storage};
     if (global.initializer && module_.constants[global.initializer].kind != ir::ConstantKind::Undefined) {
         operands.push_back(declarations_.constant(global.initializer));
@@ -86,15 +87,26 @@ void Globals::note_builtin_input_in_fragment(Word variable) {
     if (std::exchange(lacks_flat_[variable], false)) sections_.decorate(variable, spv::DecorationFlat);
 }
 
+/// An array of descriptors has no stride, even if they are blocks.
+Word Globals::variable_type(const ir::Global& global, Word contents) {
+    if (global.descriptors == ir::DescriptorCount::One) return contents;
+    if (global.descriptors == ir::DescriptorCount::Fixed) {
+        return sections_.declare(spv::OpTypeArray, 0, {contents, declarations_.u32(module_.types[global.type].count)});
+    }
+    sections_.require(Feature::UnboundedArrays);
+    return sections_.declare(spv::OpTypeRuntimeArray, 0, {contents});
+}
+
 Word Globals::contents_type(const ir::Global& global) {
+    const ir::TypeId type = module_.contents_of(global);
     if (global.layout != ir::Layout::None) {
         const bool is_buffer_block =
             global.space == AddressSpace::Storage && storage_class(global.space) == spv::StorageClassUniform;
         const spv::Decoration kind = is_buffer_block ? spv::DecorationBufferBlock : spv::DecorationBlock;
-        return declarations_.block_type(global.type, global.layout, kind);
+        return declarations_.block_type(type, global.layout, kind);
     }
     const bool is_stage_data = global.space == AddressSpace::Input || global.space == AddressSpace::Output;
-    return is_stage_data ? declarations_.stored_type(global.type, ir::Layout::None) : declarations_.type(global.type);
+    return is_stage_data ? declarations_.stored_type(type, ir::Layout::None) : declarations_.type(type);
 }
 
 void Globals::require_narrow_storage(const ir::Global& global) {
@@ -124,6 +136,9 @@ void Globals::decorate_binding(Word id, const ir::Global& global) {
         case AddressSpace::Storage:
         case AddressSpace::Uniform:
         case AddressSpace::Handle:
+            if (module_.types[module_.contents_of(global)].image.dimension == ir::ImageDimension::Attachment) {
+                sections_.decorate(id, spv::DecorationInputAttachmentIndex, {global.attachment});
+            }
             sections_.decorate(id, spv::DecorationDescriptorSet, {global.set});
             return sections_.decorate(id, spv::DecorationBinding, {global.binding});
         case AddressSpace::Input:

@@ -11,6 +11,8 @@ public:
 
     /// Declares the variable the first time.
     Word variable(ir::GlobalId global);
+    /// The type of the variable, or of each element if it is an array of descriptors. It must have been declared.
+    Word descriptor_type(ir::GlobalId global) const { return states_[global].contents; }
     spv::StorageClass storage_class(ir::AddressSpace space) const;
     /// The builtin input that `SubgroupSize` or one of the three ops after it reads. Vertex shaders have their own.
     Word subgroup_input(ir::Op op, bool is_for_vertex);
@@ -28,6 +30,7 @@ public:
 private:
     struct State {
         Word id = 0;
+        Word contents = 0;
         bool is_read = false;  ///< This and the next are only kept for storage images.
         bool is_written = false;
         bool is_coherent = false;
@@ -35,6 +38,7 @@ private:
     };
 
     Word contents_type(const ir::Global& global);
+    Word variable_type(const ir::Global& global, Word contents);
     void require_narrow_storage(const ir::Global& global);
     void decorate_binding(Word id, const ir::Global& global);
     void decorate_interpolation(Word id, const ir::Global& global);

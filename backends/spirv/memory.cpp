@@ -34,7 +34,8 @@ FunctionWriter::Place FunctionWriter::root_place(ir::Value root) {
     if (std::exchange(global_listed_by_[id], function_id_) != function_id_) uses_.globals.push_back(id);
     const ir::Global& global = module_.globals[id];
     Place place{globals_.variable(id), globals_.storage_class(global.space), global.layout, global.type};
-    const bool is_wrapped = global.layout != ir::Layout::None && !is_struct(module_.types[global.type]);
+    const bool is_wrapped = global.layout != ir::Layout::None && !is_struct(module_.types[global.type]) &&
+                            global.descriptors == ir::DescriptorCount::One;
     if (is_wrapped) place.indices.push_back(declarations_.u32(0));
     return place;
 }
@@ -44,6 +45,12 @@ FunctionWriter::Place FunctionWriter::place_of(ir::Value pointer) {
     const ir::Value root = body_->root_of(pointer);
     for (; pointer != root; pointer = body_->operands(pointer.inst())[0]) steps.push_back(pointer.inst());
     Place place = root_place(root);
+    if (root.global() && module_.globals[root.global()].descriptors != ir::DescriptorCount::One) {
+        if (steps.empty())
+            throw InternalError("an access to a whole array of descriptors was left for the SPIR-V emitter");
+        enter_descriptor(place, root.global(), body_->operands(steps.back())[1]);
+        steps.pop_back();
+    }
     for (; !steps.empty(); steps.pop_back()) {
         const ir::Inst& step = (*body_)[steps.back()];
         if (step.op == Op::FieldPointer) {
@@ -85,7 +92,7 @@ Word FunctionWriter::address(const Place& place) {
     const Word pointer = declarations_.pointer_type(place.storage, declarations_.stored_type(place.type, place.layout));
     const Word id = sections_.new_id();
     code_.write(spv::OpAccessChain, {pointer, id, place.root}, place.indices);
-    return id;
+    return mark_if(place.is_non_uniform, id);
 }
 
 /// The address of `place`, which is where `pointer` leads. It is written once for all the uses that it dominates.
@@ -113,14 +120,14 @@ void FunctionWriter::write_store(const ir::Inst& inst) {
 }
 
 Word FunctionWriter::array_length(const ir::Inst& inst) {
-    const ir::Value buffer = body_->root_of(body_->operands(inst)[0]);
-    const Place place = root_place(buffer);
+    const ir::Value array = body_->operands(inst)[0];
+    const ir::TypeId contents = module_.contents_of(module_.globals[body_->root_of(array).global()]);
     uint32_t last_member = 0;
-    for (const ir::Type* type = &module_.types[place.type]; is_struct(*type);
+    for (const ir::Type* type = &module_.types[contents]; is_struct(*type);
          type = &module_.types[type->fields.back().type]) {
         last_member += size32(type->fields) - 1;
     }
-    return typed(spv::OpArrayLength, inst, {place.root, last_member});
+    return typed(spv::OpArrayLength, inst, {block_address(array), last_member});
 }
 
 Word FunctionWriter::atomic(const ir::Inst& inst) {

@@ -222,14 +222,24 @@ Word Declarations::declare_image(const ir::Type& image) {
     if (shape.dimension == ir::ImageDimension::Cube && shape.is_array) {
         sections_.require(shape.is_storage ? Feature::ImageCubeArray : Feature::TextureCubeArray);
     }
+    if (shape.dimension == ir::ImageDimension::Buffer) {
+        sections_.require(shape.is_storage ? Feature::StorageTexelBuffer : Feature::UniformTexelBuffer);
+    }
+    const bool is_attachment = shape.dimension == ir::ImageDimension::Attachment;
+    if (is_attachment) sections_.require(Feature::InputAttachment);
+    if (shape.is_storage && shape.is_multisampled) {
+        sections_.require(Feature::MultisampledImage);
+        if (shape.is_array) sections_.require(Feature::MultisampledImageArray);
+    }
     const auto format = static_cast<size_t>(shape.format);
     if (kIsExtendedFormat[format]) sections_.require(Feature::ExtendedFormats);
 
-    constexpr Word kSingleSample = 0, kForSampling = 1, kForStorage = 2;
+    constexpr Word kForSampling = 1, kWithoutSampler = 2;
     return sections_.intern(
         spv::OpTypeImage, 0,
         {type(image.element), kDimensions[static_cast<size_t>(shape.dimension)], shape.is_depth, shape.is_array,
-         kSingleSample, shape.is_storage ? kForStorage : kForSampling, kImageFormats[format]});
+         shape.is_multisampled, shape.is_storage || is_attachment ? kWithoutSampler : kForSampling,
+         kImageFormats[format]});
 }
 
 Word Declarations::pointer_type(spv::StorageClass storage, Word target) {

@@ -10,6 +10,8 @@ using ir::ImageDimension;
 
 constexpr VkBufferUsageFlags kBufferTransfer = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
 constexpr VkImageUsageFlags kImageTransfer = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+constexpr VkImageUsageFlags kReadByShaders =
+    VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT;
 constexpr VkAccessFlags kAnyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
 
 struct FormatFamily {
@@ -40,8 +42,10 @@ constexpr FormatFamily kFormatFamilies[] = {
 VkImageViewType view_type(const ir::ImageShape& shape) {
     switch (shape.dimension) {
         case ImageDimension::D1: return shape.is_array ? VK_IMAGE_VIEW_TYPE_1D_ARRAY : VK_IMAGE_VIEW_TYPE_1D;
+        case ImageDimension::Attachment:
         case ImageDimension::D2: return shape.is_array ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
         case ImageDimension::Cube: return shape.is_array ? VK_IMAGE_VIEW_TYPE_CUBE_ARRAY : VK_IMAGE_VIEW_TYPE_CUBE;
+        case ImageDimension::Buffer:
         case ImageDimension::D3: break;
     }
     return VK_IMAGE_VIEW_TYPE_3D;
@@ -59,6 +63,7 @@ std::vector<VkBufferImageCopy> level_copies(const Image& image, VkImageAspectFla
                                           extent_at(image.depth, level)}});
         offset += texel_count(image, level) * format_info(image.format).bytes;
     }
+    copies.erase(copies.begin(), copies.begin() + image.first_resident_level);
     return copies;
 }
 
@@ -72,6 +77,9 @@ VkFormat vulkan_format(Channel channel, uint32_t bytes, uint32_t channels) {
 }
 
 VkFormat vulkan_format(ir::ImageFormat format, bool is_depth) {
+    if (format == ir::ImageFormat::R11fG11fB10f) return VK_FORMAT_B10G11R11_UFLOAT_PACK32;
+    if (format == ir::ImageFormat::Rgb10A2) return VK_FORMAT_A2B10G10R10_UNORM_PACK32;
+    if (format == ir::ImageFormat::Rgb10a2ui) return VK_FORMAT_A2B10G10R10_UINT_PACK32;
     const FormatInfo& info = format_info(format);
     return is_depth ? VK_FORMAT_D32_SFLOAT : vulkan_format(info.channel, info.channel_bytes(), info.channels);
 }
@@ -151,19 +159,26 @@ VkBuffer Batch::add_buffer(List<uint8_t> bytes, uint64_t size, VkBufferUsageFlag
 
 VkImage Batch::create_image(const Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage,
                             const std::string& what) {
-    const VkImageCreateInfo info{
-        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-        .flags = shape.dimension == ImageDimension::Cube ? VkFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0,
-        .imageType = shape.dimension == ImageDimension::D1   ? VK_IMAGE_TYPE_1D
-                     : shape.dimension == ImageDimension::D3 ? VK_IMAGE_TYPE_3D
-                                                             : VK_IMAGE_TYPE_2D,
-        .format = vulkan_format(image.format, shape.is_depth),
-        .extent = {image.width, image.height, image.depth},
-        .mipLevels = image.levels,
-        .arrayLayers = image.layers,
-        .samples = static_cast<VkSampleCountFlagBits>(image.samples),
-        .tiling = VK_IMAGE_TILING_OPTIMAL,
-        .usage = usage | kImageTransfer};
+    VkImageCreateFlags flags =
+        shape.dimension == ImageDimension::Cube ? VkFlags{VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT} : 0;
+    if (image.first_resident_level != 0) {
+        device_.require_feature(
+            shape.dimension == ImageDimension::D3 ? "sparseResidencyImage3D" : "sparseResidencyImage2D", what);
+        if (shape.dimension == ImageDimension::D1) device_.lacks(format("sparse 1D textures, which {} needs", what));
+        flags |= VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT;
+    }
+    const VkImageCreateInfo info{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                                 .flags = flags,
+                                 .imageType = shape.dimension == ImageDimension::D1   ? VK_IMAGE_TYPE_1D
+                                              : shape.dimension == ImageDimension::D3 ? VK_IMAGE_TYPE_3D
+                                                                                      : VK_IMAGE_TYPE_2D,
+                                 .format = vulkan_format(image.format, shape.is_depth),
+                                 .extent = {image.width, image.height, image.depth},
+                                 .mipLevels = image.levels,
+                                 .arrayLayers = image.layers,
+                                 .samples = static_cast<VkSampleCountFlagBits>(image.samples),
+                                 .tiling = VK_IMAGE_TILING_OPTIMAL,
+                                 .usage = usage | kImageTransfer};
     VkImageFormatProperties most;
     if (vk().GetPhysicalDeviceImageFormatProperties(device_.physical(), info.format, info.imageType, info.tiling,
                                                     info.usage, info.flags, &most) != VK_SUCCESS) {
@@ -180,6 +195,10 @@ VkImage Batch::create_image(const Image& image, const ir::ImageShape& shape, VkI
     device_.require_within(byte_size(image), most.maxResourceSize, "bytes of " + what);
 
     VkImage handle = create(vk().CreateImage, vk().DestroyImage, info, "create " + what);
+    if (image.first_resident_level != 0) {
+        bind_resident_levels(handle, image, what);
+        return handle;
+    }
     VkMemoryRequirements requirements;
     vk().GetImageMemoryRequirements(device_.handle(), handle, &requirements);
     check(vk().BindImageMemory(device_.handle(), handle, allocate(requirements, false), 0), "bind memory");
@@ -207,7 +226,7 @@ VkImageView Batch::add_image(const Image& image, const ir::ImageShape& shape, Vk
 
     const Staging staging = stage(image.texels, byte_size(image));
     const std::vector<VkBufferImageCopy> copies = level_copies(image, aspect);
-    if (!image.texels.empty() || (usage & (VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_STORAGE_BIT)) != 0) {
+    if (image.samples == 1 && (!image.texels.empty() || (usage & kReadByShaders) != 0)) {
         vk().CmdCopyBufferToImage(commands_, staging.buffer, handle, VK_IMAGE_LAYOUT_GENERAL, size32(copies),
                                   copies.data());
     }
@@ -250,6 +269,7 @@ void Batch::barrier() {
 
 void Batch::finish() {
     barrier();
+    for (const std::function<void()>& record : epilogue_) record();
     for (const Download& download : downloads_) download.record_copy();
     barrier();
     check(vk().EndCommandBuffer(commands_), "record commands");

@@ -40,6 +40,10 @@ public:
     /// `what` names the image in errors. `result`, if given, gets its texels back. An empty attachment is not uploaded.
     VkImageView add_image(const Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage,
                           const std::string& what, Bytes* result = nullptr);
+    /// The views that were bound as input attachments, for the render pass to hold.
+    std::vector<std::pair<const Binding*, VkImageView>>& input_attachments() { return input_attachments_; }
+    /// Has `record` add commands after the job's own, and before the results are copied.
+    void after_job(std::function<void()> record) { epilogue_.push_back(std::move(record)); }
     /// `shader` and `specializations` must outlive the pipeline's creation.
     VkPipelineShaderStageCreateInfo add_stage(const Shader& shader, const VkSpecializationInfo& specializations);
 
@@ -68,11 +72,15 @@ protected:
     Staging stage(List<uint8_t> bytes, uint64_t size);
     VkImage create_image(const Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage,
                          const std::string& what);
+    /// Gives memory to the levels of a sparse image that are to have some.
+    void bind_resident_levels(VkImage handle, const Image& image, const std::string& what);
 
     const Device& device_;
     Cleanup cleanup_;
     VkCommandBuffer commands_ = VK_NULL_HANDLE;
+    std::vector<std::function<void()>> epilogue_;
     std::vector<Download> downloads_;
+    std::vector<std::pair<const Binding*, VkImageView>> input_attachments_;
 };
 
 VkImageViewType view_type(const ir::ImageShape& shape);

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "backends/device/descriptors.h"
+#include "backends/vulkan/bound_images.h"
 #include "ir/support/format.h"
 
 namespace umber::vulkan {
@@ -23,6 +25,9 @@ VkDescriptorType descriptor_type(ResourceKind kind) {
         case ResourceKind::Texture: return VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
         case ResourceKind::CombinedTexture: return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
         case ResourceKind::StorageImage: return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+        case ResourceKind::UniformTexelBuffer: return VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
+        case ResourceKind::StorageTexelBuffer: return VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+        case ResourceKind::InputAttachment: return VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
         case ResourceKind::Sampler: return VK_DESCRIPTOR_TYPE_SAMPLER;
         case ResourceKind::UniformBuffer:
         case ResourceKind::PushConstants: break;
@@ -46,8 +51,10 @@ void check_counts(const Device& device, List<Binding> bindings, VkShaderStageFla
     };
     const uint64_t storage = count(ResourceKind::StorageBuffer);
     const uint64_t uniforms = count(ResourceKind::UniformBuffer);
-    const uint64_t images = count(ResourceKind::StorageImage);
-    const uint64_t textures = count(ResourceKind::Texture) + count(ResourceKind::CombinedTexture);
+    const uint64_t images = count(ResourceKind::StorageImage) + count(ResourceKind::StorageTexelBuffer);
+    const uint64_t textures =
+        count(ResourceKind::Texture) + count(ResourceKind::CombinedTexture) + count(ResourceKind::UniformTexelBuffer);
+    const uint64_t attachments = count(ResourceKind::InputAttachment);
     const uint64_t samplers = count(ResourceKind::Sampler) + count(ResourceKind::CombinedTexture);
     const VkPhysicalDeviceLimits& limits = device.limits();
     device.require_within(storage, limits.maxPerStageDescriptorStorageBuffers, "storage buffers");
@@ -55,7 +62,9 @@ void check_counts(const Device& device, List<Binding> bindings, VkShaderStageFla
     device.require_within(images, limits.maxPerStageDescriptorStorageImages, "storage images");
     device.require_within(textures, limits.maxPerStageDescriptorSampledImages, "textures");
     device.require_within(samplers, limits.maxPerStageDescriptorSamplers, "samplers");
-    device.require_within(storage + uniforms + images + textures, limits.maxPerStageResources, "resources");
+    device.require_within(attachments, limits.maxPerStageDescriptorInputAttachments, "input attachments");
+    device.require_within(storage + uniforms + images + textures + attachments, limits.maxPerStageResources,
+                          "resources");
 }
 
 }  // namespace
@@ -101,15 +110,16 @@ public:
         VkPipelineLayout layout =
             batch_.create(vk_.CreatePipelineLayout, vk_.DestroyPipelineLayout, info, "create the pipeline's layout");
 
+        if (!descriptors_.empty()) {
+            const std::vector<VkDescriptorSet> sets = allocate_sets(set_layouts);
+            for (Binding* binding : descriptors_) write(*binding, sets[binding->resource.set]);
+            vk_.CmdBindDescriptorSets(batch_.commands(), point, layout, 0, size32(sets), sets.data(), 0, nullptr);
+        }
         if (push != nullptr) {
             Bytes words = push->bytes;
             words.resize(range.size);
             vk_.CmdPushConstants(batch_.commands(), layout, range.stageFlags, 0, range.size, words.data());
         }
-        if (descriptors_.empty()) return layout;
-        const std::vector<VkDescriptorSet> sets = allocate_sets(set_layouts);
-        for (Binding* binding : descriptors_) write(*binding, sets[binding->resource.set]);
-        vk_.CmdBindDescriptorSets(batch_.commands(), point, layout, 0, size32(sets), sets.data(), 0, nullptr);
         return layout;
     }
 
@@ -120,7 +130,10 @@ private:
         for (const Binding* binding : descriptors_) {
             const reflect::Resource& resource = binding->resource;
             if (resource.set >= sets.size()) sets.resize(resource.set + 1);
-            sets[resource.set].push_back({resource.binding, descriptor_type(resource.kind), 1, stage_flags(*binding)});
+            auto& set = sets[resource.set];
+            if (binding->element == 0)
+                set.push_back({resource.binding, descriptor_type(resource.kind), 0, stage_flags(*binding)});
+            ++set.back().descriptorCount;
         }
         std::vector<VkDescriptorSetLayout> layouts;
         for (const auto& set : sets) {
@@ -156,22 +169,23 @@ private:
         VkDescriptorBufferInfo buffer{};
         VkDescriptorImageInfo image{.imageLayout = VK_IMAGE_LAYOUT_GENERAL};
         if (resource.is_buffer()) buffer = upload_buffer(binding);
-        if (resource.is_image()) {
-            image.imageView = batch_.add_image(
-                binding.image, resource.image,
-                resource.image.is_storage ? VK_IMAGE_USAGE_STORAGE_BIT : VK_IMAGE_USAGE_SAMPLED_BIT,
-                format("`{}`", resource.name), resource.image.is_storage ? &binding.image.texels : nullptr);
-        }
+        const bool is_texel_buffer = resource.image.dimension == ir::ImageDimension::Buffer;
+        VkBufferView texels = is_texel_buffer ? upload_texel_buffer(batch_, binding) : VK_NULL_HANDLE;
+        if (resource.is_image() && !is_texel_buffer) image.imageView = upload_image(batch_, binding);
+        if (resource.kind == ResourceKind::InputAttachment)
+            batch_.input_attachments().emplace_back(&binding, image.imageView);
         if (resource.kind == ResourceKind::Sampler || resource.kind == ResourceKind::CombinedTexture) {
             image.sampler = create_sampler(binding);
         }
         const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
                                          .dstSet = set,
                                          .dstBinding = resource.binding,
+                                         .dstArrayElement = binding.element,
                                          .descriptorCount = 1,
                                          .descriptorType = descriptor_type(resource.kind),
                                          .pImageInfo = &image,
-                                         .pBufferInfo = &buffer};
+                                         .pBufferInfo = &buffer,
+                                         .pTexelBufferView = &texels};
         vk_.UpdateDescriptorSets(batch_.device().handle(), 1, &write, 0, nullptr);
     }
 
@@ -187,7 +201,7 @@ private:
     }
 
     bool is_linear(const Binding& binding) const {
-        if (binding.sampler.filter != Filter::Linear) return false;
+        if (binding.sampler.filter != Filter::Linear || binding.resource.sampled_textures.empty()) return false;
         for (const uint32_t index : binding.resource.sampled_textures) {
             const Binding& texture = bindings_[index];
             if (format_info(texture.image.format).is_integer()) return false;
@@ -196,7 +210,7 @@ private:
             const VkFormatProperties properties =
                 batch_.device().format_properties(vulkan_format(texture.image.format, false));
             if ((properties.optimalTilingFeatures & VK_FORMAT_FEATURE_SAMPLED_IMAGE_FILTER_LINEAR_BIT) == 0) {
-                batch_.device().lacks(format("linear filtering for the format of `{}`", texture.resource.name));
+                batch_.device().lacks(format("linear filtering for the format of `{}`", device::name_of(texture)));
             }
         }
         return true;

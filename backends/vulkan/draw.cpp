@@ -55,8 +55,8 @@ Frame Launcher::draw(const DrawJob& job, Resources& resources) {
 
     Batch batch(*device_);
     const VertexFeed vertices(batch, job, *job.stages.front().entry);
-    RenderPass pass(batch, job);
     VkPipelineLayout layout = bind_resources(batch, VK_PIPELINE_BIND_POINT_GRAPHICS, resources.bindings);
+    RenderPass pass(batch, job);
     const Specializations specializations(resources.specializations);
     VkPipeline pipeline =
         create_graphics_pipeline(batch, job, {layout, pass, vertices.input_state(), specializations.info()});

@@ -1,5 +1,6 @@
 #include "backends/vulkan/render_pass.h"
 
+#include "backends/device/check_job.h"
 #include "ir/support/format.h"
 
 namespace umber::vulkan {
@@ -35,6 +36,7 @@ RenderPass::RenderPass(Batch& batch, const DrawJob& job) : batch_(batch), device
     };
     for (device::ColorTarget& target : device::color_targets(job, limit)) add_color_target(std::move(target));
     if (std::optional<Image> depth = device::depth_target(job)) add_depth_target(std::move(*depth));
+    for (const auto& [binding, view] : batch.input_attachments()) add_input(*binding, view);
     create();
 }
 
@@ -83,18 +85,34 @@ void RenderPass::add_depth_target(Image image) {
                                       {.depthStencil = {state_.clear_depth, 0}});
 }
 
+void RenderPass::add_input(const Binding& binding, VkImageView view) {
+    const Image& image = binding.image;
+    device::check_input_attachment(binding, state_);
+    const uint64_t index = uint64_t{binding.resource.attachment} + binding.element;
+    device_.require_within(index + 1, device_.limits().maxPerStageDescriptorInputAttachments, "input attachments");
+    if (index >= inputs_.size()) inputs_.resize(index + 1, {VK_ATTACHMENT_UNUSED});
+    inputs_[index] = add_view(view, vulkan_format(image.format, false), image.samples, std::nullopt);
+}
+
 VkAttachmentReference RenderPass::add_attachment(Image& image, bool is_depth, uint32_t samples, VkClearValue clear) {
     const VkImageUsageFlags usage =
         is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
-    const ir::ImageShape shape{.is_array = image.layers > 1, .is_depth = is_depth};
+    const ir::ImageShape shape{.is_array = image.layers > 1, .is_depth = is_depth, .is_multisampled = samples > 1};
     Image multisampled{.format = image.format, .width = image.width, .height = image.height, .layers = image.layers};
     multisampled.samples = samples;
-    views_.push_back(samples == 1 ? batch_.add_image(image, shape, usage, "the target", &image.texels)
-                                  : batch_.add_image(multisampled, shape, usage, "the target"));
-    clears_.push_back(clear);
-    attachments_.push_back({.format = vulkan_format(image.format, is_depth),
+    VkImageView view = samples == 1 ? batch_.add_image(image, shape, usage, "the target", &image.texels)
+                                    : batch_.add_image(multisampled, shape, usage, "the target");
+    return add_view(view, vulkan_format(image.format, is_depth), samples,
+                    image.texels.empty() ? std::optional(clear) : std::nullopt);
+}
+
+VkAttachmentReference RenderPass::add_view(VkImageView view, VkFormat format, uint32_t samples,
+                                           std::optional<VkClearValue> clear) {
+    views_.push_back(view);
+    clears_.push_back(clear.value_or(VkClearValue{}));
+    attachments_.push_back({.format = format,
                             .samples = static_cast<VkSampleCountFlagBits>(samples),
-                            .loadOp = image.texels.empty() ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
+                            .loadOp = clear ? VK_ATTACHMENT_LOAD_OP_CLEAR : VK_ATTACHMENT_LOAD_OP_LOAD,
                             .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
                             .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
                             .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
@@ -105,6 +123,8 @@ VkAttachmentReference RenderPass::add_attachment(Image& image, bool is_depth, ui
 
 void RenderPass::create() {
     const VkSubpassDescription subpass{.pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS,
+                                       .inputAttachmentCount = size32(inputs_),
+                                       .pInputAttachments = inputs_.data(),
                                        .colorAttachmentCount = size32(colors_),
                                        .pColorAttachments = colors_.data(),
                                        .pResolveAttachments = state_.samples > 1 ? resolved_colors_.data() : nullptr,

@@ -10,6 +10,7 @@ namespace umber::vulkan {
 /// The images that a draw goes to, and the one subpass that holds them.
 class RenderPass {
 public:
+    /// Comes after the resources are bound, since some may be input attachments.
     RenderPass(Batch& batch, const DrawJob& job);
 
     VkRenderPass handle() const { return handle_; }
@@ -25,8 +26,11 @@ private:
     void check_limits() const;
     void add_color_target(device::ColorTarget target);
     void add_depth_target(Image image);
+    void add_input(const Binding& binding, VkImageView view);
     /// `image` gets its texels back if it has one sample in each pixel.
     VkAttachmentReference add_attachment(Image& image, bool is_depth, uint32_t samples, VkClearValue clear);
+    VkAttachmentReference add_view(VkImageView view, VkFormat format, uint32_t samples,
+                                   std::optional<VkClearValue> clear);
     void create();
 
     Batch& batch_;
@@ -40,6 +44,7 @@ private:
     std::vector<VkAttachmentReference> resolved_colors_;
     std::vector<VkPipelineColorBlendAttachmentState> blending_;
     VkAttachmentReference depth_reference_{};
+    std::vector<VkAttachmentReference> inputs_;  ///< By their index.
     // By attachment.
     std::vector<VkAttachmentDescription> attachments_;
     std::vector<VkImageView> views_;

@@ -8,6 +8,7 @@ ir::GlobalId Bindings::declare(const ir::Global& global, Ty type, Request reques
     for (Resource& earlier : resources_) {
         const ir::Global& other = module.globals[earlier.global];
         if (earlier.type != type || other.name != global.name || other.layout != global.layout) continue;
+        if (other.attachment != global.attachment) continue;
         if (!agree(earlier.request.set, request.set) || !agree(earlier.request.binding, request.binding)) continue;
         if (request.set) earlier.request.set = request.set;
         if (request.binding) earlier.request.binding = request.binding;

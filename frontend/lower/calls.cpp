@@ -3,6 +3,7 @@
 #include "frontend/sema/numeric.h"
 #include "frontend/sema/signatures.h"
 #include "frontend/sema/spirv_attribute.h"
+#include "ir/images.h"
 
 namespace umber::lower {
 
@@ -84,6 +85,7 @@ ir::Value FunctionLowerer::intrinsic(Ty function, Symbol name, List<ir::Value> a
     if (write_output(program_.text(name), function, arguments)) return {};
     const std::optional<ir::Op> op = ir::op_named(program_.text(name));
     if (!op) throw InternalError(format("the standard library names an unknown intrinsic, `{}`", program_.text(name)));
+    if (ir::is_image_op(*op)) return image_operation(*op, function, result, arguments);
     const ir::TypeId type = ir_type(result);
     if (info(*op).shape == ir::OpShape::Subgroup) return subgroup_operation(*op, type, arguments);
     return builder_.emit(*op, type ? type : ir::TypeTable::kVoid, arguments);

@@ -214,6 +214,7 @@ void lower_entry_points(Instantiator& instantiator, SourceRecorder* recorder) {
             recorder->add_buffers(param, {entry.context, nullptr, entry.span});
         }
     }
+    check_length_ids(instantiator);
 }
 
 void evaluate_constants(Instantiator& instantiator) {

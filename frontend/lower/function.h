@@ -146,6 +146,10 @@ private:
     /// Lowers an intrinsic that writes to a mesh or a stream. False if it is another.
     bool write_output(std::string_view intrinsic, Ty function, List<ir::Value> arguments);
 
+    // images.cpp
+    ir::Value image_operation(ir::Op op, Ty function, Ty result, List<ir::Value> arguments);
+    ir::Value texel_offset(Ty marker, const ir::ImageShape& shape);
+
     // cooperation.cpp
     ir::Value subgroup_operation(ir::Op op, ir::TypeId type, List<ir::Value> arguments);
     ir::Value uniform_load(ir::Value pointer);

@@ -75,6 +75,10 @@ void InterfaceBuilder::read_attributes(Declaration& declaration, bool is_resourc
                                           is_resource ? "stage inputs and outputs" : "resources", declaration.name));
         }
         if (name == sym::kPerPrimitive && !is_resource) read_per_primitive(declaration, attribute.span);
+        if (name == sym::kAttachment && !is_input_attachment(one_descriptor(declaration.type))) {
+            report(attribute.span,
+                   format("`#[attachment]` is for input attachments, and `{}` is not one", declaration.name));
+        }
         if (name == sym::kFlat) declaration.interpolation = ir::Interpolation::Flat;
         if (name == sym::kNoperspective) declaration.interpolation = ir::Interpolation::NoPerspective;
         if (name == sym::kCentroid) declaration.sampling = ir::Sampling::Centroid;
@@ -95,10 +99,11 @@ Port InterfaceBuilder::declare(Declaration& declaration) {
     }
     const Ty type = declaration.type;
     const LoweredType& lowered = instantiator_.lower(type, at(declaration.span));
-    const bool is_single_resource = type->is(TyKind::View) || (type->is(TyKind::Adt) && is_resource(*type->def));
     if (lowered.type && module_.types[lowered.type].is_opaque) {
         return reject(declaration, "has no layout, so it cannot enter or leave a shader");
     }
+    const bool is_single_resource =
+        type->is(TyKind::View) || descriptor_of(type) != nullptr || (type->is(TyKind::Adt) && is_resource(*type->def));
     const bool holds_resources = is_single_resource || (lowered.type && module_.types[lowered.type].has_pointer);
     read_attributes(declaration, holds_resources);
     if (const ir::BuiltinInfo* builtin = builtin_of(declaration))

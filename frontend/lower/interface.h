@@ -59,6 +59,16 @@ private:
 std::optional<Interface> declare_interface(Instantiator& instantiator, Ty function, ir::Stage stage,
                                            ir::StageSet companions, const Site& site, Bindings& bindings);
 
+/// The resource of which `type` is an array or a slice, or a view of either. Null if it is none of those.
+Ty descriptor_of(Ty type);
+/// `type` itself, or each element if it is an array of descriptors.
+inline Ty one_descriptor(Ty type) { return descriptor_of(type) != nullptr ? descriptor_of(type) : type; }
+
+bool is_input_attachment(Ty type);
+
+/// Reports a specialization constant of the program's that has the id of an unbounded array's length.
+void check_length_ids(Instantiator& instantiator);
+
 /// Reports two resources of one entry point at the same binding.
 void check_bindings(Instantiator& instantiator, const Interface& interface);
 

@@ -61,6 +61,11 @@ private:
     // interface_resources.cpp
     Port declare_resource(Declaration& declaration);
 
+    // interface_descriptors.cpp
+    /// Makes `global`, which describes one descriptor, the array that is declared. False after an error.
+    bool make_descriptor_array(const Declaration& declaration, ir::Global& global);
+    void number_attachment(const Declaration& declaration, ir::Global& global);
+
     // Builtins, and what has a location: interface_varyings.cpp.
     const ir::BuiltinInfo* builtin_of(const Declaration& declaration);
     ir::GlobalId find_builtin(ir::Builtin builtin, AddressSpace direction) const;

@@ -4,7 +4,7 @@
 namespace umber::lower {
 
 Port InterfaceBuilder::declare_resource(Declaration& declaration) {
-    const Ty type = declaration.type;
+    const Ty type = one_descriptor(declaration.type);
     ir::Global global{
         .name = module_.names.intern(declaration.name), .span = declaration.span, .space = AddressSpace::Handle};
     if (type->is(TyKind::View) || sema::is_constant_block(type)) {
@@ -15,7 +15,7 @@ Port InterfaceBuilder::declare_resource(Declaration& declaration) {
             return reject(declaration, "is a buffer, which cannot hold a type that has no layout");
         if (module_.types[contents.type].has_pointer)
             return reject(declaration, "is a buffer, which cannot hold a view or a resource",
-                          "pass those as parameters of their own");
+                          "pass those as parameters of their own, or as arrays of one kind, such as `&[Texture2d]`");
         if (contents.has_spec_length)
             return reject(declaration, "has a layout, which cannot depend on a specialization constant");
         if (!is_storage && (contents.is_unsized || contents.has_atomic))
@@ -33,14 +33,17 @@ Port InterfaceBuilder::declare_resource(Declaration& declaration) {
         global.type = module_.types[instantiator_.lower(type, at(declaration.span)).type].element;
         global.is_read_only = type->def->lang != Lang::Image;
     }
+    if (type != declaration.type && !make_descriptor_array(declaration, global)) return {};
+    number_attachment(declaration, global);
     const bool is_push = global.space == AddressSpace::Push;
     if (is_push && (find_attribute(declaration.attributes, sym::kBind) != nullptr ||
                     find_attribute(declaration.attributes, sym::kSet) != nullptr)) {
         return reject(declaration, "is push constants, which have no set or binding");
     }
-    interface_.globals.push_back(bindings_.declare(global, type, is_push ? Bindings::Request() : declaration.request));
+    interface_.globals.push_back(
+        bindings_.declare(global, declaration.type, is_push ? Bindings::Request() : declaration.request));
     if (declaration.request.binding && !is_push) ++*declaration.request.binding;
-    return {type, interface_.globals.back()};
+    return {declaration.type, interface_.globals.back()};
 }
 
 }  // namespace umber::lower

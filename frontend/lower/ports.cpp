@@ -20,6 +20,7 @@ ir::Value PortLowerer::read(const Port& port, ir::Value index) {
     }
     if (holds_levels(port)) return read_levels(port);
     if (module.globals[port.global].space == ir::AddressSpace::Input) return builder_.load(pointer_to(port, index));
+    if (module.globals[port.global].descriptors != ir::DescriptorCount::One) return read_descriptors(port);
     if (!port.type->is(TyKind::View) || !port.type->target()->is(TyKind::Slice)) return port.global;
     return function_.make_slice(port.type, port.global, module.u32(0),
                                 builder_.emit(ir::Op::ArrayLength, ir::TypeTable::kU32, {port.global}));
@@ -43,6 +44,21 @@ void PortLowerer::write_result(ir::Stage stage, const Interface& interface, ir::
 
 ir::Value PortLowerer::pointer_to(const Port& port, ir::Value index) {
     return index ? builder_.element_pointer(port.global, index) : ir::Value(port.global);
+}
+
+/// A view leads into a variable that stands for the array. Resolving the views leaves nothing in it.
+ir::Value PortLowerer::read_descriptors(const Port& port) {
+    ir::TypeTable& types = instantiator_.module().types;
+    const ir::Type& descriptors = types[instantiator_.module().globals[port.global].type];
+    const ir::TypeId element = instantiator_.lower(descriptor_of(port.type), site_).type;
+    const ir::TypeId type = types.array(element, descriptors.count);
+    const ir::Value array = builder_.emit(ir::Op::Descriptors, type, {port.global});
+    if (!port.type->is(TyKind::View)) return array;
+    const ir::Value variable = builder_.variable(type);
+    builder_.store(variable, array);
+    if (!descriptors.spec_length) return variable;
+    const ir::Value unsized = builder_.emit(ir::Op::Unsize, types.pointer(types.unsized_array(element)), {variable});
+    return function_.make_slice(port.type, unsized, instantiator_.module().u32(0), descriptors.spec_length);
 }
 
 ir::Value PortLowerer::read_vertices(const Port& port) {

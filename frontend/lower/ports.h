@@ -18,6 +18,7 @@ public:
     void write_result(ir::Stage stage, const Interface& interface, ir::Value result);
 
 private:
+    ir::Value read_descriptors(const Port& port);
     const Record& record_of(const Port& port) { return instantiator_.lower(port.type, site_).records[0]; }
     ir::Value pointer_to(const Port& port, ir::Value index);
     ir::Value read_vertices(const Port& port);

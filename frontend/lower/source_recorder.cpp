@@ -10,7 +10,7 @@ namespace umber::lower {
 void SourceRecorder::add_buffers(const Port& port, const Site& site) {
     for (const Port& field : port.fields) add_buffers(field, site);
     if (!port.global || instantiator_.module().globals[port.global].layout == ir::Layout::None) return;
-    const ir::SourceTypeId contents = type_id(port.type->target(), site);
+    const ir::SourceTypeId contents = type_id(one_descriptor(port.type)->target(), site);
     result_.buffer_types[port.global.index] = contents;
 }
 

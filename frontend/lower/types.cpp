@@ -20,11 +20,16 @@ ir::ImageShape image_shape(const sema::Program& program, const Def& def) {
         return sema::has_word(def.attributes, attribute, program.symbols.find(word));
     };
     using enum ir::ImageDimension;
-    return {has("d1")     ? D1
-            : has("d3")   ? D3
-            : has("cube") ? Cube
-                          : D2,
-            has("array"), has("depth"), def.lang == Lang::Image};
+    return {.dimension = has("d1")           ? D1
+                         : has("d3")         ? D3
+                         : has("cube")       ? Cube
+                         : has("buffer")     ? Buffer
+                         : has("attachment") ? Attachment
+                                             : D2,
+            .is_array = has("array"),
+            .is_depth = has("depth"),
+            .is_storage = def.lang == Lang::Image,
+            .is_multisampled = has("multisampled")};
 }
 
 }  // namespace
@@ -223,7 +228,8 @@ ir::TypeId Instantiator::lower_handle(Ty type, const Site& site) {
     if (def.lang == Lang::Sampler || def.lang == Lang::ComparisonSampler)
         return module_.types.sampler(def.lang == Lang::ComparisonSampler);
     Ty texel = type->args.empty() ? program_.types.f32 : type->args[0];
-    if (def.lang == Lang::Sampled && is_lang(texel, Lang::Texture))
+    if (def.lang == Lang::Sampled && is_lang(texel, Lang::Texture) &&
+        image_shape(program_, *texel->def).dimension <= ir::ImageDimension::Cube)
         return module_.types.sampled_image(lower_handle(texel, site));
     ir::ImageShape shape = image_shape(program_, def);
     if (def.lang == Lang::Image) {
@@ -234,7 +240,8 @@ ir::TypeId Instantiator::lower_handle(Ty type, const Site& site) {
     if (def.lang != Lang::Sampled && texel->is_number() && texel->bits() == 32)
         return module_.types.image(lower(texel, site).type, shape);
     error(site, sema::kInvalidType, format("there is no type `{}`", describe(program_, type)))
-        .note(def.lang == Lang::Sampled ? "`Sampled` takes a texture" : "a texture's texels are `f32`, `i32` or `u32`");
+        .note(def.lang == Lang::Sampled ? "`Sampled` takes a texture, other than a texel buffer or an input attachment"
+                                        : "a texture's texels are `f32`, `i32` or `u32`");
     throw Abandoned();
 }
 

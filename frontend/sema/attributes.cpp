@@ -53,6 +53,7 @@ constexpr AttributeRule kRules[] = {
     {"spec", kOnConst, 1, 1},
     {"bind", kOnInterface, 2, 2},
     {"set", kOnInterface, 1, 1},
+    {"attachment", kOnInterface, 1, 1},
     {"layout", kOnInterface, 1, 1, "scalar"},
     // On a function these describe its result.
     {"location", kOnInterface | kOnFunction, 1, 1},

@@ -43,7 +43,9 @@ std::string spell_image_type(const ImageShape& shape, const std::string& texel) 
     std::string text = format("image<{}, {}", word_for(kDimensionWords, shape.dimension), texel);
     if (shape.is_array) text += ", array";
     if (shape.is_depth) text += ", depth";
-    if (shape.is_storage) text += format(", storage({})", word_for(kFormatWords, shape.format));
+    if (shape.is_multisampled) text += ", multisampled";
+    if (shape.is_storage) text += ", storage";
+    if (shape.format != ImageFormat::Unknown) text += format("({})", word_for(kFormatWords, shape.format));
     return text + '>';
 }
 

@@ -163,6 +163,10 @@ private:
             global.is_aliased = true;
         } else if (tokens_.accept("coherent")) {
             global.is_coherent = true;
+        } else if (const auto count = tokens_.accept_one_of<DescriptorCount>(kDescriptorCountWords)) {
+            global.descriptors = *count;
+        } else if (tokens_.accept("attachment")) {
+            global.attachment = read_argument();
         } else if (tokens_.accept("location")) {
             global.location = read_argument();
         } else if (tokens_.accept("bind")) {

@@ -130,6 +130,7 @@ private:
         if (is_memory_atomic(op) || op == Op::Fence) inst.immediate = read_order().immediate();
         if (!switch_word(op).empty() && tokens_.accept(switch_word(op))) inst.immediate = 1;
         if (is_declared(op)) inst.immediate = parser_.read_declaration_name().index;
+        if (op == Op::ImageAtomic) inst.immediate = static_cast<uint32_t>(read_atomic());
         if (op == Op::Variable && result != nullptr) inst.immediate = name_of(*result).index;
         if (op == Op::Break || op == Op::Continue) {
             Construct& target = open_[labels_[tokens_.expect(TokenKind::Label, "a label, such as `^0`")]];
@@ -143,6 +144,13 @@ private:
         read_immediate(inst);
         const InstId id = append(inst, operands, tokens_.since(first));
         if (result != nullptr) define(result->name, id);
+    }
+
+    Op read_atomic() {
+        const std::optional<Op> op = op_named(tokens_.peek().text);
+        if (!op || !is_memory_atomic(*op)) tokens_.fail_expecting("an atomic operation, such as `atomic_add`");
+        tokens_.take();
+        return *op;
     }
 
     MemoryOrder read_order() {

@@ -48,7 +48,7 @@ private:
         const uint32_t length =
             spec_length ? static_cast<uint32_t>(parser_.module.constants[spec_length].bits) : tokens_.expect_number();
         tokens_.expect("]");
-        return types_.array(element, length, spec_length);
+        return types_.array(element, spec_length ? std::max(length, 1U) : length, spec_length);
     }
 
     TypeId read_tuple() {
@@ -104,8 +104,8 @@ private:
     }
 
     TypeId read_image() {
-        ImageShape shape{.dimension =
-                             tokens_.expect_one_of<ImageDimension>(kDimensionWords, "`1d`, `2d`, `3d` or `cube`")};
+        ImageShape shape{.dimension = tokens_.expect_one_of<ImageDimension>(
+                             kDimensionWords, "`1d`, `2d`, `3d`, `cube`, `buffer` or `attachment`")};
         tokens_.expect(",");
         const TypeId texel = member();
         while (tokens_.accept(",")) {
@@ -113,10 +113,12 @@ private:
                 shape.is_array = true;
             } else if (tokens_.accept("depth")) {
                 shape.is_depth = true;
+            } else if (tokens_.accept("multisampled")) {
+                shape.is_multisampled = true;
             } else {
-                if (!tokens_.accept("storage")) tokens_.fail_expecting("`array`, `depth` or `storage`");
-                tokens_.expect("(");
+                if (!tokens_.accept("storage")) tokens_.fail_expecting("`array`, `depth`, `multisampled` or `storage`");
                 shape.is_storage = true;
+                if (!tokens_.accept("(")) continue;
                 shape.format = tokens_.expect_one_of<ImageFormat>(kFormatWords, "an image format");
                 tokens_.expect(")");
             }

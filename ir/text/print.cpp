@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "ir/images.h"
 #include "ir/memory_order.h"
 #include "ir/text.h"
 #include "ir/text/declarations.h"
@@ -192,6 +193,7 @@ private:
         if ((inst.flags & kPrecise) != 0 && inst.op >= Op::Call) out_ += " precise";
         if ((inst.flags & kSettled) != 0) out_ += " settled";
         if (is_memory_atomic(inst.op) || inst.op == Op::Fence) write_order(MemoryOrder::of(inst.immediate));
+        if (inst.op == Op::ImageAtomic) out_ += format(" {}", info(atomic_of(inst)).text);
         if (inst.op == Op::Break || inst.op == Op::Continue) out_ += ' ' + names_[inst.construct()];
         if (inst.op == Op::Call) out_ += ' ' + sigil('@', items_.functions[inst.callee()]);
         if (inst.immediate != 0) out_ += word_if_any(switch_word(inst.op));
@@ -244,6 +246,8 @@ void write_global(const Module& module, const ItemNames& items, GlobalId id, std
     if (space == AddressSpace::Storage || space == AddressSpace::Uniform || space == AddressSpace::Handle) {
         out += format(" bind({}, {})", global.set, global.binding);
     }
+    out += word_if_any(word_for(kDescriptorCountWords, global.descriptors));
+    if (global.attachment != 0) out += format(" attachment({})", global.attachment);
     if (global.builtin != Builtin::None) {
         out += format(" builtin({})", word_for(kBuiltinWords, global.builtin));
     } else if (space == AddressSpace::Input || space == AddressSpace::Output) {

@@ -21,6 +21,7 @@ inline constexpr std::string_view kLayoutWords[] = {"", "std140", "std430", "sca
 inline constexpr std::string_view kInterpolationWords[] = {"", "flat", "noperspective"};
 inline constexpr std::string_view kSamplingWords[] = {"", "centroid", "sample"};
 inline constexpr std::string_view kInliningWords[] = {"", "inline", "noinline"};
+inline constexpr std::string_view kDescriptorCountWords[] = {"", "descriptors", "unbounded"};
 inline constexpr std::string_view kDimensionWords[] = {"1d", "2d", "3d", "cube", "buffer", "attachment"};
 inline constexpr std::string_view kMatrixUseWords[] = {"a", "b", "accumulator"};
 inline constexpr std::string_view kBuiltinWords[] = {

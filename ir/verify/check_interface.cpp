@@ -93,11 +93,27 @@ void check_signature(Checker& checker, const EntryPoint& entry) {
     }
 }
 
+void check_descriptor_count(Checker& checker, const Global& global) {
+    const Type& type = checker.checked(global.type);
+    const bool is_array = type.kind == TypeKind::Array;
+    if (global.descriptors == DescriptorCount::One) {
+        return checker.require(!is_array || !type.is_unsized, "an array's elements must have a size");
+    }
+    const AddressSpace space = global.space;
+    checker.require(space == AddressSpace::Storage || space == AddressSpace::Uniform || space == AddressSpace::Handle,
+                    "only what has a binding can be an array of descriptors");
+    checker.require(is_array, "an array of descriptors has an array's type");
+    const bool is_unbounded = type.spec_length && checker.module.constants[type.spec_length].kind == ConstantKind::Spec;
+    checker.require(global.descriptors == DescriptorCount::Unbounded ? is_unbounded : !type.spec_length,
+                    "an unbounded array of descriptors, and no other, has a specialization constant for its length");
+}
+
 }  // namespace
 
 void check_global(Checker& checker, const Global& global) {
     checker.span = global.span;
-    const Type& type = checker.checked(global.type);
+    check_descriptor_count(checker, global);
+    const Type& type = checker.checked(checker.module.contents_of(global));
     const Type& pointer = checker.checked(global.pointer_type);
     const AddressSpace space = global.space;
     const bool is_buffer =

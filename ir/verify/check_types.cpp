@@ -30,26 +30,38 @@ const char* image_problem(const Type& type) {
     if (shape.is_depth && (shape.is_storage || type.element != TypeTable::kF32)) {
         return "a depth image is a sampled image of `f32`";
     }
-    if (shape.is_storage == (shape.format == ImageFormat::Unknown))
-        return "storage images, and no others, have a format";
-    if (shape.is_storage && texel_scalar(shape.format) != type.element)
-        return "the texel type does not suit the format";
+    const bool has_format = shape.format != ImageFormat::Unknown;
+    if (has_format && !shape.is_storage) return "only a storage image has a format";
+    if (has_format && texel_scalar(shape.format) != type.element) return "the texel type does not suit the format";
+    const bool is_attachment = shape.dimension == ImageDimension::Attachment;
+    if (shape.dimension > ImageDimension::Cube && (shape.is_array || shape.is_depth)) {
+        return "a texel buffer or an input attachment is neither an array nor a depth image";
+    }
+    if (is_attachment && shape.is_storage) return "an input attachment is no storage image";
+    if (shape.is_multisampled && shape.dimension != ImageDimension::D2 && !is_attachment) {
+        return "only a 2D image or an input attachment is multisampled";
+    }
     return nullptr;
 }
 
 const char* array_problem(const Module& module, const Type& type) {
-    if (!is_value_type(module.types[type.element])) return "an array's elements must have a size";
+    const Type& element = module.types[type.element];
+    const bool holds_descriptors =
+        type.kind == TypeKind::Array && (element.is_handle() || element.is_unsized) && element.kind != TypeKind::Array;
+    if (!is_value_type(element) && !holds_descriptors) return "an array's elements must have a size";
     if (type.kind == TypeKind::Array && type.count == 0) return "an array cannot be empty";
     if (!type.spec_length) return nullptr;
     const Constant& length = module.constants[type.spec_length];
-    const bool is_valid = length.is_specialized() && length.type == TypeTable::kU32 && length.bits == type.count;
+    const bool is_valid =
+        length.is_specialized() && length.type == TypeTable::kU32 && std::max<uint64_t>(length.bits, 1) == type.count;
     return is_valid ? nullptr : "a specialized length must be a `u32` specialization constant";
 }
 
 const char* fields_problem(const TypeTable& types, const Type& type) {
     if (type.fields.empty()) return "a struct or enum cannot be empty";
     for (const Field& field : type.fields) {
-        const bool is_tail = type.kind == TypeKind::Struct && &field == &type.fields.back();
+        const bool is_tail =
+            type.kind == TypeKind::Struct && &field == &type.fields.back() && types[field.type].kind != TypeKind::Array;
         if (!is_value_type(types[field.type]) && !(is_tail && types[field.type].is_unsized)) {
             return "a field must have a size, unless it is the unsized tail of a struct";
         }
@@ -129,8 +141,10 @@ const char* type_problem(const Module& module, TypeId id) {
         case TypeKind::Declared: return declared_type_problem(module, type);
         case TypeKind::Image: return image_problem(type);
         case TypeKind::SampledImage: {
-            const bool is_texture =
-                types[type.element].kind == TypeKind::Image && !types[type.element].image.is_storage;
+            const Type& image = types[type.element];
+            const bool is_texture = image.kind == TypeKind::Image && !image.image.is_storage;
+            if (is_texture && image.image.dimension > ImageDimension::Cube)
+                return "a texel buffer or an input attachment has no sampler";
             return is_texture ? nullptr : "only an image that is not a storage image can be sampled";
         }
         default: return nullptr;

@@ -1,6 +1,7 @@
 // Each function is checked once for each stage that reaches it.
 #include "passes/check/check_entry_points.h"
 
+#include "ir/images.h"
 #include "ir/text.h"
 #include "passes/check/call_chain.h"
 #include "passes/codes.h"
@@ -13,7 +14,7 @@ namespace {
 
 /// What the language offers in place of a sample that needs derivatives.
 std::string_view explicit_level_form(Op op) {
-    if (op == Op::SampleCompare) return info(Op::SampleCompareLevel).text;
+    if (op == Op::SampleCompare || op == Op::SampleCompareBias) return info(Op::SampleCompareLevel).text;
     return op == Op::Sample || op == Op::SampleBias ? info(Op::SampleLevel).text : "";
 }
 
@@ -83,7 +84,7 @@ private:
 
         const bool is_atomic = inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCompareExchange;
         if (is_atomic) check_atomic(id);
-        if (is_atomic || inst.op == Op::Load || inst.op == Op::Store || inst.op == Op::ImageStore) check_access(id);
+        if (is_atomic || inst.op == Op::Load || inst.op == Op::Store || writes_texels(inst)) check_access(id);
     }
 
     void open_construct(InstId id) {

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "backends/device/descriptors.h"
+
 namespace umber::conformance {
 
 std::vector<const reflect::EntryPoint*> entry_points(const CompileResult& program) {
@@ -16,10 +18,12 @@ Arguments complete_arguments(const CompileResult& program, const Run& run) {
     Arguments arguments = run.arguments;
     for (const reflect::EntryPoint* entry : entry_points(program)) {
         for (const reflect::Resource& resource : entry->resources) {
-            const auto expected = run.expected.find(resource.name);
-            if (!resource.is_buffer() || expected == run.expected.end()) continue;
-            const uint64_t size = std::max<uint64_t>(expected->second.bytes.size(), entry->types[resource.type].size);
-            arguments.buffers.try_emplace(resource.name, Bytes(size));
+            for (const auto& [name, expected] : run.expected) {
+                const uint32_t element = device::element_in(name, resource).value_or(0);
+                if (!resource.is_buffer() || name != device::name_of(resource, element)) continue;
+                const uint64_t size = std::max<uint64_t>(expected.bytes.size(), entry->types[resource.type].size);
+                arguments.buffers.try_emplace(name, Bytes(size));
+            }
         }
     }
     return arguments;

@@ -110,12 +110,18 @@ fn conformance_kernel(#[global_id] id: uvec3, input: &[u32], output: &mut [u32])
 
 void add_image(const Assignment& line, Run& run) {
     const std::vector<std::string> words = split_words(line.head);
-    if (words.size() < 3 || words.size() % 2 == 0) throw Failure("expected NAME SIZE FORMAT [layers N] [levels N]");
+    if (words.size() < 3 || words.size() % 2 == 0)
+        throw Failure("expected NAME SIZE FORMAT [layers N] [levels N] [samples N] [resident N]");
     const auto [width, height, depth] = parse_extent(words[1]);
     Image image{.format = parse_format(words[2]), .width = width, .height = height, .depth = depth};
     for (size_t i = 3; i < words.size(); i += 2) {
-        if (words[i] != "layers" && words[i] != "levels") throw Failure(format("unknown word `{}`", words[i]));
-        (words[i] == "layers" ? image.layers : image.levels) = parse_count(words[i + 1]);
+        uint32_t* count = words[i] == "layers"     ? &image.layers
+                          : words[i] == "levels"   ? &image.levels
+                          : words[i] == "samples"  ? &image.samples
+                          : words[i] == "resident" ? &image.first_resident_level
+                                                   : nullptr;
+        if (count == nullptr) throw Failure(format("unknown word `{}`", words[i]));
+        *count = parse_count(words[i + 1]);
     }
     image.texels = parse_values(line.body, words[0]).bytes;
     run.arguments.images[words[0]] = image;

@@ -50,7 +50,7 @@ std::string for_glslang(std::string_view hlsl, const reflect::EntryPoint& entry)
             line.replace(at, space.size(), format(", space{})", kConstantsSet));
         }
         for (const reflect::Resource& image : entry.resources) {
-            if (image.kind != ResourceKind::StorageImage || image.slots.empty()) continue;
+            if (!image.image.is_storage || image.slots.empty()) continue;
             if (line.find(format(" {} : register(u", image.slots[0].symbol)) == line.npos) continue;
 
             text += format("[[spv::format_{}]] ", format_info(image.image.format).name);

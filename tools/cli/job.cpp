@@ -3,7 +3,9 @@
 #include <cctype>
 #include <charconv>
 
+#include "backends/device/descriptors.h"
 #include "backends/device/refuse.h"
+#include "ir/images.h"
 #include "tools/cli/npy.h"
 #include "tools/cli/png.h"
 #include "tools/lib/codes.h"
@@ -25,19 +27,22 @@ bool is_picture(std::string_view path) {
     return has_extension(path, ".png") || has_extension(path, ".jpg") || has_extension(path, ".jpeg");
 }
 
-/// Gives `image` the size `WIDTH[xHEIGHT[xCOUNT]]`, where the count is of slices or of layers as `shape` has them.
+/// Gives `image` the size `WIDTH[xHEIGHT[xCOUNT]]`, where the count is of slices, of layers or of samples as `shape`
+/// has them. A multisampled array takes it for four samples to a layer.
 void set_size(Image& image, std::vector<uint32_t> size, const ir::ImageShape& shape) {
     if (size.size() < 2) size.push_back(1);
     if (size.size() < 3) size.push_back(shape.dimension == ImageDimension::Cube ? 6 : 1);
     image.width = size[0];
     image.height = size[1];
     image.depth = shape.dimension == ImageDimension::D3 ? size[2] : 1;
-    image.layers = shape.dimension == ImageDimension::D3 ? 1 : size[2];
+    image.samples = !shape.is_multisampled ? 1 : shape.is_array ? 4 : size[2];
+    image.layers = shape.dimension == ImageDimension::D3 ? 1 : size[2] / std::max(image.samples, 1U);
 }
 
 /// A picture of squares, one below the other, holds the faces of a cube or the slices of a volume.
 std::vector<uint32_t> natural_size(const Image& image, const ir::ImageShape& shape) {
-    const bool is_strip = shape.dimension >= ImageDimension::D3 && image.layers == 1 && image.height % image.width == 0;
+    const bool has_squares = shape.dimension == ImageDimension::D3 || ir::is_cube(shape);
+    const bool is_strip = has_squares && image.layers == 1 && image.height % image.width == 0;
     if (is_strip) return {image.width, image.width, image.height / image.width};
     return {image.width, image.height, image.layers};
 }
@@ -125,11 +130,11 @@ Arguments Job::load(std::vector<const reflect::EntryPoint*> entries, Mesh* mesh)
     for (const std::string& text : input_flags_) {
         if (mesh != nullptr && load_vertex_input(text, *mesh)) continue;
         const Transfer input = parse_transfer("--in", text);
-        const auto [entry, resource] = input.parameter;
+        const auto& [entry, resource, name] = input.parameter;
         if (resource->is_buffer()) {
-            arguments.buffers[resource->name] = read_buffer(input.path, *entry, resource->type);
+            arguments.buffers[name] = read_buffer(input.path, *entry, resource->type);
         } else {
-            const Image& image = arguments.images[resource->name] = read_image(input);
+            const Image& image = arguments.images[name] = read_image(input);
             if (first_image_size_.empty()) first_image_size_ = {image.width, image.height};
         }
     }
@@ -148,8 +153,10 @@ Job::Parameter Job::find(std::string_view flag, const std::string& name) const {
     for (const reflect::EntryPoint* entry : entries_) {
         for (const reflect::Resource& resource : entry->resources) {
             if (resource.kind == reflect::ResourceKind::Sampler) continue;
-            if (resource.name == name) return {entry, &resource};
-            if (std::find(names.begin(), names.end(), resource.name) == names.end()) names.push_back(resource.name);
+            if (device::name_of(resource, device::element_in(name, resource).value_or(0)) == name)
+                return {entry, &resource, name};
+            const std::string listed = device::listed_name(resource);
+            if (std::find(names.begin(), names.end(), listed) == names.end()) names.push_back(listed);
         }
         if (flag != "--in" || entry->stage != ir::Stage::Vertex) continue;
         for (const reflect::Varying& input : entry->inputs) names.push_back(input.name);
@@ -206,12 +213,12 @@ Bytes Job::read_buffer(const std::string& path, const reflect::EntryPoint& entry
 }
 
 Image Job::read_image(const Transfer& input) {
-    const auto [entry, resource] = input.parameter;
+    const auto& [entry, resource, name] = input.parameter;
     const std::string file = read_data(session_, input.path);
     const bool is_raw = !is_picture(input.path) && !has_extension(input.path, ".npy");
     if (is_raw && input.size.empty()) {
-        throw bad_usage(format("the raw texels for `{}` have no size", resource->name),
-                        format("write `--in {}={}:WIDTHxHEIGHT`", resource->name, input.path));
+        throw bad_usage(format("the raw texels for `{}` have no size", name),
+                        format("write `--in {}={}:WIDTHxHEIGHT`", name, input.path));
     }
     if (file.empty()) throw bad_file(input.path, "it is empty");
     Image image = is_raw                   ? Image{.texels = {file.begin(), file.end()}}
@@ -222,12 +229,11 @@ Image Job::read_image(const Transfer& input) {
         const uint64_t texel_bytes = file.size() / std::max<uint64_t>(texel_count(image, 0), 1);
         image.format = raw_format(*resource, entry->types[resource->type].kind, texel_bytes);
     }
-    return resource->image.is_storage ? image : with_mip_levels(std::move(image));
+    return ir::has_levels(resource->image) ? with_mip_levels(std::move(image)) : image;
 }
 
 void Job::prepare_output(Transfer& output, Arguments& arguments) const {
-    const auto [entry, resource] = output.parameter;
-    const std::string& name = resource->name;
+    const auto& [entry, resource, name] = output.parameter;
     if (resource->is_image() && !resource->image.is_storage) {
         throw bad_usage(format("`{}` is a texture, which a shader cannot change", name));
     }
@@ -275,23 +281,23 @@ void Job::save(const RunResult& result) {
     for (const Transfer& output : outputs_) {
         const reflect::Resource& resource = *output.parameter.resource;
         session_.outputs.add(output.path, resource.is_buffer()
-                                              ? encode_buffer(output, result.buffers.at(resource.name))
-                                              : encode_image(output.path, result.images.at(resource.name)));
+                                              ? encode_buffer(output, result.buffers.at(output.parameter.name))
+                                              : encode_image(output.path, result.images.at(output.parameter.name)));
     }
     for (const std::string& name : printed_) {
-        const auto [entry, resource] = find("--print", name);
-        print(format("{} = {}\n", name, format_buffer(*entry, *resource, result.buffers.at(name))));
+        const Parameter buffer = find("--print", name);
+        print(format("{} = {}\n", name, format_buffer(*buffer.entry, *buffer.resource, result.buffers.at(name))));
     }
 }
 
 std::string Job::encode_buffer(const Transfer& output, const Bytes& bytes) {
-    const auto [entry, resource] = output.parameter;
+    const auto& [entry, resource, name] = output.parameter;
     if (has_extension(output.path, ".npy")) return buffer_to_npy(bytes, entry->types, resource->type);
     if (!is_picture(output.path)) return {bytes.begin(), bytes.end()};
     Image image{.format = pixel_format(*entry, *resource), .texels = bytes};
     set_size(image, output.size, {});
     if (bytes.size() < byte_size(image) || byte_size(image) == 0) {
-        throw bad_usage(format("`{}` does not hold {}x{} pixels", resource->name, image.width, image.height));
+        throw bad_usage(format("`{}` does not hold {}x{} pixels", name, image.width, image.height));
     }
     return encode_image(output.path, image);
 }

@@ -39,6 +39,7 @@ private:
     struct Parameter {
         const reflect::EntryPoint* entry = nullptr;
         const reflect::Resource* resource = nullptr;
+        std::string name;  ///< With its index, in an array of descriptors.
     };
     /// `NAME=FILE[:SIZE]`.
     struct Transfer {

@@ -125,6 +125,7 @@ std::string scalar_of(const FormatInfo& info) {
 /// The first in the table, which puts normalised formats before integer ones.
 std::optional<ir::ImageFormat> format_for(const std::string& scalar, uint64_t channels) {
     for (size_t i = 1; i < std::size(kFormatTable); ++i) {
+        if (is_packed(static_cast<ir::ImageFormat>(i))) continue;
         if (kFormatTable[i].channels == channels && scalar_of(kFormatTable[i]) == scalar) {
             return static_cast<ir::ImageFormat>(i);
         }
@@ -201,6 +202,10 @@ Image npy_to_image(const std::string& path, std::string_view file) {
 }
 
 std::string image_to_npy(const Image& image) {
+    if (is_packed(image.format)) {
+        const bool is_integer = format_info(image.format).is_integer();
+        return image_to_npy(convert(image, is_integer ? ir::ImageFormat::Rgba32ui : ir::ImageFormat::Rgba32f));
+    }
     const FormatInfo& info = format_info(image.format);
     Array array{scalar_of(info),
                 {image.height, image.width, info.channels},

@@ -125,6 +125,9 @@ private:
             add_number(group, "set", resource.set);
             add_number(group, "binding", resource.binding);
         }
+        if (resource.descriptors == ir::DescriptorCount::Fixed) add_number(group, "count", resource.count);
+        if (resource.descriptors == ir::DescriptorCount::Unbounded) add_number(group, "length_id", resource.length_id);
+        if (resource.kind == ResourceKind::InputAttachment) add_number(group, "attachment", resource.attachment);
         std::vector<uint64_t> slots;
         slots.reserve(resource.slots.size());
         for (const Slot& slot : resource.slots) slots.push_back(slot.index);

@@ -1,5 +1,7 @@
 #include "passes/legalize/checks/conditions.h"
 
+#include <algorithm>
+
 #include "ir/scalar_bits.h"
 
 namespace umber::passes {
@@ -16,16 +18,15 @@ Value equals_bits(Builder& builder, Value value, uint64_t bits) {
 
 /// A cube's coordinate counts the faces of all its layers, which its size does not.
 Value storage_image_size(Builder& builder, Value image, TypeId size_type) {
-    constexpr uint32_t kFaces = 6;
     Module& module = builder.module();
     const ImageShape shape = module.types[module.types[builder.type_of(image)].element].image;
     if (shape.dimension != ImageDimension::Cube) return builder.emit(Op::ImageSize, size_type, {image});
     const Value size =
         builder.emit(Op::ImageSize, module.types.vector(TypeTable::kU32, shape.is_array ? 3 : 2), {image});
     const Value layers = shape.is_array ? builder.extract(size, 2) : Value(module.u32(1));
-    return builder.emit(
-        Op::Construct, size_type,
-        {builder.extract(size, 0), builder.extract(size, 1), builder.binary(Op::Multiply, layers, module.u32(kFaces))});
+    return builder.emit(Op::Construct, size_type,
+                        {builder.extract(size, 0), builder.extract(size, 1),
+                         builder.binary(Op::Multiply, layers, module.u32(kCubeFaces))});
 }
 
 }  // namespace
@@ -34,8 +35,6 @@ bool is_integer_division(const Module& module, const Inst& inst) {
     return (inst.op == Op::Divide || inst.op == Op::Remainder) &&
            module.types[module.types.scalar_of(inst.type)].is_integer();
 }
-
-bool is_texel_access(Op op) { return op == Op::TextureLoad || op == Op::ImageLoad || op == Op::ImageStore; }
 
 Value is_zero_divisor(Builder& builder, Value divisor) { return equals_bits(builder, divisor, 0); }
 
@@ -50,23 +49,24 @@ Value overflows_division(Builder& builder, Value dividend, Value divisor) {
     return builder.binary(Op::And, is_minus_one, equals_bits(builder, dividend, sign_bit(scalar.bits)));
 }
 
-TexelBounds texel_bounds(Builder& builder, Op op, List<Value> operands) {
+TexelBounds texel_bounds(Builder& builder, const ImageOperands& at, List<Value> operands) {
     Module& module = builder.module();
-    const Value image = operands[0];
-    const TypeId size_type = module.types.vector(TypeTable::kU32, module.types.lanes(builder.type_of(operands[1])));
-    TexelBounds bounds{.level = module.u32(0), .has_level = module.boolean(true)};
-    if (op == Op::TextureLoad) {
-        if (operands[2] != bounds.level) {
-            const Value levels = builder.emit(Op::TextureLevels, TypeTable::kU32, {image});
-            bounds.has_level = builder.binary(Op::Less, operands[2], levels);
-            bounds.level = builder.select(bounds.has_level, operands[2], bounds.level);
-        }
-        bounds.size = builder.emit(Op::TextureSize, size_type, {image, bounds.level});
-    } else {
-        bounds.size = storage_image_size(builder, image, size_type);
+    const Value image = operands[0], zero = module.u32(0);
+    const ImageShape shape = image_behind(module.types, builder.type_of(image)).image;
+    const TypeId size_type = module.types.vector(TypeTable::kU32, texel_lanes(shape));
+    TexelBounds bounds{.has_part = module.boolean(true)};
+    if (const uint8_t part = std::max(at.level, at.sample); part != 0 && operands[part] != zero) {
+        bounds.part = part;
+        bounds.part_count =
+            builder.emit(at.level != 0 ? Op::TextureLevels : Op::ImageSamples, TypeTable::kU32, {image});
+        bounds.has_part = builder.binary(Op::Less, operands[part], bounds.part_count);
     }
+    Values queried{image};
+    if (at.level != 0) queried.push_back(builder.select(bounds.has_part, operands[at.level], zero));
+    bounds.size = shape.is_storage ? storage_image_size(builder, image, size_type)
+                                   : builder.emit(Op::TextureSize, size_type, queried);
     // A negative coordinate becomes a large one.
-    const Value coordinate = builder.emit(Op::Bitcast, size_type, {operands[1]});
+    const Value coordinate = builder.emit(Op::Bitcast, size_type, {operands[at.coordinate]});
     bounds.is_inside = builder.unary(Op::All, builder.binary(Op::Less, coordinate, bounds.size));
     return bounds;
 }

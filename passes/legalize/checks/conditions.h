@@ -3,11 +3,11 @@
 #pragma once
 
 #include "ir/builder.h"
+#include "ir/images.h"
 
 namespace umber::passes {
 
 bool is_integer_division(const ir::Module& module, const ir::Inst& inst);
-bool is_texel_access(ir::Op op);
 
 /// These two give a bool for each lane.
 ir::Value is_zero_divisor(ir::Builder& builder, ir::Value divisor);
@@ -15,13 +15,16 @@ ir::Value is_zero_divisor(ir::Builder& builder, ir::Value divisor);
 ir::Value overflows_division(ir::Builder& builder, ir::Value dividend, ir::Value divisor);
 
 struct TexelBounds {
-    ir::Value level;      ///< For a texture, the level that was asked for if it exists, and else 0.
-    ir::Value has_level;  ///< A bool.
-    ir::Value size;       ///< Of `level`, with as many lanes as the coordinate.
-    ir::Value is_inside;  ///< Whether the coordinate lies within `size`.
+    /// Which operand is the level or the sample, or 0 if there is neither or it is sure to exist.
+    uint8_t part = 0;
+    ir::Value part_count;  ///< How many levels or samples there are.
+    ir::Value has_part;    ///< A bool.
+    ir::Value size;        ///< Of the level if it exists, and else of level 0, with as many lanes as the coordinate.
+    ir::Value is_inside;   ///< Whether the coordinate lies within `size`.
 };
 
-TexelBounds texel_bounds(ir::Builder& builder, ir::Op op, List<ir::Value> operands);
+/// For an op of which `ir::is_texel_access` holds.
+TexelBounds texel_bounds(ir::Builder& builder, const ir::ImageOperands& at, List<ir::Value> operands);
 
 /// How many elements, columns or lanes `pointer` leads to.
 ir::Value length_behind(ir::Builder& builder, ir::Value pointer);

@@ -35,6 +35,8 @@ private:
         Value root;
         SmallVector<InstId> steps;
         bool indexes_buffer_tail = false;
+        /// In an array of descriptors, the root is the one that is meant if this holds, and else the first.
+        Value has_descriptor;
     };
 
     void rewrite(InstId id) {
@@ -42,10 +44,10 @@ private:
         // Each access makes its own pointer, where that is known to be good.
         if (is_step(inst.op) || has(inst.op, kCheck)) return;
         if (is_declared(inst.op)) return access_declared(id);
+        if (is_image_op(inst.op)) return access_image(id);
         const InstId first = inst.operand_count != 0 ? body_.operands(inst)[0].inst() : InstId();
         if (first && is_step(body_[first].op)) return access_memory(id);
         if (is_integer_division(module_, inst)) return divide(id);
-        if (is_texel_access(inst.op)) return access_texel(id);
         if (inst.op == Op::ExtractLane) return extract_lane(id);
         if (inst.op == Op::Unreachable) return builder_.return_value(zero(result_));
         rewriter_.copy(id);
@@ -73,15 +75,23 @@ private:
         if (nothing) rewriter_.replace(id, results[0]);
     }
 
-    Chain chain_of(Value pointer) const {
-        Chain chain;
+    Chain chain_of(Value pointer) {
+        Chain chain{.has_descriptor = yes_};
         for (; pointer.inst() && is_step(body_[pointer.inst()].op); pointer = body_.operands(pointer.inst())[0]) {
+            const GlobalId array = body_.operands(pointer.inst())[0].global();
+            if (array && module_.globals[array].descriptors != DescriptorCount::One) {
+                const Index index = index_of(pointer.inst());
+                chain.has_descriptor =
+                    both(index.is_in_slice, builder_.binary(Op::Less, index.position, length_behind(builder_, array)));
+                chain.root = builder_.element_pointer(array, or_zero(chain.has_descriptor, index.position));
+                break;
+            }
             chain.steps.push_back(pointer.inst());
             const TypeId outer = module_.types[module_.type_of(body_, body_.operands(pointer.inst())[0])].element;
             chain.indexes_buffer_tail |= module_.types[outer].kind == TypeKind::UnsizedArray;
         }
         std::reverse(chain.steps.begin(), chain.steps.end());
-        chain.root = rewriter_.map(pointer);
+        if (!chain.root) chain.root = rewriter_.map(pointer);
         return chain;
     }
 
@@ -101,7 +111,7 @@ private:
 
     /// Whether all the chain's indices are in range. Only lengths are needed, so any element stands for the others.
     Value is_in_range(const Chain& chain) {
-        Value is_good = yes_;
+        Value is_good = chain.has_descriptor;
         Value before_elements = chain.root;
         for (const InstId step : chain.steps) {
             if (body_[step].op == Op::FieldPointer) {
@@ -185,14 +195,24 @@ private:
         rewriter_.replace(id, emit(id, operands));
     }
 
-    void access_texel(InstId id) {
-        const Op op = body_[id].op;
-        Values operands = rewriter_.map_operands(id);
-        const TexelBounds bounds = texel_bounds(builder_, op, operands);
-        const Value is_good = both(bounds.has_level, bounds.is_inside);
-        if (op == Op::ImageStore) return branch(id, is_good, [&] { return emit(id, operands); });
-        operands[1] = or_zero(is_good, operands[1]);
-        if (op == Op::TextureLoad) operands[2] = bounds.level;
+    /// A read goes to something that exists and is then replaced by zero, so that no branch parts a quad.
+    void access_image(InstId id) {
+        const Inst& inst = body_[id];
+        const ImageOperands at = image_operands(module_, body_, inst);
+        Values operands;
+        Value is_good = yes_;
+        for (const Value operand : body_.operands(inst)) {
+            const Chain chain = chain_of(operand);
+            operands.push_back(chain.root);
+            is_good = both(is_good, chain.has_descriptor);
+        }
+        if (is_texel_access(inst.op)) {
+            const TexelBounds bounds = texel_bounds(builder_, at, operands);
+            is_good = both(is_good, both(bounds.has_part, bounds.is_inside));
+            if (has(inst.op, kEffect)) return branch(id, is_good, [&] { return emit(id, operands); });
+            operands[at.coordinate] = or_zero(is_good, operands[at.coordinate]);
+            if (bounds.part != 0) operands[bounds.part] = or_zero(bounds.has_part, operands[bounds.part]);
+        }
         rewriter_.replace(id, or_zero(is_good, emit(id, operands)));
     }
 

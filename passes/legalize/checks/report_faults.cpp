@@ -83,7 +83,7 @@ private:
                 break;
             default:
                 if (is_integer_division(module_, inst)) check_division(operands[0], operands[1]);
-                if (is_texel_access(inst.op)) check_texel(inst.op, operands);
+                if (is_texel_access(inst.op)) check_texel(image_operands(module_, body_, inst), operands);
                 break;
         }
         rewriter_.copy(id);
@@ -109,13 +109,15 @@ private:
               "the division overflows: " + values, {dividend, divisor});
     }
 
-    void check_texel(Op op, List<Value> operands) {
-        const TexelBounds bounds = texel_bounds(builder_, op, operands);
-        if (!bounds.has_level.constant()) {
-            check(bounds.has_level, Kind::Texel, "level {u32} is out of range for a texture with {u32}",
-                  {operands[2], builder_.emit(Op::TextureLevels, TypeTable::kU32, {operands[0]})});
+    void check_texel(const ImageOperands& at, List<Value> operands) {
+        const TexelBounds bounds = texel_bounds(builder_, at, operands);
+        if (bounds.part != 0) {
+            check(bounds.has_part, Kind::Texel,
+                  at.level != 0 ? "level {u32} is out of range for a texture with {u32}"
+                                : "sample {u32} is out of range for a texel with {u32}",
+                  {operands[bounds.part], bounds.part_count});
         }
-        check(builder_.binary(Op::Or, bounds.is_inside, builder_.unary(Op::Not, bounds.has_level)), Kind::Texel,
+        check(builder_.binary(Op::Or, bounds.is_inside, builder_.unary(Op::Not, bounds.has_part)), Kind::Texel,
               format("texel {} is out of range for a size of {}", shown(operands[1]), shown(bounds.size)),
               {operands[1], bounds.size});
     }

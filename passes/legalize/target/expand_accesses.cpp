@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/images.h"
 #include "passes/legalize/members.h"
 #include "passes/legalize/target/expand.h"
 
@@ -50,6 +51,15 @@ Value load_texel(Builder& builder, TypeId type, List<Value> operands) {
     return builder.emit(Op::Construct, type, lanes);
 }
 
+/// As for atomics in buffers, a load becomes an addition and a store a swap.
+Value update_texel(Builder& builder, const Inst& inst, List<Value> operands) {
+    Values expanded(operands);
+    if (atomic_of(inst) == Op::AtomicLoad) expanded.push_back(builder.module().scalar(inst.type, 0));
+    if (atomic_of(inst) > Op::AtomicStore) return {};
+    const Op atomic = atomic_of(inst) == Op::AtomicLoad ? Op::AtomicAdd : Op::AtomicSwap;
+    return builder.emit(Op::ImageAtomic, builder.type_of(expanded.back()), expanded, static_cast<uint32_t>(atomic));
+}
+
 Value expand_access(Builder& builder, Helpers& /*helpers*/, const Inst& inst, List<Value> operands) {
     Module& module = builder.module();
     switch (inst.op) {
@@ -60,6 +70,7 @@ Value expand_access(Builder& builder, Helpers& /*helpers*/, const Inst& inst, Li
                                                                     : Value();
         }
         case Op::ImageLoad: return load_texel(builder, inst.type, operands);
+        case Op::ImageAtomic: return update_texel(builder, inst, operands);
         // HLSL has neither. SPIRV-Cross would add a signed 0, and forget to declare a variable for the old value.
         case Op::AtomicLoad: return builder.emit(Op::AtomicAdd, inst.type, {operands[0], module.scalar(inst.type, 0)});
         case Op::AtomicStore: return builder.emit(Op::AtomicSwap, builder.type_of(operands[1]), operands);

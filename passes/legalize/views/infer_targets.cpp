@@ -26,6 +26,13 @@ constexpr uint32_t kNotLent = UINT32_MAX;
 
 struct OutOfSteps {};
 
+bool has_array_of_pointers(const TypeTable& types, TypeId id) {
+    const Type& type = types[id];
+    if (!type.has_pointer || type.kind == TypeKind::Array) return type.has_pointer;
+    return std::ranges::any_of(type.fields,
+                               [&](const Field& field) { return has_array_of_pointers(types, field.type); });
+}
+
 class Inference {
 public:
     Inference(const Module& module, Program& program, Diagnostics& diagnostics)
@@ -234,8 +241,12 @@ private:
             case Op::FieldPointer: return step(id, pointer(operands[0]), inst.immediate);
             case Op::ElementPointer: return step(id, pointer(operands[0]), Path::kElement);
             case Op::Unsize: return define(id, Targets{pointer(operands[0])});
-            case Op::Load: return load(id, pointer(operands[0]));
-            case Op::Extract: return extract(id, operands[0], inst.immediate);
+            case Op::Load: load(id, pointer(operands[0])); return pick_descriptor(id);
+            case Op::Extract: extract(id, operands[0], inst.immediate); return pick_descriptor(id);
+            case Op::Descriptors:
+                slots(id)[0] = pointer(operands[0]);
+                slots(id)[0].kind = Target::Kind::Descriptors;
+                return;
             case Op::Insert: return insert(id, operands[0], operands[1], inst.immediate);
             case Op::Select:
                 merge(slots(id), data(operands[1]), id);
@@ -269,6 +280,14 @@ private:
         if (source.kind == Target::Kind::Poisoned) std::ranges::fill(slots(id), kPoisoned);
         if (source.kind != Target::Kind::Variable) return;
         define(id, read(source.root, program_.paths[source.path].first_slot, size32(slots(id))));
+    }
+
+    /// Turns an element that `id` has taken from an array of descriptors into an ordinary pointer or slice.
+    void pick_descriptor(InstId id) {
+        Target& target = slots(id)[0];
+        if (target.kind != Target::Kind::Descriptors || has_array_of_pointers(module_.types, body()[id].type)) return;
+        instance().descriptor_picks[id.index] = GlobalId(target.root);
+        target = {Target::Kind::Global, target.root, program_.paths.extend(target.path, Path::kElement)};
     }
 
     void store(InstId id, Value destination, Value value) {

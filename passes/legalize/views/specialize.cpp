@@ -151,8 +151,10 @@ private:
             case Op::Aliased: return;
             case Op::Call: return call(id);
             case Op::ArrayLength: return array_length(id, target_of(operands[0]));
+            case Op::Descriptors: return rewriter_.replace(id, module_.undefined(context_.stored.map(inst.type)));
             default: break;
         }
+        if (const GlobalId* array = instance_.descriptor_picks.find(id.index)) return pick_descriptor(id, *array);
         const auto holds_pointer = [&](Value value) { return module_.types[type_of(value)].has_pointer; };
         if (std::ranges::none_of(operands, holds_pointer)) return rewriter_.copy(id);
         switch (inst.op) {
@@ -200,6 +202,16 @@ private:
             }
         }
         emit(id, operands);
+    }
+
+    void pick_descriptor(InstId id, GlobalId array) {
+        const Inst& inst = body_[id];
+        const Value index = inst.op == Op::Load ? indices(body_.operands(inst)[0]).back() : module_.u32(inst.immediate);
+        const Value pointer = context_.stored.pack(builder_, {index});
+        if (is_pointer(inst.type)) return rewriter_.replace(id, pointer);
+        const Value length = builder_.emit(Op::ArrayLength, TypeTable::kU32, {builder_.element_pointer(array, index)});
+        rewriter_.replace(
+            id, builder_.emit(Op::Construct, context_.stored.map(inst.type), {pointer, module_.u32(0), length}));
     }
 
     void array_length(InstId id, Target target) {

@@ -72,6 +72,9 @@ struct Target {
         Nowhere,  ///< An undefined pointer, such as the one in a `None`. It agrees with any target.
         Global,
         Variable,
+        /// Only in an array's slot: each element leads to the descriptor of the global at its own position. So the
+        /// array holds nothing at run time, and the index that takes an element from it is the descriptor's.
+        Descriptors,
         Poisoned,  ///< An error has been reported, and no other follows from it.
     };
 
@@ -79,7 +82,7 @@ struct Target {
     uint32_t root = 0;  ///< A `GlobalId`, or an index into `Instance::variables`.
     PathId path;
 
-    bool is_known() const { return kind == Kind::Global || kind == Kind::Variable; }
+    bool is_known() const { return kind != Kind::Nowhere && kind != Kind::Poisoned; }
     bool operator==(const Target&) const = default;
 };
 
@@ -112,6 +115,8 @@ struct Instance {
     std::vector<Target> contents;  ///< The slots of all variables. Each has one target for the whole call.
     std::vector<Target> result;
     WordMap<Call> calls;  ///< By instruction.
+    /// The loads and extracts that take an element from `Descriptors`, and where that leads.
+    WordMap<ir::GlobalId> descriptor_picks;
 
     uint32_t most_stored_indices = 0;  ///< Over the pointers that it handles as data.
     bool is_finished = false;

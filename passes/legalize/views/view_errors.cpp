@@ -9,7 +9,7 @@ using namespace ir;
 
 void ViewErrors::chosen_at_run_time(Span span, Target first, Target second) {
     const bool is_handle =
-        first.kind == Target::Kind::Global && module_.globals[GlobalId(first.root)].space == AddressSpace::Handle;
+        first.kind != Target::Kind::Variable && module_.globals[GlobalId(first.root)].space == AddressSpace::Handle;
     const Origin one = origin(first);
     const Origin other = origin(second);
     Diagnostic& error = report(kViewChosenAtRunTime, span,
@@ -19,8 +19,9 @@ void ViewErrors::chosen_at_run_time(Span span, Target first, Target second) {
     if (other.span && one.span != other.span) error.label(other.span, format("{} is here", other.text));
     error.note(
         "a GPU must know which variable or resource is meant when the shader is compiled; only indices may vary");
-    error.help(is_handle ? "move the use into each branch, or choose a layer of an array texture instead"
-                         : "choose an index into one array instead, or move the use into each branch");
+    error.help(is_handle
+                   ? "move the use into each branch, or choose an index into an array of them, such as `&[Texture2d]`"
+                   : "choose an index into one array instead, or move the use into each branch");
     if (!is_handle) error.help("if the view is only read, choose between values: `*a`, or `.copied().unwrap_or(0)`");
 }
 
@@ -56,7 +57,7 @@ void ViewErrors::too_much_work(Span span) {
 ViewErrors::Origin ViewErrors::origin(Target target) const {
     Symbol name;
     Span span;
-    if (target.kind == Target::Kind::Global) {
+    if (target.kind != Target::Kind::Variable) {
         const Global& global = module_.globals[GlobalId(target.root)];
         if (global.space != AddressSpace::Constant) name = global.name;
         span = global.span;

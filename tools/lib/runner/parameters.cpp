@@ -4,8 +4,10 @@
 
 #include "backends/device/formats.h"
 #include "backends/device/values.h"
+#include "ir/images.h"
 #include "ir/scalar_bits.h"
 #include "tools/lib/runner/defaults.h"
+#include "tools/lib/runner/descriptor_arrays.h"
 #include "tools/lib/runner/mistakes.h"
 #include "tools/lib/runner/report_buffer.h"
 
@@ -83,21 +85,43 @@ Parameters::Parameters(std::vector<const reflect::EntryPoint*> entries, const Ar
 }
 
 void Parameters::declare(const reflect::EntryPoint& entry) {
-    const size_t first = parameters_.size();
+    // For each resource, where its parameters start.
+    std::vector<size_t> starts{parameters_.size()};
     for (const Resource& resource : entry.resources) {
-        parameters_.push_back({&entry, &resource, binding_for(entry, resource)});
+        const uint32_t named = named_descriptors(resource, arguments_);
+        const uint32_t count = std::max({resource.count, named, 1U});
+        const uint32_t first = binding_for(entry, resource, count);
+        for (uint32_t element = 0; element < count; ++element) {
+            parameters_.push_back({&entry, &resource, first + element, device::name_of(resource, element), named != 0});
+        }
+        starts.push_back(parameters_.size());
+        if (resource.descriptors == ir::DescriptorCount::Unbounded)
+            set_specialization({resource.length_id, sizeof(count), count});
     }
-    for (size_t i = first; i < parameters_.size(); ++i) {
+    for (size_t i = starts.front(); i < parameters_.size(); ++i) {
+        const Resource& resource = *parameters_[i].resource;
         device::Binding& binding = resources_.bindings[parameters_[i].binding];
         add_once(binding.stages, entry.stage);
-        binding.resource.is_comparison |= parameters_[i].resource->is_comparison;
-        for (const uint32_t texture : parameters_[i].resource->sampled_textures) {
-            add_once(binding.resource.sampled_textures, parameters_[first + texture].binding);
+        binding.resource.is_comparison |= resource.is_comparison;
+        std::vector<uint32_t>& textures = binding.resource.sampled_textures;
+        if (resource.kind == ResourceKind::CombinedTexture) {
+            if (!resource.sampled_textures.empty()) add_once(textures, parameters_[i].binding);
+            continue;
+        }
+        for (const uint32_t texture : resource.sampled_textures) {
+            if (std::ranges::count(textures, parameters_[starts[texture]].binding) != 0) continue;
+            for (size_t at = starts[texture]; at < starts[texture + 1]; ++at)
+                textures.push_back(parameters_[at].binding);
         }
     }
 }
 
-uint32_t Parameters::binding_for(const reflect::EntryPoint& entry, const Resource& resource) {
+void Parameters::set_specialization(const reflect::Specialization& value) {
+    std::erase_if(resources_.specializations, [&](const auto& earlier) { return earlier.id == value.id; });
+    resources_.specializations.push_back(value);
+}
+
+uint32_t Parameters::binding_for(const reflect::EntryPoint& entry, const Resource& resource, uint32_t count) {
     const bool is_push = resource.kind == ResourceKind::PushConstants;
     for (const Parameter& known : parameters_) {
         const Resource& other = *known.resource;
@@ -108,24 +132,29 @@ uint32_t Parameters::binding_for(const reflect::EntryPoint& entry, const Resourc
             refuse("the push constants `{}` and `{}` would overlap; give both stages the same `Push` type", other.name,
                    resource.name);
         }
-        if (other.kind != resource.kind || other.image != resource.image || (resource.is_image() && !is_same_type)) {
+        const auto shared = std::ranges::count(parameters_, &other, &Parameter::resource);
+        if (other.kind != resource.kind || shared != count || other.image != resource.image ||
+            (resource.is_image() && !is_same_type)) {
             refuse("`{}` and `{}` are different kinds of resource at set {}, binding {}", other.name, resource.name,
                    resource.set, resource.binding);
         }
         return known.binding;
     }
-    resources_.bindings.push_back({resource});
-    resources_.bindings.back().resource.sampled_textures.clear();
-    return size32(resources_.bindings) - 1;
+    for (uint32_t element = 0; element < count; ++element) {
+        resources_.bindings.push_back({.resource = resource, .element = element});
+        resources_.bindings.back().resource.sampled_textures.clear();
+    }
+    return size32(resources_.bindings) - count;
 }
 
 template <class Accepts>
 void Parameters::require_name(const std::string& name, std::string_view kind, Accepts accepts) const {
     std::vector<std::string> names;
     for (const Parameter& parameter : parameters_) {
-        if (accepts(*parameter.resource)) add_once(names, parameter.resource->name);
+        if (!accepts(*parameter.resource)) continue;
+        if (parameter.name == name) return;
+        add_once(names, device::listed_name(*parameter.resource));
     }
-    if (std::find(names.begin(), names.end(), name) != names.end()) return;
     refuse("there is no {} `{}`; the program has {}", kind, name, list_names(names));
 }
 
@@ -137,16 +166,15 @@ void Parameters::check_names() const {
 }
 
 void Parameters::give(const Parameter& parameter) {
-    const Resource& resource = *parameter.resource;
     device::Binding& binding = resources_.bindings[parameter.binding];
-    if (const auto found = arguments_.samplers.find(resource.name); found != arguments_.samplers.end()) {
+    if (const auto found = arguments_.samplers.find(parameter.name); found != arguments_.samplers.end()) {
         binding.sampler = found->second;
     }
-    if (const auto found = arguments_.buffers.find(resource.name); found != arguments_.buffers.end()) {
+    if (const auto found = arguments_.buffers.find(parameter.name); found != arguments_.buffers.end()) {
         binding.bytes = found->second;
         is_given_[parameter.binding] = true;
     }
-    if (const auto found = arguments_.images.find(resource.name); found != arguments_.images.end()) {
+    if (const auto found = arguments_.images.find(parameter.name); found != arguments_.images.end()) {
         binding.image = found->second;
         is_given_[parameter.binding] = true;
     }
@@ -158,17 +186,17 @@ void Parameters::fill_buffer(const Parameter& parameter) {
     const reflect::Type& type = types[resource.type];
     Bytes& bytes = resources_.bindings[parameter.binding].bytes;
     if (!is_given_[parameter.binding]) {
-        if (type.size > kMaxImpliedBytes) refuse("`{}` needs more than {} bytes", resource.name, kMaxImpliedBytes);
+        if (type.size > kMaxImpliedBytes) refuse("`{}` needs more than {} bytes", parameter.name, kMaxImpliedBytes);
         bytes.resize(resource.name == ir::report::kBufferName ? kReportBufferBytes : std::max(bytes.size(), type.size));
-        if (defaults_from_ == nullptr) return;
+        if (defaults_from_ == nullptr || device::is_array(resource)) return;
         for (const std::string& setting :
              default_settings(*parameter.entry, resource, defaults_from_->width, defaults_from_->height)) {
-            apply_setting({types, resource.type, bytes}, setting, resource.name.size());
+            apply_setting({types, resource.type, bytes}, setting, parameter.name.size());
         }
         return;
     }
     if (const uint64_t needed = bytes_needed(types, resource.type); bytes.size() < needed) {
-        refuse("`{}: {}` needs {} bytes, but was given {}", resource.name, type.name, needed, bytes.size());
+        refuse("`{}: {}` needs {} bytes, but was given {}", parameter.name, type.name, needed, bytes.size());
     }
     if (resource.kind == ResourceKind::StorageBuffer) return;
     uint64_t size = 0;
@@ -181,20 +209,22 @@ void Parameters::fill_buffer(const Parameter& parameter) {
 void Parameters::fill_image(const Parameter& parameter) {
     const Resource& resource = *parameter.resource;
     Image& image = resources_.bindings[parameter.binding].image;
-    if (!is_given_[parameter.binding]) {
-        if (defaults_from_ == nullptr || resource.image.is_storage) {
-            refuse_missing(format("the image `{}`", resource.name));
+    if (!is_given_[parameter.binding] && parameter.may_be_gap) {
+        image = blank_image(resource.image);
+    } else if (!is_given_[parameter.binding]) {
+        if (defaults_from_ == nullptr || !ir::has_levels(resource.image)) {
+            refuse_missing(format("the image `{}`", parameter.name));
         }
         image = default_texture(resource.image);
     }
-    if (image.format == ImageFormat::Unknown) refuse("the image `{}` has no format", resource.name);
+    if (image.format == ImageFormat::Unknown) refuse("the image `{}` has no format", parameter.name);
     if (!image.texels.empty() && image.texels.size() != byte_size(image)) {
-        refuse("the size and format of `{}` need {} bytes, but it was given {}", resource.name, byte_size(image),
+        refuse("the size and format of `{}` need {} bytes, but it was given {}", parameter.name, byte_size(image),
                image.texels.size());
     }
     const ImageFormat wanted = format_for(resource, parameter.entry->types[resource.type].kind, image.format);
     if (wanted != image.format) image = convert(image, wanted);
-    if (resource.image.is_depth) check_depths(resource.name, image.texels);
+    if (resource.image.is_depth) check_depths(parameter.name, image.texels);
 }
 
 void Parameters::apply(const std::string& setting) {
@@ -204,17 +234,16 @@ void Parameters::apply(const std::string& setting) {
 
     bool is_applied = false;
     std::vector<std::string> names;
-    for (const auto& [entry, resource, index] : parameters_) {
+    for (const auto& [entry, resource, index, name, may_be_gap] : parameters_) {
         device::Binding& binding = resources_.bindings[index];
-        if (resource->is_buffer() && leads_into(path, resource->name)) {
-            apply_setting({entry->types, resource->type, binding.bytes, !is_given_[index]}, setting,
-                          resource->name.size());
+        if (resource->is_buffer() && leads_into(path, name)) {
+            apply_setting({entry->types, resource->type, binding.bytes, !is_given_[index]}, setting, name.size());
             is_applied = true;
-        } else if (has_sampler(*resource) && path == resource->name) {
+        } else if (has_sampler(*resource) && path == name) {
             set_sampler(binding.sampler, path, std::string_view(setting).substr(equals + 1));
             is_applied = true;
         }
-        if (resource->is_buffer() || has_sampler(*resource)) add_once(names, resource->name);
+        if (resource->is_buffer() || has_sampler(*resource)) add_once(names, device::listed_name(*resource));
     }
     if (is_applied || specialize(path, setting)) return;
     for (const reflect::EntryPoint* entry : entries_) {
@@ -229,8 +258,7 @@ bool Parameters::specialize(std::string_view name, const std::string& setting) {
             if (constant.name != name) continue;
             Bytes bytes(entry->types[constant.type].size);
             apply_setting({entry->types, constant.type, bytes}, setting, name.size());
-            std::erase_if(resources_.specializations, [&](const auto& earlier) { return earlier.id == constant.id; });
-            resources_.specializations.push_back({constant.id, size32(bytes), load_bits(bytes.data(), bytes.size())});
+            set_specialization({constant.id, size32(bytes), load_bits(bytes.data(), bytes.size())});
             return true;
         }
     }
@@ -243,17 +271,17 @@ void Parameters::check_slice(const Parameter& parameter) const {
     if (slice == nullptr) return;
     const reflect::Type& type = parameter.entry->types[resource.type];
     const size_t size = resources_.bindings[parameter.binding].bytes.size();
-    if (!is_given_[parameter.binding] && size == type.size) {
-        refuse_missing(format("the buffer `{}: {}`", resource.name, type.name));
+    if (!is_given_[parameter.binding] && !parameter.may_be_gap && size == type.size) {
+        refuse_missing(format("the buffer `{}: {}`", parameter.name, type.name));
     }
-    if (size == 0 && slice->stride == 1) refuse("Vulkan cannot bind `{}: {}` with no bytes", resource.name, type.name);
+    if (size == 0 && slice->stride == 1) refuse("Vulkan cannot bind `{}: {}` with no bytes", parameter.name, type.name);
 }
 
 void Parameters::collect(RunResult& result) const {
-    for (const auto& [entry, resource, index] : parameters_) {
+    for (const auto& [entry, resource, index, name, may_be_gap] : parameters_) {
         const device::Binding& binding = resources_.bindings[index];
-        if (resource->is_buffer()) result.buffers.try_emplace(resource->name, binding.bytes);
-        if (resource->image.is_storage) result.images.try_emplace(resource->name, binding.image);
+        if (resource->is_buffer()) result.buffers.try_emplace(name, binding.bytes);
+        if (resource->image.is_storage) result.images.try_emplace(name, binding.image);
     }
 }
 

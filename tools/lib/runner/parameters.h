@@ -22,10 +22,12 @@ private:
         const reflect::EntryPoint* entry;
         const reflect::Resource* resource;
         uint32_t binding;
+        std::string name;         ///< With its index, in an array of descriptors.
+        bool may_be_gap = false;  ///< Whether it is in an array of which the arguments give some.
     };
 
     void declare(const reflect::EntryPoint& entry);
-    uint32_t binding_for(const reflect::EntryPoint& entry, const reflect::Resource& resource);
+    uint32_t binding_for(const reflect::EntryPoint& entry, const reflect::Resource& resource, uint32_t count);
     void check_names() const;
     template <class Accepts>
     void require_name(const std::string& name, std::string_view kind, Accepts accepts) const;
@@ -34,6 +36,7 @@ private:
     void fill_buffer(const Parameter& parameter);
     void fill_image(const Parameter& parameter);
     void apply(const std::string& setting);
+    void set_specialization(const reflect::Specialization& value);
     bool specialize(std::string_view name, const std::string& setting);
     void check_slice(const Parameter& parameter) const;
 

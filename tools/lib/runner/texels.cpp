@@ -43,10 +43,18 @@ Image convert(const Image& image, ir::ImageFormat format) {
     double opaque = 1;
     if (to.is_integer()) reader.ignore_normalization();
     if (from.is_integer()) writer.ignore_normalization();
-    if (from.is_integer() && !to.is_integer() && to.channel_bytes() == 1) opaque = 255;
+    if (from.is_integer() && !to.is_integer() && channel_bits(format, 0) == 8) opaque = 255;
 
     const uint64_t count = image.texels.size() / from.bytes;
-    Image result{format, image.width, image.height, image.depth, image.layers, image.levels, Bytes(count * to.bytes)};
+    Image result{format,
+                 image.width,
+                 image.height,
+                 image.depth,
+                 image.layers,
+                 image.levels,
+                 Bytes(count * to.bytes),
+                 image.samples,
+                 image.first_resident_level};
     for (uint64_t i = 0; i < count; ++i) writer.write(result.texels, i, reader.read(image.texels, i, opaque));
     return result;
 }
