@@ -2,6 +2,7 @@ find_package(Threads REQUIRED)
 find_package(SPIRV-Tools REQUIRED)
 find_package(SPIRV-Tools-opt REQUIRED)
 find_package(glslang REQUIRED)
+find_package(nlohmann_json REQUIRED)
 
 add_library(umber_peer STATIC peer.cpp)
 target_link_libraries(umber_peer
@@ -16,9 +17,18 @@ add_executable(umber_bench main.cpp measure.cpp interpreter_speed.cpp specializa
 target_link_libraries(umber_bench PRIVATE umber_peer umber_runner)
 # The whole-process figures come from the command beside it.
 add_dependencies(umber_bench umber)
+# Position-independent, as an engine is.
+add_executable(umber_first_shader first_shader.cpp)
+target_link_libraries(umber_first_shader PRIVATE umber_api umber_options)
+
+add_executable(umber_bench main.cpp embedding.cpp measure.cpp timing.cpp interpreter_speed.cpp)
+target_link_libraries(umber_bench PRIVATE umber_peer umber_runner nlohmann_json::nlohmann_json)
+# The whole-process figures come from the programs beside it.
+add_dependencies(umber_bench umber umber_first_shader)
 
 # Only that it works: no test depends on a time.
 add_test(NAME benchmark_runs COMMAND umber_bench --filter lit_mesh --rounds 1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+add_test(NAME benchmark_builds_a_first_shader COMMAND umber_bench --only first --rounds 1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 add_test(NAME benchmark_runs_the_interpreter COMMAND umber_bench --only interpreter --filter histogram --rounds 1
          WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 add_test(NAME benchmark_specializes COMMAND umber_bench --only specialize --rounds 1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

@@ -12,6 +12,7 @@
 #include <optional>
 
 #include "ir/support/format.h"
+#include "tools/bench/embedding.h"
 #include "tools/bench/interpreter_speed.h"
 #include "tools/bench/measure.h"
 #include "tools/bench/specialization.h"
@@ -23,8 +24,10 @@ constexpr const char* kUsage = R"(usage: umber_bench [FLAGS]
   --twins FOLDER   where the twins are (default: tests/reference)
   --filter TEXT    only the twins whose GLSL file's name contains TEXT
   --only TABLE     warm, process, specialize, size or interpreter
+  --only TABLE     warm, process, first, variants, size or interpreter
   --level LEVEL    only -O or only -O0
   --rounds N       samples for each median (default: 21 warm, 5 for processes and the interpreter)
+  --peer-runs N    how many of the 1,000 variants glslc builds (default: 40)
   --loop           only compile with Umber, N times over (default: 1000), for profiling
 )";
 
@@ -36,17 +39,19 @@ struct Settings {
     std::string only;
     std::vector<bool> levels{true, false};  ///< Whether to optimise.
     std::optional<unsigned> rounds;
+    unsigned peer_runs = 40;
     bool loop = false;
 
     bool wants(std::string_view table) const { return only.empty() || only == table; }
 };
 
 std::optional<Settings> parse_flags(int argc, char** argv) {
-    constexpr std::array<option, 7> kOptions{{{"twins", required_argument, nullptr, 't'},
+    constexpr std::array<option, 8> kOptions{{{"twins", required_argument, nullptr, 't'},
                                               {"filter", required_argument, nullptr, 'f'},
                                               {"only", required_argument, nullptr, 'o'},
                                               {"level", required_argument, nullptr, 'O'},
                                               {"rounds", required_argument, nullptr, 'r'},
+                                              {"peer-runs", required_argument, nullptr, 'p'},
                                               {"loop", no_argument, nullptr, 'l'}}};
     Settings settings;
     for (int flag = 0; (flag = getopt_long(argc, argv, "", kOptions.data(), nullptr)) != -1;) {
@@ -56,6 +61,7 @@ std::optional<Settings> parse_flags(int argc, char** argv) {
             case 'f': settings.filter = value; break;
             case 'o': settings.only = value; break;
             case 'r': settings.rounds = static_cast<unsigned>(std::max(0, std::atoi(value.c_str()))); break;
+            case 'p': settings.peer_runs = static_cast<unsigned>(std::max(1, std::atoi(value.c_str()))); break;
             case 'l': settings.loop = true; break;
             case 'O':
                 if (value != "-O" && value != "-O0") return std::nullopt;
@@ -66,6 +72,8 @@ std::optional<Settings> parse_flags(int argc, char** argv) {
     }
     const bool wants_a_table = settings.wants("warm") || settings.wants("process") || settings.wants("specialize") ||
                                settings.wants("size") || settings.wants("interpreter");
+    const bool wants_a_table = settings.wants("first") || settings.wants("variants") || settings.wants("warm") ||
+                               settings.wants("process") || settings.wants("size") || settings.wants("interpreter");
     if (optind != argc || settings.rounds == 0U || !wants_a_table) return std::nullopt;
     return settings;
 }
@@ -74,6 +82,8 @@ void print(const std::string& line) {
     std::puts(line.c_str());
     std::fflush(stdout);
 }
+
+std::string programs_folder() { return std::filesystem::read_symlink("/proc/self/exe").remove_filename(); }
 
 struct Table {
     std::string title;
@@ -117,7 +127,7 @@ void print_times(const Settings& settings, const std::vector<Twin>& twins, bool 
                     twins, [&](const Twin& twin) { return time_warm(twin, optimize, settings.rounds.value_or(21)); });
     }
     if (settings.wants("process")) {
-        const std::string umber = std::filesystem::read_symlink("/proc/self/exe").replace_filename("umber");
+        const std::string umber = programs_folder() + "umber";
         print_table({format("Whole process, `{}` (ms)", level), "glslc " + level}, twins, [&](const Twin& twin) {
             return time_processes(twin, optimize, settings.rounds.value_or(5), umber);
         });
@@ -163,6 +173,11 @@ void run(const Settings& settings) {
         print_table({"Specialising from IR (ms)", "Compiling it warm"}, variants,
                     [&](const Twin& twin) { return time_specializing(twin, settings.rounds.value_or(21)); });
     }
+    // These have shaders of their own, so a filter leaves them out.
+    if (settings.wants("first") && settings.filter.empty())
+        print(first_shader_table(programs_folder(), settings.rounds.value_or(101)));
+    if (settings.wants("variants") && settings.filter.empty())
+        print(variants_table(programs_folder(), settings.rounds.value_or(3), settings.peer_runs));
     if (settings.wants("size")) {
         print_table({"Instructions in function bodies, fully inlined", "glslang + spirv-opt -O", false}, twins,
                     count_instructions);

@@ -1,18 +1,14 @@
 #include "tools/bench/measure.h"
 
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
-#include <chrono>
 #include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <stdexcept>
 
 #include "tools/bench/peer.h"
+#include "tools/bench/timing.h"
 #include "tools/lib/compiler.h"
 
 namespace umber::bench {
@@ -51,18 +47,6 @@ std::string read_file(const std::string& path) {
     return contents.str();
 }
 
-template <class Work>
-double seconds(const Work& work) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
-}
-
-double median(std::vector<double> samples) {
-    std::sort(samples.begin(), samples.end());
-    return (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
-}
-
 template <class SampleUmber, class SamplePeer>
 Pair take_turns(unsigned rounds, const SampleUmber& sample_umber, const SamplePeer& sample_peer) {
     std::vector<double> umber(rounds);
@@ -94,19 +78,6 @@ peer::Words compile_umber(const Compiler& compiler, const Twin& twin, bool optim
 peer::Words compile_peer(const Twin& twin, bool optimize) {
     peer::Words words = peer::compile_glsl(twin.glsl_path, twin.glsl_text);
     return optimize ? peer::optimize(words) : words;
-}
-
-double time_command(std::vector<std::string> words) {
-    std::vector<char*> arguments(words.size() + 1);
-    std::transform(words.begin(), words.end(), arguments.begin(), [](std::string& word) { return word.data(); });
-    return seconds([&] {
-        pid_t child = 0;
-        int status = 0;
-        if (posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ) != 0 ||
-            waitpid(child, &status, 0) != child || status != 0) {
-            throw std::runtime_error(words[0] + " is missing or failed");
-        }
-    });
 }
 
 }  // namespace
@@ -154,19 +125,16 @@ Pair time_specializing(const Twin& twin, unsigned rounds) {
 }
 
 Pair time_processes(const Twin& twin, bool optimize, unsigned rounds, const std::string& umber_command) {
-    std::string folder = fs::temp_directory_path() / "umber-bench-XXXXXX";
-    if (mkdtemp(folder.data()) == nullptr) throw std::runtime_error("cannot make " + folder);
-    const std::string output = folder + "/out.spv";
+    const ScratchFolder folder;
+    const std::string output = folder / "out.spv";
     const char* level = optimize ? "-O" : "-O0";
     std::vector<std::string> umber{umber_command, "build", twin.umber_path, level, "-o", output};
     if (!twin.entry.empty()) umber.insert(umber.end(), {"--entry", twin.entry});
-    const Pair times = take_turns(
+    return take_turns(
         rounds, [&] { return time_command(umber); },
         [&] {
             return time_command({"glslc", "--target-env=vulkan1.1", twin.glsl_path, level, "-o", output});
         });
-    fs::remove_all(folder);
-    return times;
 }
 
 double time_empty_process(unsigned rounds) {
