@@ -41,19 +41,20 @@ TEST(Module, GivesWhatCompilingGives) {
     }
 }
 
-TEST(Module, GivesWhatCompilingGivesForTheReferenceShaders) {
+TEST(Module, GivesWhatCompilingGivesForEveryConformanceCase) {
     const umber::Compiler compiler;
+    const umber::Options options = umber::Options().flag(UMBER_FLAG_OPTIMIZE, false);
     size_t count = 0;
-    for (const auto& file : std::filesystem::recursive_directory_iterator(UMBER_SOURCE_DIR "/tests/reference")) {
+    for (const auto& file : std::filesystem::recursive_directory_iterator(UMBER_SOURCE_DIR "/tests/conformance")) {
         if (file.path().extension() != ".umb") continue;
-        const umber::Options options = umber::Options().flag(UMBER_FLAG_OPTIMIZE, false);
         const umber::Result expected = compiler.compile_file(file.path(), options);
-        const umber::Module module = compiler.load_file(file.path());
         if (!expected) continue;
+        const umber::Module module = compiler.load_file(file.path());
+        EXPECT_FALSE(checks_anew(module, umber::Options(options).target(UMBER_TARGET_IR))) << file.path();
         EXPECT_TRUE(module.instantiate(options).bytes() == expected.bytes()) << file.path();
         ++count;
     }
-    EXPECT_GT(count, 20U);
+    EXPECT_GT(count, 100U);
 }
 
 TEST(Module, ChecksAgainOnlyForAnOptionThatCheckingNeeded) {

@@ -25,8 +25,9 @@ CompileResult breakdown(Status status, const CompileOptions& options) noexcept {
     return result;
 }
 
-CompileResult run_on(LargeStacks& stacks, const CompileOptions& options,
-                     const std::function<CompileResult()>& work) noexcept {
+/// A template, since even making a `std::function` may run out of memory.
+template <class Work>
+CompileResult run_on(LargeStacks& stacks, const CompileOptions& options, const Work& work) noexcept {
     try {
         CompileResult result;
         stacks.run([&] { result = work(); });
