@@ -141,7 +141,13 @@ private:
     void accept(Session::Compiled compiled) {
         CompileResult& result = compiled.result;
         has_failed_ = has_failed_ || !result.ok();
-        if (!told_.insert(result.rendered).second) result.rendered.clear();
+        const size_t known = told_.size();
+        for (const Message& message : result.messages) {
+            const Place& at = message.primary.place;
+            if (!result.rendered.empty())
+                told_.insert(format("{}:{}:{}: {}", at.path, at.line, at.column, message.text));
+        }
+        if (told_.size() == known) result.rendered.clear();
         for (const auto list : {&CompileResult::files, &CompileResult::missing_files}) {
             std::erase_if(result.*list, [&](const std::string& path) { return !paths_.insert(path).second; });
             (inputs_.*list).insert((inputs_.*list).end(), (result.*list).begin(), (result.*list).end());
