@@ -9,17 +9,18 @@
 #include "frontend/steps.h"
 
 namespace umber::frontend {
-namespace {
 
-/// Bounds a module's memory, however many values its options take.
-constexpr size_t kMostCheckedPrograms = 64;
-
-struct Option {
+struct CheckedOption {
     const sema::Def* def;
     std::string path;
     std::optional<std::string> value;  ///< That the program was checked with, if not its default.
     bool is_pinned;
 };
+
+namespace {
+
+/// Bounds a module's memory, however many values its options take.
+constexpr size_t kMostCheckedPrograms = 64;
 
 std::optional<std::string> value_among(const std::vector<Definition>& definitions, std::string_view path) {
     std::optional<std::string> value;
@@ -29,8 +30,8 @@ std::optional<std::string> value_among(const std::vector<Definition>& definition
     return value;
 }
 
-std::vector<Option> options_of(const sema::Program& program) {
-    std::vector<Option> options;
+std::vector<CheckedOption> options_of(const sema::Program& program) {
+    std::vector<CheckedOption> options;
     for (const sema::Def& def : program.defs) {
         if (!is_definable(def) || def.item == nullptr) continue;
         std::string path = definable_path(program, def);
@@ -44,8 +45,8 @@ std::vector<Option> options_of(const sema::Program& program) {
     return options;
 }
 
-void give_options_their_values(sema::Program& program, const std::vector<Option>& options) {
-    for (const Option& option : options) {
+void give_options_their_values(sema::Program& program, const std::vector<CheckedOption>& options) {
+    for (const CheckedOption& option : options) {
         const Definition* definition = use_definition(program, option.path);
         if (option.is_pinned || (definition != nullptr ? option.value == definition->value : !option.value)) continue;
         sema::Def* value = program.add_def(sema::DefKind::Const, {{}, option.def->span}, option.def->parent);
@@ -106,7 +107,7 @@ struct CheckedModule::Checked {
 
     Diagnostics warnings;            ///< What checking it reports.
     std::vector<std::string> paths;  ///< Those that it asked for.
-    std::vector<Option> options;
+    std::vector<CheckedOption> options;
     bool is_shared = false;
 };
 
@@ -152,7 +153,7 @@ std::shared_ptr<const CheckedModule::Checked> CheckedModule::checked_for(const R
     while (checked->is_shared) {
         const size_t known = pinned.size();
         bool fits = true;
-        for (const Option& option : checked->options) {
+        for (const CheckedOption& option : checked->options) {
             if (!option.is_pinned) continue;
             const std::optional<std::string> wanted = value_among(request.definitions, option.path);
             pinned.emplace(option.path, wanted);

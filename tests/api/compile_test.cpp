@@ -155,6 +155,7 @@ TEST(Api, WhatACallbackThrowsBecomesAStatus) {
     const umber::Result result = compiler.compile_text("a.umb", "mod b;", umber::Options().read_file(read));
     EXPECT_EQ(result.status(), UMBER_ERROR_CALLBACK);
     EXPECT_THAT(std::string(result.log()), HasSubstr("no disk"));
+    EXPECT_STREQ(result.diagnostics()[0].code, "E4903");
 
     const auto tell = [](std::string_view pass, double) {
         if (pass == "emit SPIR-V") throw 7;  // NOLINT(hicpp-exception-baseclass)

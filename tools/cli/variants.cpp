@@ -3,13 +3,11 @@
 #include <map>
 #include <set>
 
-#include "frontend/syntax/parse.h"
-#include "ir/support/render_diagnostics.h"
+#include "ir/support/format.h"
 #include "tools/cli/in_order.h"
 #include "tools/cli/targets.h"
 #include "tools/cli/watcher.h"
 #include "tools/lib/codes.h"
-#include "tools/lib/messages.h"
 #include "tools/lib/variants/index.h"
 
 namespace umber::cli {
@@ -70,20 +68,10 @@ private:
         accept({result});
         if (contents.error != 0) throw cannot_read(manifest_, contents.error);
 
-        SourceMap sources;
-        Interner symbols;
-        Arena arena;
-        Diagnostics diagnostics;
-        syntax::Context context{sources, symbols, arena, diagnostics};
-        if (const SourceFile* file = syntax::load_source(context, manifest_, std::move(contents.bytes))) {
-            // TOML nests, too.
-            session_.compiler().stacks().run(
-                [&] { shaders_ = variants::parse_manifest(*file, diagnostics).value_or(std::vector<Shader>()); });
-        }
-        if (diagnostics.has_errors()) result.status = Status::ProgramError;
-        for (Diagnostic& diagnostic : arrange_diagnostics(sources, diagnostics)) {
-            add_message(std::move(diagnostic), sources, session_.options, result);
-        }
+        // TOML nests, too.
+        session_.compiler().stacks().run([&] {
+            shaders_ = variants::read_manifest(manifest_, std::move(contents.bytes), session_.options, result);
+        });
         accept({result});
     }
 

@@ -3,7 +3,10 @@
 #include <cmath>
 #include <set>
 
+#include "frontend/syntax/parse.h"
+#include "ir/support/render_diagnostics.h"
 #include "tools/lib/files.h"
+#include "tools/lib/messages.h"
 #include "tools/lib/toml_reader.h"
 
 namespace umber::variants {
@@ -239,10 +242,21 @@ private:
 
 }  // namespace
 
-std::optional<std::vector<Shader>> parse_manifest(const SourceFile& file, Diagnostics& diagnostics) {
-    std::vector<Shader> shaders = VariantsReader(file, diagnostics).read();
-    if (diagnostics.has_errors()) return std::nullopt;
-    return shaders;
+std::vector<Shader> read_manifest(const std::string& path, std::string bytes, const CompileOptions& options,
+                                  CompileResult& report) {
+    SourceMap sources;
+    Interner symbols;
+    Arena arena;
+    Diagnostics diagnostics;
+    syntax::Context context{sources, symbols, arena, diagnostics};
+    const SourceFile* file = syntax::load_source(context, path, std::move(bytes));
+    std::vector<Shader> shaders = file != nullptr ? VariantsReader(*file, diagnostics).read() : std::vector<Shader>();
+    for (Diagnostic& diagnostic : arrange_diagnostics(sources, diagnostics)) {
+        add_message(std::move(diagnostic), sources, options, report);
+    }
+    if (!diagnostics.has_errors()) return shaders;
+    report.status = Status::ProgramError;
+    return {};
 }
 
 }  // namespace umber::variants

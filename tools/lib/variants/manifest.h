@@ -1,12 +1,10 @@
 // A manifest of variants, which docs/variants.md describes.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "ir/support/diagnostics.h"
-#include "ir/support/source_map.h"
+#include "tools/lib/compiler.h"
 
 namespace umber::variants {
 
@@ -38,7 +36,8 @@ struct Shader {
     std::vector<Variant> variants;
 };
 
-/// Gives nothing after reporting errors.
-std::optional<std::vector<Shader>> parse_manifest(const SourceFile& file, Diagnostics& diagnostics);
+/// Gives none after adding errors to `report`, in the form that `options` ask for.
+std::vector<Shader> read_manifest(const std::string& path, std::string bytes, const CompileOptions& options,
+                                  CompileResult& report);
 
 }  // namespace umber::variants
