@@ -13,15 +13,11 @@ if(UMBER_SANITIZE)
     set_source_files_properties(peer.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
 endif()
 
-add_executable(umber_bench main.cpp measure.cpp interpreter_speed.cpp specialization.cpp)
-target_link_libraries(umber_bench PRIVATE umber_peer umber_runner)
-# The whole-process figures come from the command beside it.
-add_dependencies(umber_bench umber)
 # Position-independent, as an engine is.
 add_executable(umber_first_shader first_shader.cpp)
 target_link_libraries(umber_first_shader PRIVATE umber_api umber_options)
 
-add_executable(umber_bench main.cpp embedding.cpp measure.cpp timing.cpp interpreter_speed.cpp)
+add_executable(umber_bench main.cpp embedding.cpp measure.cpp timing.cpp interpreter_speed.cpp specialization.cpp)
 target_link_libraries(umber_bench PRIVATE umber_peer umber_runner nlohmann_json::nlohmann_json)
 # The whole-process figures come from the programs beside it.
 add_dependencies(umber_bench umber umber_first_shader)

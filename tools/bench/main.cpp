@@ -23,8 +23,7 @@ namespace {
 constexpr const char* kUsage = R"(usage: umber_bench [FLAGS]
   --twins FOLDER   where the twins are (default: tests/reference)
   --filter TEXT    only the twins whose GLSL file's name contains TEXT
-  --only TABLE     warm, process, specialize, size or interpreter
-  --only TABLE     warm, process, first, variants, size or interpreter
+  --only TABLE     warm, process, first, variants, specialize, size or interpreter
   --level LEVEL    only -O or only -O0
   --rounds N       samples for each median (default: 21 warm, 5 for processes and the interpreter)
   --peer-runs N    how many of the 1,000 variants glslc builds (default: 40)
@@ -70,10 +69,8 @@ std::optional<Settings> parse_flags(int argc, char** argv) {
             default: return std::nullopt;
         }
     }
-    const bool wants_a_table = settings.wants("warm") || settings.wants("process") || settings.wants("specialize") ||
-                               settings.wants("size") || settings.wants("interpreter");
-    const bool wants_a_table = settings.wants("first") || settings.wants("variants") || settings.wants("warm") ||
-                               settings.wants("process") || settings.wants("size") || settings.wants("interpreter");
+    constexpr std::array kTables{"warm", "process", "first", "variants", "specialize", "size", "interpreter"};
+    const bool wants_a_table = std::ranges::any_of(kTables, [&](const char* table) { return settings.wants(table); });
     if (optind != argc || settings.rounds == 0U || !wants_a_table) return std::nullopt;
     return settings;
 }
