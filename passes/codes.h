@@ -19,6 +19,7 @@ inline constexpr DiagnosticCode kDivergentBarrier{"E3110"};
 inline constexpr DiagnosticCode kDeniedDerivative{"E3111"};
 inline constexpr DiagnosticCode kMeshAllocatedTwice{"E3115"};
 inline constexpr DiagnosticCode kReportBindingTaken{"E3120"};
+inline constexpr DiagnosticCode kBadRayShader{"E3140"};
 
 inline constexpr DiagnosticCode kDivergentDerivative{"W3101"};
 

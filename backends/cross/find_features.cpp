@@ -28,6 +28,7 @@ public:
         span_ = entry_.span;
         if (ir::stages::kTessellation.contains(entry_.stage)) use(Feature::Tessellation);
         if (entry_.stage == ir::Stage::Geometry) use(Feature::Geometry);
+        if (ir::stages::kRayTracing.contains(entry_.stage)) use(Feature::RayTracing);
         if (ir::has_workgroups(entry_.stage)) {
             use(entry_.stage == ir::Stage::Compute ? Feature::Compute : Feature::MeshShaders);
             for (const ir::ConstantId size : entry_.workgroup_size) {
@@ -168,6 +169,8 @@ private:
         if (type.kind == TypeKind::Image) {
             for (const Feature feature : features_of(type.image)) use(feature);
         }
+        const bool is_in_ray_stage = ir::stages::kRayTracing.contains(entry_.stage);
+        if (type.kind == TypeKind::AccelerationStructure && !is_in_ray_stage) use(Feature::RayQueries);
         if (type.kind == TypeKind::Array && module_.types[type.element].kind == TypeKind::Array)
             use(Feature::NestedArrays);
         if (type.kind == TypeKind::Array && module_.types[type.element].kind == TypeKind::Vector) {

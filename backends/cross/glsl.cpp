@@ -150,6 +150,11 @@ private:
         }
     }
 
+    std::string builtin_to_glsl(spv::BuiltIn builtin, spv::StorageClass storage) override {
+        if (builtin == spv::BuiltInRayGeometryIndexKHR) return "gl_GeometryIndexEXT";
+        return CompilerGLSL::builtin_to_glsl(builtin, storage);
+    }
+
     void emit_header() override {
         CompilerGLSL::emit_header();
         has_marked_helpers_ = false;

@@ -40,7 +40,9 @@ bool is_convergent(spv::Op op) {
 
 bool has_effect(spv::Op op) {
     return (op >= spv::OpAtomicLoad && op <= spv::OpAtomicXor) || op == spv::OpControlBarrier ||
-           op == spv::OpMemoryBarrier || op == spv::OpImageWrite || op == spv::OpDemoteToHelperInvocation;
+           op == spv::OpMemoryBarrier || op == spv::OpImageWrite || op == spv::OpTraceRayKHR ||
+           op == spv::OpExecuteCallableKHR || op == spv::OpReportIntersectionKHR ||
+           op == spv::OpDemoteToHelperInvocation;
 }
 
 /// Whether the text may leave an operand unevaluated.
@@ -109,7 +111,7 @@ private:
         if (!get<SPIRType>(variable.basetype).pointer) return 0;  // A phi, or a parameter that is passed by value.
         switch (variable.storage) {
             case spv::StorageClassFunction: return Places{1} << root % 63;
-            case spv::StorageClassInput:
+            case spv::StorageClassInput: return ir_.has_decoration(root, spv::DecorationVolatile) ? kOutside : 0;
             case spv::StorageClassPrivate:
             case spv::StorageClassPushConstant:
             case spv::StorageClassUniformConstant: return 0;
@@ -232,7 +234,8 @@ private:
     bool can_be_stored(const Operation& operation) const {
         const auto& type = get<SPIRType>(operation.type);
         return !type.pointer && type.basetype != SPIRType::Void && type.basetype != SPIRType::Image &&
-               type.basetype != SPIRType::SampledImage && type.basetype != SPIRType::Sampler;
+               type.basetype != SPIRType::SampledImage && type.basetype != SPIRType::Sampler &&
+               type.basetype != SPIRType::AccelerationStructure;
     }
 
     /// A stage's input needs no copy under its own name.

@@ -51,6 +51,7 @@ struct Binding {
     Sampler sampler;
     /// In a descriptor array. Its elements are consecutive bindings, each with the array's `resource`.
     uint32_t element = 0;
+    const Scene* scene = nullptr;  ///< What an acceleration structure is built from.
 };
 
 /// A buffer that has no binding, and that a shader reaches through a `Ptr`.
@@ -66,7 +67,6 @@ struct Link {
     uint64_t offset = 0;
     uint32_t target = 0;
     uint64_t target_offset = 0;
-    const Scene* scene = nullptr;  ///< What an acceleration structure is built from.
 };
 
 struct Resources {

@@ -27,8 +27,10 @@ void Decoder::decode_operation(InstId id) {
         case Op::Ddy:
         case Op::Fwidth: return plain(Action::Derivative);
         case Op::Variable:
-            places_[id].pointer = {.kind = Pointer::Kind::Private,
-                                   .offset = static_cast<uint64_t>(allocate(layout_.cells(target_of(id))))};
+            // A ray query has no cells, but needs an address of its own.
+            places_[id].pointer = {
+                .kind = Pointer::Kind::Private,
+                .offset = static_cast<uint64_t>(allocate(std::max(layout_.cells(target_of(id)), 1U)))};
             return;
         case Op::FieldPointer: {
             Pointer& pointer = places_[id].pointer = pointer_of(operands[0]);
@@ -51,6 +53,7 @@ void Decoder::decode_operation(InstId id) {
                                    module_.names.text(module_.declarations[inst.declaration()].name)));
     }
     if (ir::is_arithmetic(inst.op)) return arithmetic(id);
+    if (ir::info(inst.op).shape == ir::OpShape::Ray) return ray_query(id);
     if (ir::info(inst.op).shape == ir::OpShape::Subgroup) return plain(Action::Collective);
     if (ir::is_image_op(inst.op)) return image(id);
     if (!has(inst.op, ir::kAtomic))
@@ -65,6 +68,23 @@ void Decoder::decode_operation(InstId id) {
                 .b = operands.size() > 1 ? cell_of(operands[1]) : statics_.number(0),
                 .c = operands.size() > 2 ? cell_of(operands[2]) : statics_.number(0)},
                operands[0]);
+}
+
+void Decoder::ray_query(InstId id) {
+    const List<Value> operands = body_.operands(id);
+    if (body_[id].op == Op::SkippingFlags) {
+        places_[id].cell = cell_of(operands[0]);
+    } else if (body_[id].op == Op::QueryBegin) {
+        SmallVector<Value> numbers{operands[0]};
+        numbers.append(operands.subspan(2));
+        const Pointer scene = pointer_of(operands[1]);
+        Step& step = add_operation(Action::RayQuery, id, numbers);
+        step.target = scene.memory;
+        step.c = scene.descriptor.value_or(statics_.number(0));
+        step.length = scene.kind == Pointer::Kind::Memory ? 1 : 0;
+    } else {
+        add_operation(Action::RayQuery, id, operands);
+    }
 }
 
 void Decoder::arithmetic(InstId id) {

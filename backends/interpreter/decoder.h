@@ -80,6 +80,7 @@ private:
     void decode_operation(ir::InstId id);
     void arithmetic(ir::InstId id);
     void aggregate(ir::InstId id);
+    void ray_query(ir::InstId id);
     void element(ir::InstId id);
     void choose_descriptor(ir::InstId id);
     void array_length(ir::InstId id);

@@ -56,6 +56,10 @@ enum class Action : uint8_t {
     Store,
     Atomic,
 
+    /// The first operand is the query's address. To begin one, `target` plus the value in `c` is the scene's memory,
+    /// unless `length` is 0.
+    RayQuery,
+
     Barrier,
     Collective,
     Derivative,

@@ -184,6 +184,7 @@ void Subgroup::perform(const Step& step) {
         case Action::Load: return load(step);
         case Action::Store: return store(step);
         case Action::Atomic: return atomic(step);
+        case Action::RayQuery: return ray_query(step);
         case Action::Collective: return collective(step);
         case Action::Derivative: return derive(step);
         case Action::Image: return image(step);

@@ -2,8 +2,11 @@
 // it have faults, memory, images and the ops between lanes.
 #pragma once
 
+#include <map>
+
 #include "backends/interpreter/races.h"
 #include "backends/interpreter/texture.h"
+#include "backends/interpreter/traversal.h"
 
 namespace umber::interpreter {
 
@@ -136,6 +139,9 @@ private:
     void give_texel(const Step& step, const ImageUse& use, uint32_t lane, const TexelBits& texel, bool is_resident);
     void give(const Step& step, uint32_t lane, const uint32_t* scalars);
 
+    // subgroup_rays.cpp
+    void ray_query(const Step& step);
+
     // subgroup_collectives.cpp
     void collective(const Step& step);
     void collective_among(const Step& step, LaneMask group);
@@ -151,6 +157,7 @@ private:
     uint64_t* registers_ = nullptr;  ///< Cell zero.
     std::vector<Waiting> waiting_;
     std::vector<Call> calls_;
+    std::map<std::pair<uint64_t, uint32_t>, Traversal> traversals_;  ///< By address and lane.
 
     uint32_t first_invocation_ = 0;
     uint32_t next_ = 0;

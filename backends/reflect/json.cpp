@@ -141,6 +141,7 @@ private:
                                               {"type", constant.type},
                                               {"default", scalar_json(types_[constant.type], constant.default_bits)}});
         }
+        if (ir::stages::kRayTracing.contains(entry.stage)) json["rays"] = rays_json(entry.rays);
         if (requirements.language_version != 0) json["language_version"] = requirements.language_version;
         if (requirements.vulkan) {
             json["vulkan"] = vulkan_json(*requirements.vulkan, requirements.features);
@@ -162,6 +163,18 @@ private:
             json["winding"] = word_for(ir::kWindingWords, modes.winding);
         }
         if (entry.task_payload) json["task_payload"] = *entry.task_payload;
+    }
+
+    static Json rays_json(const RayInterface& rays) {
+        Json json{{"traces", rays.traced}, {"calls", rays.called}, {"reports", rays.reported}};
+        const auto add = [&](const char* key, const std::optional<RayInterface::Data>& data) {
+            if (data) json[key] = {{"name", data->name}, {"type", data->type}};
+        };
+        add("payload", rays.payload);
+        add("callable_data", rays.callable_data);
+        add("hit_attributes", rays.hit_attributes);
+        add("shader_record", rays.shader_record);
+        return json;
     }
 
     static void add_workgroup(const EntryPoint& entry, Json& json) {

@@ -14,12 +14,19 @@ Program::Program(const Constants& constants) : constants_(constants.all) {
 void Program::add(EntryPoint entry, const Requirements& requirements) {
     const std::vector<uint32_t> indices = merge(std::exchange(entry.types, {}));
     for (Resource& resource : entry.resources) {
-        if (resource.kind != ResourceKind::Sampler) resource.type = indices[resource.type];
+        if (resource.is_buffer() || resource.is_image()) resource.type = indices[resource.type];
     }
     for (Varying& input : entry.inputs) input.type = indices[input.type];
     for (Varying& output : entry.outputs) output.type = indices[output.type];
     if (entry.task_payload) entry.task_payload = indices[*entry.task_payload];
     for (SpecConstant& constant : entry.spec_constants) constant.type = indices[constant.type];
+    RayInterface& rays = entry.rays;
+    for (auto* data : {&rays.payload, &rays.callable_data, &rays.hit_attributes, &rays.shader_record}) {
+        if (*data) (*data)->type = indices[(*data)->type];
+    }
+    for (auto* sent : {&rays.traced, &rays.called, &rays.reported}) {
+        for (uint32_t& type : *sent) type = indices[type];
+    }
     entries_.push_back({std::move(entry), requirements});
 }
 

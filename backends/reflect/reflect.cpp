@@ -143,6 +143,12 @@ private:
         if (global.space == AddressSpace::Workgroup || global.space == AddressSpace::Constant) return;
         if (global.space == AddressSpace::TaskPayload) {
             result_.task_payload = types_.index_of(global.type, ir::Layout::Std430);
+        } else if (std::optional<RayInterface::Data>* data = ray_data_in(global.space)) {
+            const ir::SourceTypeId* origin = source_.buffer_types.find(id.index);
+            *data = {
+                text(global.name),
+                types_.index_of(global.type, global.layout != ir::Layout::None ? global.layout : ir::Layout::Scalar,
+                                origin != nullptr ? *origin : ir::SourceTypeId())};
         } else if (global.space != AddressSpace::Input && global.space != AddressSpace::Output) {
             resource_indices_[id.index] = size32(result_.resources);
             result_.resources.push_back(resource(id));
@@ -156,6 +162,27 @@ private:
                                 .rate = global.rate,
                                 .is_second_source = global.is_second_source});
         }
+    }
+
+    std::optional<RayInterface::Data>* ray_data_in(AddressSpace space) {
+        switch (space) {
+            case AddressSpace::RayPayload: return &result_.rays.payload;
+            case AddressSpace::CallableData: return &result_.rays.callable_data;
+            case AddressSpace::HitAttributes: return &result_.rays.hit_attributes;
+            case AddressSpace::ShaderRecord: return &result_.rays.shader_record;
+            default: return nullptr;
+        }
+    }
+
+    void add_sent_data(const ir::Body& body, const ir::Inst& inst) {
+        RayInterface& rays = result_.rays;
+        std::vector<uint32_t>* sent = inst.op == ir::Op::TraceRay                               ? &rays.traced
+                                      : inst.op == ir::Op::CallShader                           ? &rays.called
+                                      : inst.op == ir::Op::ReportHit && inst.operand_count == 3 ? &rays.reported
+                                                                                                : nullptr;
+        if (sent == nullptr) return;
+        const uint32_t type = types_.index_of(module_.type_of(body, body.operands(inst).back()), ir::Layout::Scalar);
+        if (std::ranges::count(*sent, type) == 0) sent->push_back(type);
     }
 
     Resource resource(ir::GlobalId id) {
@@ -174,6 +201,10 @@ private:
         }
         const ir::Type& handle = module_.types[contents];
         resource.is_comparison = handle.is_comparison;
+        if (handle.kind == TypeKind::AccelerationStructure) {
+            resource.kind = ResourceKind::AccelerationStructure;
+            return resource;
+        }
         if (handle.kind == TypeKind::Sampler) {
             resource.kind = ResourceKind::Sampler;
             return resource;
@@ -240,6 +271,7 @@ private:
                     pending.push_back(inst.callee());
                 }
                 if (ir::takes_sampler(inst.op)) add_sampling(inst.op, root_of(operands[0]), root_of(operands[1]));
+                add_sent_data(body, inst);
                 if (inst.op == ir::Op::FieldPointer || inst.op == ir::Op::ElementPointer) {
                     roots[id] = root_of(operands[0]);
                 }
@@ -257,7 +289,7 @@ private:
             result_.workgroup_memory.push_back(workgroup_variable(module_.globals[id].type));
         }
         const bool is_store = op == ir::Op::Store || op == ir::Op::AtomicStore;
-        const bool is_load = op == ir::Op::Load || op == ir::Op::AtomicLoad;
+        const bool is_load = op == ir::Op::Load || op == ir::Op::AtomicLoad || ir::info(op).shape == ir::OpShape::Ray;
         const bool is_update = (ir::has(op, ir::kAtomic) && !is_store && !is_load) ||
                                (op == ir::Op::Spirv && !module_.globals[id].is_immutable());
         use.is_read |= ir::is_declared(op) || op == ir::Op::CoopLoad;

@@ -45,6 +45,8 @@ Word DebugInfo::declare_type(ir::TypeId id, Layout layout) {
         case TypeKind::Pointer: return type(described.element);
         case TypeKind::CooperativeMatrix:
         case TypeKind::Declared:
+        case TypeKind::AccelerationStructure:
+        case TypeKind::RayQuery:
         case TypeKind::Image:
         case TypeKind::Sampler:
         case TypeKind::SampledImage: break;

@@ -21,9 +21,18 @@ constexpr spv::ExecutionModel kExecutionModels[] = {
 };
 
 constexpr std::pair<ir::Stage, Feature> kSubgroupsByStage[] = {
-    {ir::Stage::Vertex, Feature::VertexSubgroups},     {ir::Stage::TessControl, Feature::TessControlSubgroups},
-    {ir::Stage::TessEval, Feature::TessEvalSubgroups}, {ir::Stage::Geometry, Feature::GeometrySubgroups},
-    {ir::Stage::Task, Feature::TaskSubgroups},         {ir::Stage::Mesh, Feature::MeshSubgroups},
+    {ir::Stage::Vertex, Feature::VertexSubgroups},
+    {ir::Stage::TessControl, Feature::TessControlSubgroups},
+    {ir::Stage::TessEval, Feature::TessEvalSubgroups},
+    {ir::Stage::Geometry, Feature::GeometrySubgroups},
+    {ir::Stage::Task, Feature::TaskSubgroups},
+    {ir::Stage::Mesh, Feature::MeshSubgroups},
+    {ir::Stage::RayGeneration, Feature::RayGenerationSubgroups},
+    {ir::Stage::ClosestHit, Feature::ClosestHitSubgroups},
+    {ir::Stage::AnyHit, Feature::AnyHitSubgroups},
+    {ir::Stage::Miss, Feature::MissSubgroups},
+    {ir::Stage::Intersection, Feature::IntersectionSubgroups},
+    {ir::Stage::Callable, Feature::CallableSubgroups},
 };
 
 bool has_specialized_size(const ir::Module& module, const ir::EntryPoint& entry) {
@@ -123,6 +132,11 @@ private:
             if (std::ranges::count(uses.subgroup_inputs, input) == 0) operands.push_back(input);
             if (entry.stage == ir::Stage::Fragment) globals_.note_builtin_input_in_fragment(input);
         }
+        operands.append(uses.ray_variables);
+        if (ir::stages::kRayTracing.contains(entry.stage)) sections_.require(Feature::RayTracing);
+        if (ir::stages::kRayTracing.contains(entry.stage) && entry.stage != ir::Stage::AnyHit) {
+            for (const Word input : uses.subgroup_inputs) globals_.note_volatile(input);
+        }
         require_subgroups_in(entry.stage, uses);
         sections_.entry_points.write(spv::OpEntryPoint, {kExecutionModels[static_cast<size_t>(entry.stage)], id},
                                      operands);
@@ -170,6 +184,9 @@ private:
             all.has_quad_op |= uses.has_quad_op;
             for (const Word input : uses.subgroup_inputs) all.add_subgroup_input(input);
             all.add_declared(uses);
+            for (const Word variable : uses.ray_variables) {
+                if (std::ranges::count(all.ray_variables, variable) == 0) all.ray_variables.push_back(variable);
+            }
             for (const ir::GlobalId global : uses.globals) add_global(all, global, entry);
             for (const ir::FunctionId callee : uses.callees) {
                 if (std::exchange(callees_[callee].reached_by, entry) != entry) all.callees.push_back(callee);

@@ -158,6 +158,7 @@ Word FunctionWriter::write_instruction(const ir::Inst& inst) {
         case Op::Unsize: throw InternalError(format("`{}` was left for the SPIR-V emitter", ir::info(inst.op).text));
         default:
             if (ir::is_image_op(inst.op)) return image_operation(inst);
+            if (ir::info(inst.op).shape == ir::OpShape::Ray) return ray_operation(inst);
             if (ir::info(inst.op).shape == ir::OpShape::Subgroup) return subgroup(inst);
             return ir::has(inst.op, ir::kAtomic) ? atomic(inst) : arithmetic(inst);
     }

@@ -30,6 +30,7 @@ struct FunctionUses {
     SmallVector<Word> subgroup_inputs;  ///< Their variables.
     SmallVector<Word> declared_inputs;
     SmallVector<ir::DeclarationId> mode_declarations;
+    SmallVector<Word> ray_variables;  ///< Those through which it hands data to other shaders.
 
     void add_subgroup_input(Word variable);
     void add_declared(const FunctionUses& other);
@@ -206,6 +207,12 @@ private:
     // declared.cpp
     Word declared(const ir::Inst& inst);
     Word declared_operand(const ir::Inst& inst, ir::Value operand);
+
+    // rays.cpp
+    Word ray_operation(const ir::Inst& inst);
+    Word send(spv::StorageClass storage, ir::Value data);
+    void end_if(ir::Value verdict, uint32_t wanted, spv::Op terminator);
+    Word ray_query(const ir::Inst& inst);
 
     // subgroups.cpp
     Word subgroup(const ir::Inst& inst);

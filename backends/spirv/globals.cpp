@@ -35,6 +35,10 @@ spv::StorageClass Globals::storage_class(AddressSpace space) const {
         case AddressSpace::Handle: return spv::StorageClassUniformConstant;
         case AddressSpace::Workgroup: return spv::StorageClassWorkgroup;
         case AddressSpace::TaskPayload: return spv::StorageClassTaskPayloadWorkgroupEXT;
+        case AddressSpace::RayPayload: return spv::StorageClassIncomingRayPayloadKHR;
+        case AddressSpace::CallableData: return spv::StorageClassIncomingCallableDataKHR;
+        case AddressSpace::HitAttributes: return spv::StorageClassHitAttributeKHR;
+        case AddressSpace::ShaderRecord: return spv::StorageClassShaderRecordBufferKHR;
         case AddressSpace::Input: return spv::StorageClassInput;
         case AddressSpace::Output: return spv::StorageClassOutput;
         case AddressSpace::Constant: return spv::StorageClassPrivate;
@@ -95,6 +99,18 @@ Word Globals::variable_type(const ir::Global& global, Word contents) {
     }
     sections_.require(Feature::UnboundedArrays);
     return sections_.declare(spv::OpTypeRuntimeArray, 0, {contents});
+}
+
+Word Globals::ray_variable(spv::StorageClass storage, ir::TypeId type) {
+    Word& id = ray_variables_[pair_key(storage, type.index)];
+    if (id != 0) return id;
+    id = sections_.declare(spv::OpVariable, declarations_.pointer_type(storage, declarations_.type(type)), {storage});
+    sections_.name(id, storage == spv::StorageClassHitAttributeKHR ? "reported" : "sent");
+    return id;
+}
+
+void Globals::note_volatile(Word variable) {
+    if (!std::exchange(is_volatile_[variable], true)) sections_.decorate(variable, spv::DecorationVolatile);
 }
 
 Word Globals::contents_type(const ir::Global& global) {
@@ -186,6 +202,8 @@ void Globals::note_use(ir::GlobalId id, ir::Stage stage, bool reaches_barrier) {
     if (is_interpolated(global, stage) && !std::exchange(state.has_interpolation, true)) {
         decorate_interpolation(state.id, global);
     }
+    if (global.builtin == ir::Builtin::RayMask) sections_.require(Feature::RayMask);
+    if (global.builtin == ir::Builtin::RayTMax && stage == ir::Stage::Intersection) note_volatile(state.id);
     if (!is_writable_resource(id)) return;
     state.is_coherent |= reaches_barrier;
     if ((ir::stages::kVertex | ir::stages::kReadsVertices).contains(stage)) sections_.require(Feature::VertexStores);

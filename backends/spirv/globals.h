@@ -19,6 +19,10 @@ public:
     /// One that is no global of the IR.
     Word builtin_input(Word builtin, ir::TypeId type, std::string_view name, bool is_for_vertex);
     void note_builtin_input_in_fragment(Word variable);
+    /// The module's one variable for sending a payload, callable data or hit attributes of this type.
+    Word ray_variable(spv::StorageClass storage, ir::TypeId type);
+    /// For a builtin input that may change while other ray-tracing shaders run.
+    void note_volatile(Word variable);
 
     void note_image_read(ir::GlobalId image) { states_[image].is_read = true; }
     void note_image_write(ir::GlobalId image) { states_[image].is_written = true; }
@@ -52,6 +56,8 @@ private:
     std::vector<ir::GlobalId> declared_;
     WordMap<Word> builtin_inputs_;
     WordMap<bool> lacks_flat_;  ///< By the variable of such an input: whether a fragment shader must still add that.
+    WordMap<Word> ray_variables_;
+    WordMap<bool> is_volatile_;
 };
 
 }  // namespace umber::spirv

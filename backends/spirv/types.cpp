@@ -126,6 +126,10 @@ Word Declarations::declare_type(TypeId id, Layout layout) {
         case TypeKind::Declared: return declare_declared(type);
         case TypeKind::Image: return declare_image(type);
         case TypeKind::Sampler: return sections_.intern(spv::OpTypeSampler, 0);
+        case TypeKind::AccelerationStructure: return sections_.intern(spv::OpTypeAccelerationStructureKHR, 0);
+        case TypeKind::RayQuery:
+            sections_.require(Feature::RayQuery);
+            return sections_.intern(spv::OpTypeRayQueryKHR, 0);
         case TypeKind::SampledImage: return sampled_image_type(this->type(type.element));
     }
     throw InternalError("a type of unknown kind");

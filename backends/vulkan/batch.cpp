@@ -105,7 +105,7 @@ Batch::Batch(const Device& device) : device_(device) {
     check(vk().BeginCommandBuffer(commands_, &begin), "record commands");
 }
 
-VkDeviceMemory Batch::allocate(const VkMemoryRequirements& requirements, bool is_for_host) {
+VkDeviceMemory Batch::allocate(const VkMemoryRequirements& requirements, bool is_for_host, bool has_address) {
     VkPhysicalDeviceMemoryProperties memory;
     vk().GetPhysicalDeviceMemoryProperties(device_.physical(), &memory);
     const VkFlags needed = is_for_host ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT : 0;
@@ -115,7 +115,10 @@ VkDeviceMemory Batch::allocate(const VkMemoryRequirements& requirements, bool is
             const VkMemoryType& type = memory.memoryTypes[i];
             if ((requirements.memoryTypeBits >> i & 1) == 0 || (type.propertyFlags & flags) != flags) continue;
             if (requirements.size > memory.memoryHeaps[type.heapIndex].size) continue;
-            const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr, requirements.size, i};
+            const VkMemoryAllocateFlagsInfo addressed{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
+                                                      VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+            const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, has_address ? &addressed : nullptr,
+                                            requirements.size, i};
             return create(vk().AllocateMemory, vk().FreeMemory, info, format("hold {} bytes", requirements.size));
         }
     }
@@ -128,7 +131,8 @@ VkBuffer Batch::create_buffer(uint64_t size, VkBufferUsageFlags usage, uint8_t**
     VkBuffer buffer = create(vk().CreateBuffer, vk().DestroyBuffer, info, "create a buffer");
     VkMemoryRequirements requirements;
     vk().GetBufferMemoryRequirements(device_.handle(), buffer, &requirements);
-    VkDeviceMemory memory = allocate(requirements, mapping != nullptr);
+    VkDeviceMemory memory =
+        allocate(requirements, mapping != nullptr, (usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) != 0);
     check(vk().BindBufferMemory(device_.handle(), buffer, memory, 0), "bind memory");
     if (mapping != nullptr) {
         void* address = nullptr;
@@ -155,6 +159,11 @@ VkBuffer Batch::add_buffer(List<uint8_t> bytes, uint64_t size, VkBufferUsageFlag
         downloads_.push_back({copy, staging.bytes, result->size(), result});
     }
     return buffer;
+}
+
+VkDeviceAddress Batch::address_of(VkBuffer buffer) const {
+    const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer};
+    return vk().GetBufferDeviceAddress(device_.handle(), &info);
 }
 
 VkImage Batch::create_image(const Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage,

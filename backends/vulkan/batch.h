@@ -37,6 +37,8 @@ public:
 
     /// `size` is not zero, and what `bytes` leaves of it is zeros. `result`, if given, gets its own size in bytes back.
     VkBuffer add_buffer(List<uint8_t> bytes, uint64_t size, VkBufferUsageFlags usage, Bytes* result = nullptr);
+    /// Of a buffer whose usage has `VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT`.
+    VkDeviceAddress address_of(VkBuffer buffer) const;
     /// `what` names the image in errors. `result`, if given, gets its texels back. An empty attachment is not uploaded.
     VkImageView add_image(const Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage,
                           const std::string& what, Bytes* result = nullptr);
@@ -67,7 +69,7 @@ protected:
         Bytes* result;
     };
 
-    VkDeviceMemory allocate(const VkMemoryRequirements& requirements, bool is_for_host);
+    VkDeviceMemory allocate(const VkMemoryRequirements& requirements, bool is_for_host, bool has_address = false);
     VkBuffer create_buffer(uint64_t size, VkBufferUsageFlags usage, uint8_t** mapping = nullptr);
     Staging stage(List<uint8_t> bytes, uint64_t size);
     VkImage create_image(const Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage,

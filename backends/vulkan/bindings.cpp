@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "backends/device/descriptors.h"
+#include "backends/vulkan/acceleration.h"
 #include "backends/vulkan/bound_images.h"
 #include "ir/support/format.h"
 
@@ -29,6 +30,7 @@ VkDescriptorType descriptor_type(ResourceKind kind) {
         case ResourceKind::StorageTexelBuffer: return VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
         case ResourceKind::InputAttachment: return VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
         case ResourceKind::Sampler: return VK_DESCRIPTOR_TYPE_SAMPLER;
+        case ResourceKind::AccelerationStructure: return VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
         case ResourceKind::UniformBuffer:
         case ResourceKind::PushConstants: break;
     }
@@ -74,6 +76,8 @@ void check_limits(const Device& device, List<Binding> bindings) {
     const VkPhysicalDeviceLimits& limits = device.limits();
     for (const Binding& binding : bindings) {
         const reflect::Resource& resource = binding.resource;
+        // A shader that never uses its scene asks for no feature itself.
+        if (binding.scene != nullptr) device.require_feature("accelerationStructure", format("`{}`", resource.name));
         const uint64_t most_bytes = resource.kind == ResourceKind::PushConstants   ? limits.maxPushConstantsSize
                                     : resource.kind == ResourceKind::UniformBuffer ? limits.maxUniformBufferRange
                                                                                    : limits.maxStorageBufferRange;
@@ -177,7 +181,11 @@ private:
         if (resource.kind == ResourceKind::Sampler || resource.kind == ResourceKind::CombinedTexture) {
             image.sampler = create_sampler(binding);
         }
+        VkAccelerationStructureKHR built = binding.scene != nullptr ? build_scene(batch_, binding) : VK_NULL_HANDLE;
+        const VkWriteDescriptorSetAccelerationStructureKHR scene{
+            VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET_ACCELERATION_STRUCTURE_KHR, nullptr, 1, &built};
         const VkWriteDescriptorSet write{.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                         .pNext = binding.scene != nullptr ? &scene : nullptr,
                                          .dstSet = set,
                                          .dstBinding = resource.binding,
                                          .dstArrayElement = binding.element,

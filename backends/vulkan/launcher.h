@@ -25,6 +25,7 @@ public:
     std::vector<std::string> take_messages() override;
 
     void dispatch(const Shader& shader, std::array<uint32_t, 3> groups, Resources& resources) override;
+    void trace(const device::TraceJob& job, Resources& resources) override;
     Frame draw(const DrawJob& job, Resources& resources) override;
 
 private:

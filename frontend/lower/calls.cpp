@@ -87,6 +87,7 @@ ir::Value FunctionLowerer::intrinsic(Ty function, Symbol name, List<ir::Value> a
     if (!op) throw InternalError(format("the standard library names an unknown intrinsic, `{}`", program_.text(name)));
     if (ir::is_image_op(*op)) return image_operation(*op, function, result, arguments);
     const ir::TypeId type = ir_type(result);
+    if (info(*op).shape == ir::OpShape::Ray) return ray_operation(*op, function, type, arguments);
     if (info(*op).shape == ir::OpShape::Subgroup) return subgroup_operation(*op, type, arguments);
     return builder_.emit(*op, type ? type : ir::TypeTable::kVoid, arguments);
 }

@@ -154,6 +154,9 @@ private:
     ir::Value subgroup_operation(ir::Op op, ir::TypeId type, List<ir::Value> arguments);
     ir::Value uniform_load(ir::Value pointer);
 
+    // rays.cpp
+    ir::Value ray_operation(ir::Op op, Ty function, ir::TypeId result, List<ir::Value> arguments);
+
     // What `#[derive]` and tuples get: derive.cpp.
     ir::Value derived_method();
     ir::Value derived_default(Ty type);

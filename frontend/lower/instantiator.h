@@ -140,6 +140,14 @@ public:
     /// The read-only global that holds a constant, for indexing and viewing it.
     ir::GlobalId table(ir::ConstantId value, Span span);
 
+    /// The parameters through which the file's ray-tracing shaders get data, whichever of them are being compiled.
+    struct RayReceiver {
+        ir::AddressSpace space;
+        Ty type;
+        Span span;
+    };
+    std::vector<RayReceiver> ray_receivers;
+
     // Pointers: pointers.cpp.
     /// The global through which a `Ptr` reaches its targets.
     ir::GlobalId device_memory(Ty pointer, const Site& site);

@@ -106,6 +106,7 @@ Port InterfaceBuilder::declare(Declaration& declaration) {
         type->is(TyKind::View) || descriptor_of(type) != nullptr || (type->is(TyKind::Adt) && is_resource(*type->def));
     const bool holds_resources = is_single_resource || (lowered.type && module_.types[lowered.type].has_pointer);
     read_attributes(declaration, holds_resources);
+    if (std::optional<Port> port = declare_ray_port(declaration, lowered)) return std::move(*port);
     if (const ir::BuiltinInfo* builtin = builtin_of(declaration))
         return declare_builtin(declaration, *builtin, lowered);
     if (holds_resources && declaration.direction == AddressSpace::Output)

@@ -27,6 +27,8 @@ struct Declaration {
     bool is_position = false;  ///< A lone vector that is a whole vertex.
 };
 
+struct RayChannel;
+
 class InterfaceBuilder {
 public:
     InterfaceBuilder(Instantiator& instantiator, ir::Stage stage, ir::StageSet companions, const Site& site,
@@ -65,6 +67,11 @@ private:
     /// Makes `global`, which describes one descriptor, the array that is declared. False after an error.
     bool make_descriptor_array(const Declaration& declaration, ir::Global& global);
     void number_attachment(const Declaration& declaration, ir::Global& global);
+
+    // interface_rays.cpp
+    /// Nothing for what is declared as in any other stage.
+    std::optional<Port> declare_ray_port(const Declaration& declaration, const LoweredType& lowered);
+    Port declare_ray_data(const Declaration& declaration, const RayChannel& channel);
 
     // Builtins, and what has a location: interface_varyings.cpp.
     const ir::BuiltinInfo* builtin_of(const Declaration& declaration);

@@ -94,7 +94,9 @@ Port InterfaceBuilder::declare_builtin(const Declaration& declaration, const ir:
         return declare_levels(declaration, rule, type);
     if (!type || !ir::is_type_of(rule, module_.types, type) || declaration.type->is(TyKind::Adt)) {
         std::string expected = ir::print(module_, module_.types.vector(rule.scalar, rule.lanes));
-        if (rule.length != 0) {
+        if (rule.length == ir::BuiltinInfo::kFourColumns) {
+            expected = "mat4x3";
+        } else if (rule.length != 0) {
             const bool is_any = rule.length == ir::BuiltinInfo::kAnyLength;
             expected = format("[{}; {}]", expected, is_any ? "N" : std::to_string(rule.length));
         }
@@ -107,6 +109,10 @@ Port InterfaceBuilder::declare_builtin(const Declaration& declaration, const ir:
 
 Port InterfaceBuilder::declare_varying(Declaration& declaration, const LoweredType& lowered) {
     const bool is_input = declaration.direction == AddressSpace::Input;
+    if (ir::stages::kRayTracing.contains(stage_)) {
+        return reject(declaration, "cannot be an input of " + ir::describe(stage_),
+                      "mark it as a builtin, or as `#[hit_attributes]`; or pass it in `Push<T>` or `Uniform<T>`");
+    }
     if (stage_ == ir::Stage::Compute) {
         return reject(declaration, "cannot be an input: a compute shader has only builtins and resources",
                       "pass it in `Push<T>` or `Uniform<T>`, or mark a builtin, as in `#[global_id] id: uvec3`");

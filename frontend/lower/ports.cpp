@@ -21,6 +21,7 @@ ir::Value PortLowerer::read(const Port& port, ir::Value index) {
     if (holds_levels(port)) return read_levels(port);
     if (module.globals[port.global].space == ir::AddressSpace::Input) return builder_.load(pointer_to(port, index));
     if (module.globals[port.global].descriptors != ir::DescriptorCount::One) return read_descriptors(port);
+    if (module.globals[port.global].space == ir::AddressSpace::HitAttributes) return builder_.load(port.global);
     if (!port.type->is(TyKind::View) || !port.type->target()->is(TyKind::Slice)) return port.global;
     return function_.make_slice(port.type, port.global, module.u32(0),
                                 builder_.emit(ir::Op::ArrayLength, ir::TypeTable::kU32, {port.global}));
@@ -39,6 +40,7 @@ void PortLowerer::write_result(ir::Stage stage, const Interface& interface, ir::
     if (!builder_.is_reachable()) return;
     if (stage == ir::Stage::TessControl) return write_patch(interface, result);
     if (stage == ir::Stage::Task) return start_meshes(interface, result);
+    if (stage == ir::Stage::AnyHit && result) builder_.emit(ir::Op::JudgeHit, ir::TypeTable::kVoid, {result});
     write(interface.result, result);
 }
 

@@ -225,6 +225,8 @@ LoweredType Instantiator::lower_adt(Ty type, const Site& site) {
 
 ir::TypeId Instantiator::lower_handle(Ty type, const Site& site) {
     const Def& def = *type->def;
+    if (def.lang == Lang::AccelerationStructure) return module_.types.acceleration_structure();
+    if (def.lang == Lang::RayQuery) return module_.types.ray_query();
     if (def.lang == Lang::Sampler || def.lang == Lang::ComparisonSampler)
         return module_.types.sampler(def.lang == Lang::ComparisonSampler);
     Ty texel = type->args.empty() ? program_.types.f32 : type->args[0];

@@ -80,6 +80,7 @@ inline constexpr DiagnosticCode kBadFormat{"E2015"};
 inline constexpr DiagnosticCode kBadTest{"E2016"};
 inline constexpr DiagnosticCode kBadSubgroupOperand{"E2020"};
 inline constexpr DiagnosticCode kBadDeclaration{"E2021"};
+inline constexpr DiagnosticCode kUnmatchedRayData{"E2040"};
 
 inline constexpr DiagnosticCode kUnusedVariable{"W0001"};
 inline constexpr DiagnosticCode kUnusedImport{"W0002"};

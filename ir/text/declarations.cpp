@@ -68,6 +68,8 @@ std::string spell_type(const TypeTable& types, TypeId id, std::string_view spec_
         case TypeKind::Declared: return "spirv<_>";
         case TypeKind::Image: return spell_image_type(type.image, member(type.element));
         case TypeKind::Sampler: return type.is_comparison ? "comparison_sampler" : "sampler";
+        case TypeKind::AccelerationStructure: return "acceleration_structure";
+        case TypeKind::RayQuery: return "ray_query";
         case TypeKind::SampledImage: return format("sampled<{}>", member(type.element));
         case TypeKind::Struct:
         case TypeKind::Enum: {

@@ -26,6 +26,8 @@ public:
         if (tokens_.accept("address")) return types_.address();
         if (tokens_.accept("coop")) return read_cooperative_matrix();
         if (tokens_.accept("spirv")) return read_declared();
+        if (tokens_.accept("acceleration_structure")) return types_.acceleration_structure();
+        if (tokens_.accept("ray_query")) return types_.ray_query();
         if (tokens_.accept("sampler")) return types_.sampler(false);
         if (tokens_.accept("comparison_sampler")) return types_.sampler(true);
         if (tokens_.at("vec") || tokens_.at("mat") || tokens_.at("image") || tokens_.at("sampled"))

@@ -26,8 +26,9 @@ constexpr Alias kVectors[] = {
 };
 
 constexpr std::string_view kKeywords[] = {
-    "vec",  "mat",   "image", "sampled", "coop",    "spirv",  "sampler", "comparison_sampler",
-    "true", "false", "zero",  "undef",   "precise", "unroll", "address"};
+    "vec",      "mat",   "image", "sampled", "coop",    "spirv",  "sampler", "comparison_sampler",
+    "true",     "false", "zero",  "undef",   "precise", "unroll", "address", "acceleration_structure",
+    "ray_query"};
 
 }  // namespace
 

@@ -64,6 +64,35 @@ void check_varying_in_stage(const Checker& checker, const Global& global, Stage 
     }
 }
 
+/// The stages that get what lies in one of the spaces of ray tracing, and for any other space none.
+StageSet receivers_of(AddressSpace space) {
+    switch (space) {
+        case AddressSpace::RayPayload: return stages::kClosestHit | stages::kAnyHit | stages::kMiss;
+        case AddressSpace::CallableData: return stages::kCallable;
+        case AddressSpace::HitAttributes: return stages::kClosestHit | stages::kAnyHit;
+        case AddressSpace::ShaderRecord: return stages::kRayTracing;
+        default: return stages::kNone;
+    }
+}
+
+void check_ray_interface(Checker& checker, const EntryPoint& entry) {
+    WordMap<bool> spaces;
+    for (const GlobalId id : entry.interface) {
+        const Global& global = checker.module.globals[id];
+        checker.span = global.span;
+        checker.require(
+            !stages::kRayTracing.contains(entry.stage) || !is_varying(global) || global.builtin != Builtin::None,
+            "a ray-tracing shader has no inputs or outputs but builtins");
+        if (receivers_of(global.space).empty()) continue;
+        checker.require(receivers_of(global.space).contains(entry.stage),
+                        "this address space belongs to another stage");
+        checker.require(!std::exchange(spaces[static_cast<uint8_t>(global.space)], true),
+                        "an entry point has one global in this address space at most");
+        checker.require(global.is_read_only == (global.space >= AddressSpace::HitAttributes),
+                        "hit attributes and shader records are read-only, and payloads and callable data are not");
+    }
+}
+
 void check_locations(Checker& checker, const EntryPoint& entry, AddressSpace space) {
     std::vector<const Global*> placed;
     for (const GlobalId id : entry.interface) {
@@ -116,12 +145,13 @@ void check_global(Checker& checker, const Global& global) {
     const Type& type = checker.checked(checker.module.contents_of(global));
     const Type& pointer = checker.checked(global.pointer_type);
     const AddressSpace space = global.space;
-    const bool is_buffer =
-        space == AddressSpace::Storage || space == AddressSpace::Uniform || space == AddressSpace::Push;
+    const bool is_buffer = space == AddressSpace::Storage || space == AddressSpace::Uniform ||
+                           space == AddressSpace::Push || space == AddressSpace::ShaderRecord;
 
     checker.require(pointer.kind == TypeKind::Pointer && pointer.element == global.type,
                     "a global's pointer type must lead to its contents");
     checker.require(!type.has_pointer, "a global cannot hold a pointer");
+    checker.require(type.kind != TypeKind::RayQuery, "a ray query is a local variable");
     checker.require(type.is_handle() == (space == AddressSpace::Handle),
                     "images and samplers, and nothing else, are in the `handle` space");
     checker.require(!type.is_unsized || space == AddressSpace::Storage, "only a storage buffer can be unsized");
@@ -179,6 +209,7 @@ void check_entry_point(Checker& checker, const EntryPoint& entry, List<GlobalId>
         if (is_varying(global)) check_varying_in_stage(checker, global, entry.stage);
     }
     check_primitives(checker, entry);
+    check_ray_interface(checker, entry);
     check_locations(checker, entry, AddressSpace::Input);
     check_locations(checker, entry, AddressSpace::Output);
 }

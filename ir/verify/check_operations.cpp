@@ -30,6 +30,7 @@ public:
             case OpShape::Atomic: return check_atomic(2);
             case OpShape::Subgroup: return check_subgroup();
             case OpShape::Cooperative: return check_cooperative_operation(checker_, body_, inst_);
+            case OpShape::Ray: return check_ray_operation(checker_, body_, inst_);
         }
     }
 
@@ -310,6 +311,7 @@ private:
                 return require_result(TypeTable::kVoid);
             case Op::Variable:
                 require_count(0);
+                if (types_[result_target()].kind == TypeKind::RayQuery) return;
                 return require_result(is_value_type(types_[result_target()]), "a pointer to something with a size");
             case Op::FieldPointer:
             case Op::ElementPointer:

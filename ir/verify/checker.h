@@ -55,6 +55,7 @@ void check_image_operation(const Checker& checker, const Body& body, const Inst&
 void check_cooperative_operation(const Checker& checker, const Body& body, const Inst& inst);
 void check_declared_operation(const Checker& checker, const Body& body, const Inst& inst);
 void check_declaration(Checker& checker, const SpirvDeclaration& declaration);
+void check_ray_operation(const Checker& checker, const Body& body, const Inst& inst);
 /// Whether the op table lets `op` work on scalars of this kind.
 bool takes(Op op, TypeKind scalar);
 

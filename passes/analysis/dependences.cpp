@@ -21,6 +21,7 @@ bool is_uniform_load(const Global& global, const Inst& load) {
         return global.builtin == Builtin::GroupId || global.builtin == Builtin::NumGroups;
     }
     if (global.is_shared_by_workgroup()) return (load.flags & kSettled) != 0;
+    if (global.space == AddressSpace::HitAttributes || global.space == AddressSpace::ShaderRecord) return false;
     return global.is_immutable() || global.has_only_atomic_writes;
 }
 

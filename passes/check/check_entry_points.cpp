@@ -4,6 +4,7 @@
 #include "ir/images.h"
 #include "ir/text.h"
 #include "passes/check/call_chain.h"
+#include "passes/check/check_rays.h"
 #include "passes/codes.h"
 
 namespace umber::passes {
@@ -214,6 +215,7 @@ bool check_entry_points(const Module& module, Diagnostics& diagnostics) {
     const uint32_t earlier_errors = diagnostics.error_count();
     Checker checker(module, diagnostics);
     for (const EntryPoint& entry_point : module.entry_points) checker.check(entry_point);
+    for (const EntryPoint& entry_point : module.entry_points) check_rays(module, entry_point, diagnostics);
     return diagnostics.error_count() == earlier_errors;
 }
 

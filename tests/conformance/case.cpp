@@ -5,6 +5,7 @@
 
 #include "ir/support/format.h"
 #include "tests/conformance/draws.h"
+#include "tests/conformance/rays.h"
 #include "tests/harness/case_files.h"
 
 namespace umber::conformance {
@@ -55,6 +56,8 @@ void apply_flag(std::string_view flag, const std::string& value, Run& run) {
     const auto names_stage = [&](ir::Stage stage) { return flag == format("--{}", ir::info(stage).word); };
     if (flag == "--groups") {
         run.dispatch.groups = parse_extent(value);
+    } else if (flag == "--size" && run.kind == Run::Kind::Trace) {
+        run.trace.size = parse_extent(value);
     } else if (flag == "--vertices") {
         run.draw.mesh.vertex_count = parse_count(value);
     } else if (std::ranges::any_of(ir::kDrawOrder, names_stage)) {
@@ -77,6 +80,7 @@ void start_run(const Directive& directive, const std::string& path, Run& run) {
     run.kind = Run::Kind::Dispatch;
     if (directive.keyword == "compile") run.kind = Run::Kind::Compile;
     if (directive.keyword == "draw") run.kind = Run::Kind::Draw;
+    if (directive.keyword == "trace") run.kind = Run::Kind::Trace;
     run.draw.mesh.vertex_count = 3;
     run.draw.state.float_format = ir::ImageFormat::Rgba32f;
     run.also_in_constants = directive.keyword == "rust";
@@ -167,7 +171,7 @@ void apply(const Directive& directive, Run& run) {
         run.optional_feature = words[0];
     } else if (keyword == "instructions" && words.size() == 3 && words[1] == "<=") {
         run.size_limits.push_back({words[0], words[2]});
-    } else {
+    } else if (!apply_ray_line(keyword, words, line.body, run)) {
         throw Failure(format("cannot read `{} {}`", keyword, directive.rest));
     }
 }
@@ -206,7 +210,8 @@ std::vector<Run> parse_case(const std::string& path, const std::string& text) {
     for (const Directive& directive : harness::find_directives(text)) {
         const std::string& keyword = directive.keyword;
         try {
-            if (keyword == "run" || keyword == "draw" || keyword == "compile" || keyword == "rust") {
+            if (keyword == "run" || keyword == "draw" || keyword == "trace" || keyword == "compile" ||
+                keyword == "rust") {
                 start_run(directive, path, runs.emplace_back(shared));
             } else {
                 apply(directive, runs.empty() ? shared : runs.back());

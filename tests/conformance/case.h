@@ -11,7 +11,7 @@
 namespace umber::conformance {
 
 struct Run {
-    enum class Kind : uint8_t { Compile, Dispatch, Draw };
+    enum class Kind : uint8_t { Compile, Dispatch, Draw, Trace };
 
     struct Binding {
         std::string name;
@@ -38,8 +38,9 @@ struct Run {
     std::string appended_source;
     bool also_in_constants = false;  ///< Of a Rust case.
 
-    /// Both are without their arguments.
+    /// These are without their arguments.
     Dispatch dispatch;
+    Trace trace;
     Draw draw;
     /// Vertex inputs are among the buffers, since only the compiled program tells them apart.
     Arguments arguments;

@@ -220,7 +220,7 @@ private:
     }
 
     void interpret() {
-        if (run_.kind == Run::Kind::Compile || session_.runner == nullptr) return;
+        if (run_.kind == Run::Kind::Compile || run_.kind == Run::Kind::Trace || session_.runner == nullptr) return;
         CompileOptions options = run_.options;
         options.target = Target::Interpreter;
         const CompileResult program = compile(source_, options);

@@ -10,6 +10,11 @@ namespace {
 using harness::Failure;
 
 RunResult dispatch(Runner& runner, const CompileResult& program, const Run& run) {
+    if (run.kind == Run::Kind::Trace) {
+        Trace job = run.trace;
+        job.arguments = complete_arguments(program, run);
+        return runner.trace(program, job);
+    }
     Dispatch job = run.dispatch;
     job.arguments = complete_arguments(program, run);
     return runner.dispatch(program, job);

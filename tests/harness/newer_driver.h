@@ -8,7 +8,8 @@ namespace umber::harness {
 
 /// The fixture of tests that need more than Debian's lavapipe has. CTest runs those whose suite's name starts with
 /// `NewerDriver` apart from the others, through `tools/with_newer_driver.sh`.
-class NewerDriver : public testing::Test {
+template <class Fixture>
+class OnNewerDriver : public Fixture {
 protected:
     void SetUp() override {
         if (std::getenv("UMBER_ON_NEWER_DRIVER") == nullptr) {
@@ -16,5 +17,7 @@ protected:
         }
     }
 };
+
+using NewerDriver = OnNewerDriver<testing::Test>;
 
 }  // namespace umber::harness

@@ -2,9 +2,9 @@ find_package(CLI11 REQUIRED)
 find_library(UMBER_STB_ARCHIVE libstb.a REQUIRED)
 find_path(UMBER_OBJ_FOLDER tiny_obj_loader.h REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp scene/*.cpp)
 add_executable(umber ${sources})
-target_include_directories(umber SYSTEM PRIVATE "${UMBER_OBJ_FOLDER}")
+target_include_directories(umber SYSTEM PRIVATE "${UMBER_OBJ_FOLDER}" "${UMBER_TOML_FOLDER}")
 target_link_libraries(umber PRIVATE umber_compiler umber_runner CLI11::CLI11 "${UMBER_STB_ARCHIVE}")
 # Loading shared libraries and relocating tables would take longer than most compilations. The C library stays shared,
 # because a Vulkan driver needs it.

@@ -8,6 +8,7 @@
 #include "ir/images.h"
 #include "tools/cli/npy.h"
 #include "tools/cli/png.h"
+#include "tools/cli/scene/scene_file.h"
 #include "tools/lib/codes.h"
 #include "tools/lib/files.h"
 
@@ -97,15 +98,16 @@ std::string encode_image(const std::string& path, const Image& image) {
 
 const reflect::EntryPoint& require_entry(const Selection& selection) {
     if (selection.entry != nullptr) return *selection.entry;
-    throw bad_usage(selection.error, selection.candidates > 1
-                                         ? "choose one with `--entry`"
-                                         : "`umber run` is for compute, `umber render` for drawing");
+    throw bad_usage(selection.error,
+                    selection.candidates > 1
+                        ? "choose one with `--entry`"
+                        : "`umber run` is for compute, `umber render` for drawing, `umber trace` for rays");
 }
 
 bool Job::parse(const Invocation& invocation, Flags flags) {
     flags.insert(
         flags.end(),
-        {{"--in", "NAME=FILE", "Fill a parameter from raw bytes, .npy or .png", &input_flags_},
+        {{"--in", "NAME=FILE", "Fill a parameter from raw bytes, .npy, .png or a scene", &input_flags_},
          {"--out", "NAME=FILE[:SIZE]", "Save a parameter; it starts as BYTES or WIDTHxHEIGHT zeros", &output_flags_},
          {"--set", "PATH=VALUE", "Set a field, a specialization constant or a sampler", &settings_},
          {"--print", "NAME", "Show a buffer afterwards, by its type", &printed_}});
@@ -133,6 +135,8 @@ Arguments Job::load(std::vector<const reflect::EntryPoint*> entries, Mesh* mesh)
         const auto& [entry, resource, name] = input.parameter;
         if (resource->is_buffer()) {
             arguments.buffers[name] = read_buffer(input.path, *entry, resource->type);
+        } else if (resource->kind == reflect::ResourceKind::AccelerationStructure) {
+            load_scene(input, arguments);
         } else {
             const Image& image = arguments.images[name] = read_image(input);
             if (first_image_size_.empty()) first_image_size_ = {image.width, image.height};
@@ -143,7 +147,8 @@ Arguments Job::load(std::vector<const reflect::EntryPoint*> entries, Mesh* mesh)
     }
     for (const std::string& name : printed_) {
         if (find("--print", name).resource->is_buffer()) continue;
-        throw bad_usage(format("`{}` is an image, and `--print` shows buffers", name), "save it with `--out`");
+        throw bad_usage(format("`{}` is an image or a scene, and `--print` shows buffers", name),
+                        "save an image with `--out`");
     }
     return arguments;
 }
@@ -232,8 +237,28 @@ Image Job::read_image(const Transfer& input) {
     return ir::has_levels(resource->image) ? with_mip_levels(std::move(image)) : image;
 }
 
+void Job::load_scene(const Transfer& input, Arguments& arguments) {
+    SceneFile file = read_scene(input.path, [&](const std::string& path) { return read_data(session_, path); });
+    const auto is_blank = [](const Trace& trace) {
+        return trace.generation.shaders.empty() && trace.misses.empty() && trace.hit_groups.empty() &&
+               trace.callables.empty() && !trace.recursion;
+    };
+    if (is_blank(pipeline_)) pipeline_ = std::move(file.pipeline);
+    arguments.scenes[input.parameter.name] = std::move(file.scene);
+    for (const reflect::EntryPoint* entry : entries_) {
+        for (const reflect::Resource& resource : entry->resources) {
+            if (resource.name != "triangles" || resource.kind != reflect::ResourceKind::StorageBuffer) continue;
+            if (std::optional<Bytes> bytes = feed_triangles(file.meshes, entry->types, resource.type)) {
+                arguments.buffers.try_emplace(resource.name, std::move(*bytes));
+            }
+        }
+    }
+}
+
 void Job::prepare_output(Transfer& output, Arguments& arguments) const {
     const auto& [entry, resource, name] = output.parameter;
+    if (!resource->is_buffer() && !resource->is_image())
+        throw bad_usage(format("`{}` is a scene, which a shader cannot change", name));
     if (resource->is_image() && !resource->image.is_storage) {
         throw bad_usage(format("`{}` is a texture, which a shader cannot change", name));
     }

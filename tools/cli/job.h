@@ -30,6 +30,10 @@ public:
     bool saves_something() const { return !output_flags_.empty() || !printed_.empty(); }
     /// Reads the inputs and sizes the outputs. Files for the inputs of a vertex entry point go to `mesh`.
     Arguments load(std::vector<const reflect::EntryPoint*> entries, Mesh* mesh = nullptr);
+    /// Before `load`: the size of a picture for which `--out` gives none.
+    void size_pictures(std::vector<uint32_t> size) { first_image_size_ = std::move(size); }
+    /// After `load`: the shader binding table of the first scene file to have one.
+    const Trace& pipeline() const { return pipeline_; }
     /// Opens the device and calls `work` with it. Throws `Failure` unless that succeeds.
     RunResult run(const std::function<RunResult(Runner&)>& work) const;
     /// Prints, and adds to the session's outputs.
@@ -53,6 +57,7 @@ private:
     bool load_vertex_input(const std::string& text, Mesh& mesh);
     Bytes read_buffer(const std::string& path, const reflect::EntryPoint& entry, uint32_t type);
     Image read_image(const Transfer& input);
+    void load_scene(const Transfer& input, Arguments& arguments);
     void prepare_output(Transfer& output, Arguments& arguments) const;
     static std::string encode_buffer(const Transfer& output, const Bytes& bytes);
 
@@ -65,6 +70,7 @@ private:
     std::vector<const reflect::EntryPoint*> entries_;
     std::vector<Transfer> outputs_;
     std::vector<uint32_t> first_image_size_;
+    Trace pipeline_;
 };
 
 }  // namespace umber::cli

@@ -133,4 +133,29 @@ Mesh feed_inputs(const Model& model, const reflect::EntryPoint& entry) {
     return mesh;
 }
 
+std::optional<Bytes> feed_triangles(List<Model> models, List<reflect::Type> types, uint32_t buffer) {
+    if (types[buffer].kind != ir::TypeKind::UnsizedArray) return std::nullopt;
+    const reflect::Type& triangle = types[types[buffer].element];
+    if (triangle.kind != ir::TypeKind::Array || triangle.count != 3) return std::nullopt;
+    const reflect::Type& corner = types[triangle.element];
+    if (corner.kind != ir::TypeKind::Struct) return std::nullopt;
+    Bytes bytes;
+    for (const Model& model : models) {
+        for (const uint32_t index : model.indices) {
+            bytes.resize(bytes.size() + triangle.stride);
+            for (const reflect::Type::Member& field : corner.members) {
+                const auto member = member_named(field.name);
+                const reflect::Type& type = types[field.type];
+                if (member == nullptr || type.kind != ir::TypeKind::Vector) continue;
+                if (types[type.element].kind != ir::TypeKind::Float) continue;
+                uint8_t* const start = &bytes[bytes.size() - triangle.stride + field.offset];
+                for (uint32_t lane = 0; lane < type.count; ++lane) {
+                    store_float(start + lane * type.stride, type.stride, (model.vertices[index].*member)[lane]);
+                }
+            }
+        }
+    }
+    return bytes;
+}
+
 }  // namespace umber::cli

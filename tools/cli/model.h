@@ -30,5 +30,7 @@ Model read_obj(const std::string& path, const std::string& text);
 void complete_frames(Model& model);
 /// The model's values for those float inputs of `entry` that are named after a member of `Model::Vertex`.
 Mesh feed_inputs(const Model& model, const reflect::EntryPoint& entry);
+/// Likewise for a buffer of the form `[[Corner; 3]]`, with every triangle of `models`. None for any other type.
+std::optional<Bytes> feed_triangles(List<Model> models, List<reflect::Type> types, uint32_t buffer);
 
 }  // namespace umber::cli

@@ -49,6 +49,7 @@ void build(Session& session, const Invocation& invocation);
 void check(Session& session, const Invocation& invocation);
 void run(Session& session, const Invocation& invocation);
 void render(Session& session, const Invocation& invocation);
+void trace(Session& session, const Invocation& invocation);
 void test(Session& session, const Invocation& invocation);
 
 }  // namespace umber::cli

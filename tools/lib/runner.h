@@ -71,7 +71,7 @@ struct Trace {
     std::vector<ShaderRecord> hit_groups;
     std::vector<ShaderRecord> callables;
     std::array<uint32_t, 3> size{1, 1, 1};
-    /// How deeply traces may nest. Without it, 2 if a hit or miss shader traces, and otherwise 1.
+    /// How deeply traces may nest. Without it, the device's limit if a hit or miss shader traces, and otherwise 1.
     std::optional<uint32_t> recursion;
     Arguments arguments;
 };

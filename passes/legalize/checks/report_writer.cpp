@@ -66,6 +66,14 @@ Value ReportWriter::invocation(Builder& builder, EntryPoint& entry) {
         case Stage::Compute:
             parts.push_back(read_builtin(builder, entry, Builtin::GlobalId, types.vector(TypeTable::kU32, 3)));
             break;
+        case Stage::RayGeneration:
+        case Stage::ClosestHit:
+        case Stage::AnyHit:
+        case Stage::Miss:
+        case Stage::Intersection:
+        case Stage::Callable:
+            parts.push_back(read_builtin(builder, entry, Builtin::LaunchId, types.vector(TypeTable::kU32, 3)));
+            break;
         case Stage::Vertex:
             parts.push_back(read_builtin(builder, entry, Builtin::VertexIndex, TypeTable::kU32));
             parts.push_back(read_builtin(builder, entry, Builtin::InstanceIndex, TypeTable::kU32));

@@ -51,9 +51,10 @@ Matrix product(const Matrix& left, const Matrix& right) {
     return result;
 }
 
-class Scene {
+class UsualFields {
 public:
-    Scene(List<reflect::Type> types, double width, double height) : types_(types), width_(width), height_(height) {}
+    UsualFields(List<reflect::Type> types, double width, double height)
+        : types_(types), width_(width), height_(height) {}
 
     void visit(const std::string& path, const reflect::Type& type) {
         for (const reflect::Type::Member& member : type.members) {
@@ -97,11 +98,11 @@ private:
 
 std::vector<std::string> default_settings(const reflect::EntryPoint& entry, const reflect::Resource& buffer,
                                           uint32_t width, uint32_t height) {
-    Scene scene(entry.types, std::max(width, 1U), std::max(height, 1U));
+    UsualFields fields(entry.types, std::max(width, 1U), std::max(height, 1U));
     // No field of a larger buffer is looked at: it is no camera, and might have billions.
     constexpr uint64_t kMaxBytes = 65536;
-    if (entry.types[buffer.type].size <= kMaxBytes) scene.visit(buffer.name, entry.types[buffer.type]);
-    return scene.take_settings();
+    if (entry.types[buffer.type].size <= kMaxBytes) fields.visit(buffer.name, entry.types[buffer.type]);
+    return fields.take_settings();
 }
 
 Image default_texture(const ir::ImageShape& shape) {

@@ -13,6 +13,7 @@ uint32_t named_descriptors(const reflect::Resource& array, const Arguments& argu
     for (const auto& buffer : arguments.buffers) note(buffer.first);
     for (const auto& image : arguments.images) note(image.first);
     for (const auto& sampler : arguments.samplers) note(sampler.first);
+    for (const auto& scene : arguments.scenes) note(scene.first);
     const std::string sets_length = array.name + ".len=";
     for (const std::string& setting : arguments.settings) {
         note(setting);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backends/device/formats.h"
+#include "backends/device/trace_job.h"
 #include "backends/device/values.h"
 #include "ir/images.h"
 #include "ir/scalar_bits.h"
@@ -22,6 +23,8 @@ template <class T>
 void add_once(std::vector<T>& items, const T& item) {
     if (std::find(items.begin(), items.end(), item) == items.end()) items.push_back(item);
 }
+
+bool is_scene(const Resource& resource) { return resource.kind == ResourceKind::AccelerationStructure; }
 
 bool has_sampler(const Resource& resource) {
     return resource.kind == ResourceKind::Sampler || resource.kind == ResourceKind::CombinedTexture;
@@ -77,6 +80,9 @@ Parameters::Parameters(std::vector<const reflect::EntryPoint*> entries, const Ar
     for (const Parameter& parameter : parameters_) {
         if (parameter.resource->is_buffer()) fill_buffer(parameter);
         if (parameter.resource->is_image()) fill_image(parameter);
+        if (is_scene(*parameter.resource) && !is_given_[parameter.binding]) {
+            refuse_missing(format("the acceleration structure `{}`", parameter.name));
+        }
     }
     for (const std::string& setting : arguments.settings) apply(setting);
     for (const Parameter& parameter : parameters_) {
@@ -163,6 +169,7 @@ void Parameters::check_names() const {
         require_name(buffer.first, "buffer", std::mem_fn(&Resource::is_buffer));
     for (const auto& image : arguments_.images) require_name(image.first, "image", std::mem_fn(&Resource::is_image));
     for (const auto& sampler : arguments_.samplers) require_name(sampler.first, "sampler", has_sampler);
+    for (const auto& scene : arguments_.scenes) require_name(scene.first, "acceleration structure", is_scene);
 }
 
 void Parameters::give(const Parameter& parameter) {
@@ -172,6 +179,11 @@ void Parameters::give(const Parameter& parameter) {
     }
     if (const auto found = arguments_.buffers.find(parameter.name); found != arguments_.buffers.end()) {
         binding.bytes = found->second;
+        is_given_[parameter.binding] = true;
+    }
+    if (const auto found = arguments_.scenes.find(parameter.name); found != arguments_.scenes.end()) {
+        device::check_scene(found->second, parameter.name);
+        binding.scene = &found->second;
         is_given_[parameter.binding] = true;
     }
     if (const auto found = arguments_.images.find(parameter.name); found != arguments_.images.end()) {

@@ -10,6 +10,7 @@
 #include "tools/lib/runner/mistakes.h"
 #include "tools/lib/runner/parameters.h"
 #include "tools/lib/runner/report_buffer.h"
+#include "tools/lib/runner/shader_table.h"
 
 namespace umber {
 namespace {
@@ -80,6 +81,26 @@ void run_dispatch(device::Device& device, DeviceKind kind, const CompileResult& 
     device.dispatch(shader, job.groups, parameters.resources());
     parameters.collect(result);
     add_reports(device, kind, program, std::array{compute}, result);
+}
+
+void run_trace(device::Device& device, DeviceKind kind, const CompileResult& program, const Trace& trace,
+               RunResult& result) {
+    const runner::ShaderTable table =
+        runner::resolve_table(program, trace, [&](const Selection& entry) { return shader_of(entry, kind); });
+    std::vector<const reflect::EntryPoint*> entries;
+    entries.reserve(table.entries.size());
+    for (const Selection& selection : table.entries) entries.push_back(selection.entry);
+    runner::Parameters parameters(entries, trace.arguments);
+    device::check_trace(table.job, parameters.resources());
+    device.trace(table.job, parameters.resources());
+    parameters.collect(result);
+    // A report names its stage, not its entry point, so one of each stage stands for all.
+    std::vector<Selection> stages;
+    for (const Selection& selection : table.entries) {
+        const auto is_same_stage = [&](const Selection& other) { return other.entry->stage == selection.entry->stage; };
+        if (std::ranges::none_of(stages, is_same_stage)) stages.push_back(selection);
+    }
+    add_reports(device, kind, program, stages, result);
 }
 
 void run_draw(device::Device& device, DeviceKind kind, const CompileResult& program, const Draw& draw,
@@ -179,6 +200,11 @@ RunResult Runner::run(Work work) noexcept {
 RunResult Runner::dispatch(const CompileResult& program, const Dispatch& job) noexcept {
     return run(
         [&](device::Device& device, RunResult& result) { run_dispatch(device, state_->kind, program, job, result); });
+}
+
+RunResult Runner::trace(const CompileResult& program, const Trace& job) noexcept {
+    return run(
+        [&](device::Device& device, RunResult& result) { run_trace(device, state_->kind, program, job, result); });
 }
 
 RunResult Runner::draw(const CompileResult& program, const Draw& job) noexcept {
