@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "ir/op.h"
+
 namespace umber::ir {
 
 /// From the widest to the narrowest.
@@ -26,6 +28,14 @@ struct MemoryOrder {
         return (acquires ? kAcquire : 0) | (releases ? kRelease : 0) | static_cast<uint32_t>(scope) << kScopeShift;
     }
     constexpr bool is_relaxed() const { return !acquires && !releases; }
+    /// A load cannot release, a store cannot acquire, and a fence must do one or the other.
+    static constexpr bool suits(Op op, uint64_t immediate) {
+        const uint64_t barred = op == Op::AtomicLoad ? kRelease : op == Op::AtomicStore ? kAcquire : 0;
+        return immediate < kLimit && (immediate & barred) == 0 &&
+               (op != Op::Fence || (immediate & (kAcquire | kRelease)) != 0);
+    }
 };
+
+constexpr bool has_memory_order(Op op) { return is_memory_atomic(op) || op == Op::Fence; }
 
 }  // namespace umber::ir

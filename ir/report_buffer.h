@@ -16,7 +16,7 @@ struct Binding {
     uint32_t binding = 255;
 };
 
-enum class Kind : uint8_t { Index, Division, Texel, Assert, Print };
+enum class Kind : uint8_t { Index, Division, Texel, Assert, Print, Pointer };
 
 // The header.
 inline constexpr uint32_t kVersionWord = 0;

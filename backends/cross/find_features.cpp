@@ -5,6 +5,7 @@
 #include "backends/cross/image_features.h"
 #include "backends/spirv/queries.h"
 #include "ir/images.h"
+#include "ir/memory_order.h"
 
 namespace umber::cross {
 namespace {
@@ -127,8 +128,12 @@ private:
         if (inst.op == Op::Demote) use(Feature::Demote);
         if (inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCompareExchange) {
             const ir::TypeId target = module_.types[module_.type_of(body, body.operands(inst)[0])].element;
-            if (module_.types[target].bits == 64) use(Feature::Atomics64);
+            const bool is_float = module_.types[target].kind == TypeKind::Float;
+            if (is_float || module_.types[target].bits == 64)
+                use(is_float ? Feature::FloatAtomics : Feature::Atomics64);
         }
+        if (ir::has_memory_order(inst.op) && inst.immediate != 0) use(Feature::OrderedAtomics);
+        if (inst.op == Op::AtAddress) use(Feature::Pointers);
     }
 
     void visit_constant(ir::ConstantId id) {
@@ -148,6 +153,7 @@ private:
         const ir::Global& global = module_.globals[id];
         span_ = global.span ? global.span : entry_.span;
         call_ = {};
+        if (global.is_aliased) use(Feature::AliasedBuffers);
         if (global.space == AddressSpace::Storage) use(Feature::StorageBuffers);
         if (global.space == AddressSpace::Storage && !global.is_read_only && entry_.stage == ir::Stage::Vertex) {
             use(Feature::VertexStores);

@@ -149,13 +149,15 @@ private:
             write_enum(place);
         } else if (type.kind == TypeKind::UnsizedArray) {
             for (uint64_t i = 0; next_ < words_.size(); ++i) write(slice_element(place, i));
+        } else if (type.kind == TypeKind::Pointer) {
+            write_pointer(place);
         } else if (type.count != 0) {
             for (uint32_t i = 0; i < type.count; ++i) write(element_of(place, i));
         } else {
             const std::string_view word = next_word();
             const std::optional<uint64_t> bits = parse_scalar(word, type);
             if (!bits) refuse("`{}` is not a `{}`, as `{}` needs", word, type.name, path_);
-            store_bits(&target_.bytes[place.offset], type.size, *bits);
+            store(place.offset, type.size, *bits);
         }
     }
 
@@ -172,7 +174,34 @@ private:
                    list_names(names_of(type.variants)));
         }
         if (const Type::Member* payload = type.payload(*tag)) write(member_of(place, *payload));
-        store_bits(&target_.bytes[place.offset], 4, *tag);
+        store(place.offset, 4, *tag);
+    }
+
+    void write_pointer(Place place) {
+        const std::string_view word = next_word();
+        const bool is_named = word.starts_with('&') && word.size() > 1 && target_.targets != nullptr;
+        const size_t sign = is_named ? word.find_first_of("+@") : word.npos;
+        std::optional<uint64_t> number = 0;
+        if (sign != word.npos) number = parse_integer(word.substr(sign + 1), false, 32);
+        if (!is_named && word != "null") number = parse_integer(word, false, 64);
+        if (!number) {
+            refuse(
+                "`{}` is not a pointer, as `{}` needs; give `null`, `&BUFFER`, `&BUFFER+ELEMENTS` or `&BUFFER@BYTES`",
+                word, path_);
+        }
+        store(place.offset, place.type->size, is_named ? 0 : *number);
+        if (!is_named) return;
+        const uint64_t unit = sign != word.npos && word[sign] == '+' ? place.type->stride : 1;
+        (*target_.targets)[place.offset] = {std::string(word.substr(1, sign - 1)), *number * unit,
+                                            static_cast<uint32_t>(place.type - target_.types.data())};
+    }
+
+    /// Also forgets any pointer that lay there.
+    void store(uint64_t offset, uint64_t size, uint64_t bits) {
+        store_bits(&target_.bytes[offset], size, bits);
+        if (target_.targets == nullptr) return;
+        PointerTargets& targets = *target_.targets;
+        targets.erase(targets.lower_bound(offset - offset % sizeof(uint64_t)), targets.lower_bound(offset + size));
     }
 
     std::string_view next_word() {

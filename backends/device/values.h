@@ -1,6 +1,8 @@
 // Values written as text, as `--set` takes them, to bytes.
 #pragma once
 
+#include <map>
+#include <string>
 #include <string_view>
 
 #include "backends/device/data.h"
@@ -13,12 +15,22 @@ inline constexpr uint64_t kMaxImpliedBytes = uint64_t{1} << 30;
 
 void store_float(uint8_t* at, uint64_t bytes, double value);
 
+/// Where a `Ptr` was set to lead: `&NAME`, `&NAME+ELEMENTS` or `&NAME@BYTES`. Only a device knows the address.
+struct PointerTarget {
+    std::string buffer;
+    uint64_t offset = 0;
+    uint32_t pointer_type = 0;
+};
+/// By the offset of the pointer.
+using PointerTargets = std::map<uint64_t, PointerTarget>;
+
 /// Bytes that hold a value of `types[type]`.
 struct TypedBytes {
     List<reflect::Type> types;
     uint32_t type;
     Bytes& bytes;
-    bool may_grow = false;  ///< Whether a slice at the end takes whatever length it needs.
+    bool may_grow = false;              ///< Whether a slice at the end takes whatever length it needs.
+    PointerTargets* targets = nullptr;  ///< Without these, a `Ptr` takes only `null` or a number.
 };
 
 struct FieldPlace {

@@ -42,6 +42,7 @@ public:
     uint32_t length(ir::TypeId type) const;
     uint32_t cells(ir::TypeId type);
     uint64_t stride(ir::TypeId sequence, ir::Layout layout);
+    uint32_t alignment(ir::TypeId type, ir::Layout layout) { return buffer_layouts_.of(type, layout).alignment; }
     uint64_t offset(ir::TypeId aggregate, uint32_t member, ir::Layout layout);
 
     void list_scalars(ir::TypeId type, ir::Layout layout, uint64_t start, std::vector<Scalar>& scalars);

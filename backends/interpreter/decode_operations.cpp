@@ -38,6 +38,8 @@ void Decoder::decode_operation(InstId id) {
             return;
         }
         case Op::ElementPointer: return element(id);
+        case Op::AtAddress: return at_address(id);
+        case Op::Fence: add({.action = Action::Fence, .order = ir::MemoryOrder::of(inst.immediate)}); return;
         case Op::ArrayLength: return array_length(id);
         case Op::Load: return load(id);
         case Op::Store: return store(id);
@@ -66,7 +68,8 @@ void Decoder::decode_operation(InstId id) {
                 .shape = ir::shape_of(module_.types, target_of(operands[0])),
                 .out = places_[id].cell,
                 .b = operands.size() > 1 ? cell_of(operands[1]) : statics_.number(0),
-                .c = operands.size() > 2 ? cell_of(operands[2]) : statics_.number(0)},
+                .c = operands.size() > 2 ? cell_of(operands[2]) : statics_.number(0),
+                .order = ir::MemoryOrder::of(inst.immediate)},
                operands[0]);
 }
 
@@ -178,6 +181,13 @@ void Decoder::choose_descriptor(InstId id) {
                              .out;
 }
 
+void Decoder::at_address(InstId id) {
+    const List<Value> operands = body_.operands(id);
+    Pointer& pointer = places_[id].pointer = pointer_of(operands[0]);
+    pointer.device_address = add({.action = Action::Locate, .out = allocate(1), .a = cell_of(operands[1])}).out;
+    pointer.variable_offset = pointer.device_address;
+}
+
 void Decoder::array_length(InstId id) {
     const Value array = body_.operands(id)[0];
     const Pointer pointer = pointer_of(array);
@@ -221,6 +231,12 @@ Step& Decoder::add_access(Step step, Value address) {
     step.offset = pointer.offset;
     step.size = layout_.cells(target_of(address));
     if (pointer.kind != Pointer::Kind::Memory) return add(step);
+    if (pointer.device_address) {
+        const ir::TypeId elements = program_.memories[pointer.memory].global->type;
+        add({.action = Action::CheckAddress,
+             .a = *pointer.device_address,
+             .length = layout_.alignment(elements, pointer.layout)});
+    }
     step.target = pointer.memory;
     step.descriptor = pointer.descriptor;
     step.first = statics_.scalars(target_of(address), pointer.layout);

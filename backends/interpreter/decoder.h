@@ -34,7 +34,8 @@ private:
         ir::Layout layout = ir::Layout::None;
         uint64_t offset = 0;
         std::optional<Cell> variable_offset;
-        std::optional<Cell> descriptor;  ///< What to add to `memory`.
+        std::optional<Cell> descriptor;      ///< What to add to `memory`.
+        std::optional<Cell> device_address;  ///< What `at_address` was given.
 
         uint64_t unit() const { return kind == Kind::Memory ? 1 : kCellBytes; }
     };
@@ -83,6 +84,7 @@ private:
     void ray_query(ir::InstId id);
     void element(ir::InstId id);
     void choose_descriptor(ir::InstId id);
+    void at_address(ir::InstId id);
     void array_length(ir::InstId id);
     void load(ir::InstId id);
     void store(ir::InstId id);

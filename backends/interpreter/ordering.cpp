@@ -8,6 +8,8 @@
 
 namespace umber::interpreter {
 
+using ir::MemoryScope;
+
 uint32_t Ordering::group_at(uint32_t time) const {
     return static_cast<uint32_t>(std::ranges::upper_bound(groups_, time, {}, &Group::start) - groups_.begin()) - 1;
 }
@@ -23,9 +25,12 @@ void Ordering::begin_group() {
     groups_.push_back({now_, size32(acquisitions_)});
     has_accessed_ = can_release_ = false;
     last_handed_over_ = 0;
+    first_unfenced_ = size32(acquisitions_);
+    if (last_acquisitions_.size() != 0) last_acquisitions_ = {};
 }
 
 void Ordering::barrier(bool orders_buffers) {
+    if (orders_buffers) acquire_earlier_reads(kNone, MemoryScope::Device);
     last_barrier_ = tick();
     if (!orders_buffers) return;
     last_full_barrier_ = now_;
@@ -38,7 +43,7 @@ void Ordering::subgroup_barrier(uint32_t first, LaneMask lanes) {
     uint32_t* rows = &meetings_[first * size];
     // The lanes that meet also learn what each of them knew of the absent ones.
     std::array<uint32_t, kMaxLanes> known{};
-    tick();
+    last_meeting_ = tick();
     for (const uint32_t lane : LanesOf{lanes}) known[lane] = now_;
     for (const uint32_t absent : LanesOf{lowest_lanes(subgroup_size_) & ~lanes}) {
         for (const uint32_t lane : LanesOf{lanes}) known[absent] = std::max(known[absent], rows[lane * size + absent]);
@@ -46,65 +51,96 @@ void Ordering::subgroup_barrier(uint32_t first, LaneMask lanes) {
     for (const uint32_t lane : LanesOf{lanes}) std::copy_n(known.begin(), size, rows + lane * size);
 }
 
-void Ordering::acquire(uint64_t atomic) {
-    const uint32_t* index = channel_indices_.find(atomic);
+MemoryScope Ordering::scope_between(bool is_one_group, uint32_t first, uint32_t second) const {
+    if (!is_one_group) return MemoryScope::Device;
+    return (first ^ second) < subgroup_size_ ? MemoryScope::Subgroup : MemoryScope::Workgroup;
+}
+
+void Ordering::read(const Atomic& atomic) {
+    const uint32_t* index = channel_indices_.find(atomic.name);
     if (index == nullptr) return;
     Channel& channel = channels_[*index];
-    const uint32_t earlier = size32(channel.barriers) - (channel.barriers.back() > group_start_ ? 1 : 0);
-    if (channel.last_reader == group_start_ || earlier == 0) return;
-    channel.last_reader = group_start_;
-    acquisitions_.push_back({*index, earlier, now_});
+    const Acquisition seen{*index,
+                           channel.first_live,
+                           size32(channel.releases),
+                           now_,
+                           atomic.invocation,
+                           atomic.order.scope,
+                           !atomic.order.acquires};
+    if (seen.first == seen.end) return;
+    // A loop that waits for an atomic reads the same many times over.
+    if (channel.has_only_barriers && seen.scope == MemoryScope::Device) {
+        if (std::exchange(channel.last_reader, group_start_) == group_start_) return;
+    } else {
+        const uint64_t key = pair_key(*index, atomic.invocation);
+        const uint32_t* last = last_acquisitions_.find(key);
+        const Acquisition* known = last != nullptr ? &acquisitions_[*last] : nullptr;
+        if (known != nullptr && known->end == seen.end && known->scope == seen.scope &&
+            known->is_relaxed == seen.is_relaxed && !known->is_fenced) {
+            return;
+        }
+        last_acquisitions_[key] = size32(acquisitions_);
+    }
+    acquisitions_.push_back(seen);
     has_accessed_ = true;
 }
 
-void Ordering::release(uint64_t atomic) {
-    if (!can_release_) return;
-    if (channel_indices_.find(atomic) == nullptr) {
-        channel_indices_[atomic] = size32(channels_);
-        channels_.emplace_back();
+Ordering::Release Ordering::release_now(uint32_t invocation, MemoryScope scope) {
+    Release release{tick(), invocation, last_barrier_, last_full_barrier_, kNone, scope, group()};
+    const size_t row = size_t{invocation} * subgroup_size_;
+    if (last_meeting_ > group_start_ && row < meetings_.size()) {
+        release.meetings = size32(past_meetings_);
+        past_meetings_.insert(past_meetings_.end(), &meetings_[row], &meetings_[row] + subgroup_size_);
     }
-    std::vector<uint32_t>& barriers = channels_[channel_indices_[atomic]].barriers;
-    if (!barriers.empty() && barriers.back() > group_start_) barriers.pop_back();
-    barriers.push_back(last_full_barrier_);
+    return release;
 }
 
-/// Searches backwards from the running group. Only what would otherwise be a race comes here, so no group pays for
-/// carrying a vector clock.
-bool Ordering::was_handed_over(uint32_t time) {
-    if (time == last_handed_over_) return true;
-    const uint32_t next_group_start = groups_[group_at(time) + 1].start;
-    ++searches_;
-    std::vector<uint32_t> pending;
-    const auto finds = [&](uint32_t group, uint32_t before) {
-        const uint32_t first = groups_[group].first_acquisition;
-        const uint32_t last = group + 1 < groups_.size() ? groups_[group + 1].first_acquisition : size32(acquisitions_);
-        for (uint32_t index = first; index < last && acquisitions_[index].time < before; ++index) {
-            const List<uint32_t> seen(channels_[acquisitions_[index].channel].barriers.data(),
-                                      acquisitions_[index].barriers);
-            const auto next = std::ranges::upper_bound(seen, time);
-            if (next == seen.end()) continue;
-            if (*next < next_group_start) return true;
-            pending.push_back(index);
-        }
-        return false;
-    };
-
-    bool is_found = finds(size32(groups_) - 1, UINT32_MAX);
-    while (!is_found && !pending.empty()) {
-        const Acquisition& acquisition = acquisitions_[pending.back()];
-        pending.pop_back();
-        Channel& channel = channels_[acquisition.channel];
-        if (std::exchange(channel.search, searches_) != searches_) {
-            channel.followed =
-                static_cast<uint32_t>(std::ranges::upper_bound(channel.barriers, time) - channel.barriers.begin());
-        }
-        for (; !is_found && channel.followed < acquisition.barriers; ++channel.followed) {
-            const uint32_t barrier = channel.barriers[channel.followed];
-            is_found = finds(group_at(barrier), barrier);
-        }
+void Ordering::write(const Atomic& atomic, bool is_store) {
+    const bool follows_fence = atomic.invocation < fences_.size() && fences_[atomic.invocation].time > group_start_;
+    const bool follows_barrier = can_release_ && !atomic.is_in_workgroup;
+    if (channel_indices_.find(atomic.name) == nullptr) {
+        if (!atomic.order.releases && !follows_fence && !follows_barrier) return;
+        channel_indices_[atomic.name] = size32(channels_);
+        channels_.emplace_back();
     }
-    if (is_found) last_handed_over_ = time;
-    return is_found;
+    Channel& channel = channels_[channel_indices_[atomic.name]];
+    if (is_store) {
+        channel.first_live = size32(channel.releases);
+        channel.released_barrier = 0;
+    }
+    const MemoryScope scope =
+        std::max(atomic.order.scope, atomic.is_in_workgroup ? MemoryScope::Workgroup : MemoryScope::Device);
+    if (follows_barrier && std::exchange(channel.released_barrier, last_full_barrier_) != last_full_barrier_) {
+        channel.releases.push_back(
+            {last_full_barrier_, kNone, last_full_barrier_, last_full_barrier_, kNone, scope, group()});
+    }
+    if (!atomic.order.releases && !follows_fence) return;
+    Release release = atomic.order.releases ? release_now(atomic.invocation, scope) : fences_[atomic.invocation];
+    release.scope = std::max(release.scope, scope);
+    channel.releases.push_back(release);
+    channel.has_only_barriers = has_only_barriers_ = false;
+}
+
+void Ordering::fence(uint32_t invocation, ir::MemoryOrder order) {
+    if (order.acquires) acquire_earlier_reads(invocation, order.scope);
+    if (!order.releases) return;
+    if (fences_.size() <= invocation) fences_.resize(invocation + 1);
+    fences_[invocation] = release_now(invocation, order.scope);
+}
+
+void Ordering::acquire_earlier_reads(uint32_t invocation, MemoryScope scope) {
+    if (has_only_barriers_) return;
+    for (uint32_t index = first_unfenced_, end = size32(acquisitions_); index < end; ++index) {
+        Acquisition read = acquisitions_[index];
+        if (!read.is_relaxed || read.is_fenced || (invocation != kNone && read.invocation != invocation)) continue;
+        // A narrow fence leaves something for a wider one to do.
+        acquisitions_[index].is_fenced = scope <= read.scope;
+        read.is_relaxed = false;
+        read.time = now_;
+        read.scope = std::max(read.scope, scope);
+        acquisitions_.push_back(read);
+    }
+    if (invocation == kNone) first_unfenced_ = size32(acquisitions_);
 }
 
 }  // namespace umber::interpreter

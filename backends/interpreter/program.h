@@ -16,6 +16,7 @@
 #include "backends/interpreter/kernels.h"
 #include "backends/interpreter/options.h"
 #include "ir/images.h"
+#include "ir/memory_order.h"
 
 namespace umber::interpreter {
 
@@ -48,13 +49,16 @@ enum class Action : uint8_t {
     Assert,  ///< `target` is the template.
     Print,
     CheckIndex,
-    Element,  ///< Gives `a` plus `b` times `offset`, if `b` is below `length`.
+    Element,       ///< Gives `a` plus `b` times `offset`, if `b` is below `length`.
+    Locate,        ///< Gives the device address whose two words start at `a`.
+    CheckAddress,  ///< That `a` is not null, and is a multiple of `length`.
     LoadPrivate,
     StorePrivate,  ///< The value is `b`.
     // `target` is the memory, `length` the bytes that the access spans, and the list has its scalars.
     Load,
     Store,
     Atomic,
+    Fence,
 
     /// The first operand is the query's address. To begin one, `target` plus the value in `c` is the scene's memory,
     /// unless `length` is 0.
@@ -102,6 +106,7 @@ struct Step {
     uint32_t ignored = 0;  ///< Of a vector that is loaded: a bit for each component that nothing uses.
     /// In an array of buffers, what each lane adds to `target`.
     std::optional<Cell> descriptor;
+    ir::MemoryOrder order;  ///< Of an atomic or a fence.
     uint64_t offset = 0;
     uint64_t length = 0;
     Kernel kernel = nullptr;
@@ -121,9 +126,16 @@ struct ImageUse {
     bool is_sparse = false;
 };
 
+/// A device address has the number of its buffer, plus one, above this many bits.
+inline constexpr uint32_t kBufferAddressBits = 48;
+/// Where a buffer starts below those. Arithmetic that forgets to carry between the two words soon goes wrong here.
+inline constexpr uint64_t kBufferStart = 0xffff'ff00;
+
 /// A buffer, an image, a sampler, a table or a workgroup variable. An array of descriptors has one for each, in a row.
+/// That of a `device` global has no bytes: an access finds the buffer by its address.
 struct Memory {
-    const ir::Global* global = nullptr;
+    const ir::Global* global = nullptr;  ///< Null for a buffer that only pointers reach.
+    std::string_view name;               ///< Of such a buffer.
     device::Binding* binding = nullptr;  ///< Null for the last two.
     std::vector<uint64_t> cells;         ///< Of the last two.
     uint8_t* bytes = nullptr;
@@ -133,6 +145,9 @@ struct Memory {
     uint32_t descriptor_count = 1;  ///< Of the array that it is the first of.
     bool is_workgroup = false;
     bool can_race = false;
+    /// Whether its bytes are seen as several types, so that a scalar may span several grains.
+    bool is_overlaid = false;
+    uint32_t owner = 0;  ///< The first memory that has the same bytes, which may be this one.
 
     uint64_t slice_length(uint64_t offset, uint64_t stride) const {
         return std::min<uint64_t>((size - std::min(size, offset)) / stride, UINT32_MAX);
@@ -172,6 +187,7 @@ struct Program {
     std::vector<Scalar> scalars;
     std::vector<ImageUse> image_uses;
     std::vector<Memory> memories;
+    std::vector<std::optional<uint32_t>> pointed_to;  ///< The memory of each buffer that has an address, by its number.
     IdVector<ir::GlobalId, Port> ports;
 
     std::vector<uint64_t> fixed_cells;  ///< The values of the cells from -1 downwards.

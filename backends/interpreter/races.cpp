@@ -10,7 +10,8 @@ Races::Races(const Program& program, Reporter& reporter, Ordering& ordering)
     : program_(program), reporter_(reporter), ordering_(ordering) {
     for (const Memory& memory : program.memories) {
         Shadow& shadow = shadows_.emplace_back(Shadow{{}, memory.grain_bits, memory.is_workgroup});
-        if (memory.can_race) shadow.pages.resize((memory.size >> memory.grain_bits) / kPageSize + 1);
+        const bool is_owner = memory.owner + 1 == shadows_.size();
+        if (memory.can_race && is_owner) shadow.pages.resize((memory.size >> memory.grain_bits) / kPageSize + 1);
     }
 }
 
@@ -28,7 +29,7 @@ inline bool Races::plainly_precedes(Access earlier, Access access, const Shadow&
 }
 
 void Races::read(uint32_t memory, uint64_t address, Access access) {
-    Shadow& shadow = shadows_[memory];
+    Shadow& shadow = shadow_of(memory);
     History& history = shadow.at(address);
     if (shadow.is_workgroup && history.write.time() < ordering_.group_start()) {
         note_unwritten(memory, address, access);
@@ -39,7 +40,7 @@ void Races::read(uint32_t memory, uint64_t address, Access access) {
 }
 
 void Races::write(uint32_t memory, uint64_t address, Access access) {
-    Shadow& shadow = shadows_[memory];
+    Shadow& shadow = shadow_of(memory);
     History& history = shadow.at(address);
     if (!plainly_precedes(history.write, access, shadow))
         suspect(memory, address, {history.write, true}, {access, true});
@@ -50,14 +51,14 @@ void Races::write(uint32_t memory, uint64_t address, Access access) {
 }
 
 void Races::atomic(uint32_t memory, uint64_t address, Access access, bool reads, bool writes) {
-    if (shadows_[memory].is_workgroup) check_initializer(memory, address, access, reads);
+    if (shadow_of(memory).is_workgroup) check_initializer(memory, address, access, reads);
     if (reads) read(memory, address, access);
     if (writes) write(memory, address, access);
 }
 
 /// Atomics do not race with each other, yet on a GPU one may run ahead of the store that was to clear its place.
 void Races::check_initializer(uint32_t memory, uint64_t address, Access access, bool reads) {
-    Shadow& shadow = shadows_[memory];
+    Shadow& shadow = shadow_of(memory);
     shadow.initializers.resize(program_.memories[memory].cells.size());
     Access& initializer = shadow.initializers[address / kCellBytes];
     if (shadow.at(address).write.time() < ordering_.group_start()) {
@@ -78,8 +79,16 @@ void Races::check_initializer(uint32_t memory, uint64_t address, Access access, 
     }
 }
 
+bool Races::are_in_scope(Access earlier, Access access) const {
+    const ir::MemoryScope narrower =
+        std::max(reporter_.step(earlier.site()).order.scope, reporter_.step(access.site()).order.scope);
+    const bool is_within_group = earlier.time() >= ordering_.group_start();
+    return narrower <= ordering_.scope_between(is_within_group, earlier.invocation(), access.invocation());
+}
+
 void Races::suspect(uint32_t memory, uint64_t address, Use earlier, Use use) {
-    if (earlier.access.is_atomic() && use.access.is_atomic()) return;
+    const bool are_atomic = earlier.access.is_atomic() && use.access.is_atomic();
+    if (are_atomic && are_in_scope(earlier.access, use.access)) return;
     const uint64_t sites = pair_key(use.access.site(), earlier.access.site());
     if (sites == last_race_) return;
     if (!reporter_.is_new(codes::kFaultRace, use.access.site(), earlier.access.site())) {
@@ -87,7 +96,10 @@ void Races::suspect(uint32_t memory, uint64_t address, Use earlier, Use use) {
         return;
     }
     const bool is_within_group = earlier.access.time() >= ordering_.group_start();
-    if (!is_within_group && ordering_.was_handed_over(earlier.access.time())) return;
+    if (ordering_.was_handed_over(earlier.access.time(), earlier.access.invocation(), use.access.invocation(),
+                                  shadow_of(memory).is_workgroup)) {
+        return;
+    }
 
     const auto label = [&](Use of) {
         return format("{} {}by {}", of.is_write ? "written" : "read", of.access.is_atomic() ? "atomically " : "",
@@ -98,12 +110,15 @@ void Races::suspect(uint32_t memory, uint64_t address, Use earlier, Use use) {
                         "data race on " + reporter_.describe(memory, address), earlier.access.site());
     fault.other_access = reporter_.trace(earlier.access.site(), label(earlier));
     Diagnostic& diagnostic = fault.diagnostic.label(label(use));
-    if (program_.entry.stage != ir::Stage::Compute) {
+    if (are_atomic) {
+        diagnostic.help("give both atomics a scope that takes in both invocations");
+    } else if (program_.entry.stage != ir::Stage::Compute) {
         diagnostic.help("nothing orders the invocations of a draw; give each its own place, or use an `Atomic`");
     } else if (!is_within_group) {
         diagnostic.note("the other access is in another workgroup, and no barrier makes workgroups wait for each other")
-            .help("use an `Atomic` or a second dispatch, or hand the data over with `barrier()` and then an atomic");
-    } else if (shadows_[memory].is_workgroup) {
+            .help(
+                "use an `Atomic` or a second dispatch, or hand the data over with `store_release` and `load_acquire`");
+    } else if (shadow_of(memory).is_workgroup) {
         diagnostic.help("put a `workgroup_barrier()` between the two, or use an `Atomic`");
     } else {
         diagnostic.help("put a `barrier()` between the two, or use an `Atomic`")
@@ -122,7 +137,7 @@ void Races::note_unwritten(uint32_t memory, uint64_t address, Access access) {
 void Races::report_unwritten() {
     size_t reported = 0;
     for (const auto& [memory, address, access, position] : unwritten_) {
-        Shadow& shadow = shadows_[memory];
+        Shadow& shadow = shadow_of(memory);
         const Access write = shadow.at(address).write;
         const bool was_race = !plainly_precedes(write, access, shadow) && !(write.is_atomic() && access.is_atomic());
         if (was_race || !reporter_.is_new(codes::kFaultUninitialized, access.site())) continue;

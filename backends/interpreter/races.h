@@ -86,6 +86,9 @@ private:
     void check_initializer(uint32_t memory, uint64_t address, Access access, bool reads);
     void note_unwritten(uint32_t memory, uint64_t address, Access access);
     void suspect(uint32_t memory, uint64_t address, Use earlier, Use use);
+    /// Whether the scope of each of two atomic accesses takes in the other's invocation.
+    bool are_in_scope(Access earlier, Access access) const;
+    Shadow& shadow_of(uint32_t memory) { return shadows_[program_.memories[memory].owner]; }
 
     const Program& program_;
     Reporter& reporter_;

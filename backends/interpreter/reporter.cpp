@@ -30,6 +30,7 @@ Span Reporter::span(Site site) const {
 
 std::string Reporter::describe(uint32_t index, uint64_t address) const {
     const Memory& memory = program_.memories[index];
+    if (memory.global == nullptr) return describe_byte(index, address);
     const ir::Global& global = *memory.global;
     std::string name(program_.module.names.text(global.name));
     if (global.descriptors != ir::DescriptorCount::One) name = device::name_of(*memory.binding);
@@ -41,6 +42,12 @@ std::string Reporter::describe(uint32_t index, uint64_t address) const {
     const uint64_t row = address / image.width;
     const std::string slice = image.depth * image.layers > 1 ? format(", {}", row / image.height) : "";
     return format("the texel ({}, {}{}) of `{}`", address % image.width, row % image.height, slice, name);
+}
+
+std::string Reporter::describe_byte(uint32_t index, uint64_t address) const {
+    const Memory& memory = program_.memories[index];
+    return format("byte {} of `{}`", static_cast<int64_t>(address),
+                  memory.global != nullptr ? program_.module.names.text(memory.global->name) : memory.name);
 }
 
 bool Reporter::is_new(DiagnosticCode code, Site site, Site other) const {

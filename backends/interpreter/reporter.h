@@ -32,9 +32,12 @@ public:
 
     Site site(Site call, uint32_t step);
     Span span(Site site) const;
+    const Step& step(Site site) const { return program_.steps[links_[site].step]; }
     std::string name(Invocation invocation) const { return namer_(invocation).name; }
     /// Such as "`tile[3]`".
     std::string describe(uint32_t memory, uint64_t address) const;
+    /// Such as "byte -4 of `nodes`".
+    std::string describe_byte(uint32_t memory, uint64_t address) const;
 
     /// Whether a fault is still worth a report. Each site gets one of a kind, and a job a hundred in all.
     bool is_new(DiagnosticCode code, Site site, Site other = 0) const;

@@ -5,6 +5,7 @@
 
 #include "backends/device/descriptors.h"
 #include "backends/device/formats.h"
+#include "backends/device/links.h"
 #include "backends/interpreter/texture.h"
 #include "ir/support/format.h"
 
@@ -13,6 +14,12 @@ namespace umber::interpreter {
 using ir::AddressSpace;
 
 Statics::Statics(Program& program, device::Resources& resources) : program_(program), resources_(resources) {
+    for (const ir::Function& function : program.module.functions) {
+        has_narrow_atomics_ |= std::ranges::any_of(function.body.insts, [](const ir::Inst& inst) {
+            return ir::is_memory_atomic(inst.op) &&
+                   ir::MemoryOrder::of(inst.immediate).scope != ir::MemoryScope::Device;
+        });
+    }
     program.ports.resize(program.module.globals.size());
     for (const ir::GlobalId id : program.entry.interface) {
         const AddressSpace space = program.module.globals[id].space;
@@ -20,6 +27,59 @@ Statics::Statics(Program& program, device::Resources& resources) : program_(prog
             port(id);
         } else {
             memory(id);
+        }
+    }
+    link_buffers();
+    overlay_views();
+}
+
+void Statics::link_buffers() {
+    if (resources_.links.empty()) return;
+    if (resources_.bindings.size() + resources_.allocations.size() >= UINT64_MAX >> kBufferAddressBits) {
+        throw device::Error(device::Error::Kind::Unsupported,
+                            "the job has more buffers than the interpreter has addresses");
+    }
+    // An earlier stage of the draw may have done this.
+    if (resources_.addresses.empty()) {
+        device::write_links(resources_,
+                            [](uint64_t buffer) { return (buffer + 1) << kBufferAddressBits | kBufferStart; });
+    }
+    std::vector<Memory>& memories = program_.memories;
+    program_.pointed_to.resize(resources_.addresses.size());
+    for (uint32_t buffer = 0; buffer < resources_.addresses.size(); ++buffer) {
+        if (resources_.addresses[buffer] == 0) continue;
+        device::Binding* binding = buffer < resources_.bindings.size() ? &resources_.bindings[buffer] : nullptr;
+        const auto bound = binding != nullptr ? std::ranges::find(memories, binding, &Memory::binding) : memories.end();
+        program_.pointed_to[buffer] = static_cast<uint32_t>(bound - memories.begin());
+        if (bound != memories.end()) continue;
+        Bytes& bytes = device::linked_bytes(resources_, buffer);
+        memories.push_back({.name = binding != nullptr
+                                        ? binding->resource.name
+                                        : resources_.allocations[buffer - resources_.bindings.size()].name,
+                            .bytes = bytes.data(),
+                            .size = bytes.size(),
+                            .grain_bits = std::countr_zero(kCellBytes),
+                            .can_race = true,
+                            .owner = size32(memories)});
+    }
+}
+
+void Statics::overlay_views() {
+    std::vector<Memory>& memories = program_.memories;
+    const auto overlay = [](Memory& owner, uint32_t grain_bits) {
+        owner.is_overlaid = true;
+        owner.grain_bits = std::min(owner.grain_bits, grain_bits);
+    };
+    for (Memory& view : memories) {
+        if (view.global == nullptr || !view.global->is_aliased) continue;
+        view.owner = std::ranges::find(memories, view.binding, &Memory::binding)->owner;
+        overlay(memories[view.owner], view.grain_bits);
+    }
+    for (const ir::Global& global : program_.module.globals) {
+        if (global.space != AddressSpace::Device) continue;
+        const uint32_t grain = program_.layout.finest_grain(global.type, global.layout);
+        for (const std::optional<uint32_t>& target : program_.pointed_to) {
+            if (target) overlay(memories[*target], static_cast<uint32_t>(std::countr_zero(grain)));
         }
     }
 }
@@ -55,8 +115,10 @@ uint32_t Statics::memory(ir::GlobalId id) {
     const ir::Global& global = program_.module.globals[id];
     Memory& memory = program_.memories.emplace_back();
     memory.global = &global;
+    memory.owner = size32(program_.memories) - 1;
+    if (global.space == AddressSpace::Device) return memories_[id.index] = memory.owner;
     memory.is_workgroup = global.space == AddressSpace::Workgroup;
-    memory.can_race = !global.is_immutable() && !global.has_only_atomic_writes;
+    memory.can_race = !global.is_immutable() && (!global.has_only_atomic_writes || has_narrow_atomics_);
     if (memory.is_workgroup || global.space == AddressSpace::Constant) {
         memory.cells.resize(program_.layout.cells(global.type));
         if (global.initializer) program_.layout.write(global.initializer, memory.cells.data());
@@ -79,6 +141,7 @@ void Statics::add_other_descriptors(uint32_t first) {
     device::Binding* const end = resources_.bindings.data() + resources_.bindings.size();
     for (device::Binding* next = memories[first].binding + 1; next != end && next->element != 0; ++next) {
         memories.push_back(memories[first]);
+        memories.back().owner = size32(memories) - 1;
         attach(memories.back(), *next);
     }
     memories[first].descriptor_count = size32(memories) - first;

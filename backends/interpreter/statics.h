@@ -24,6 +24,10 @@ private:
     void bind(Memory& memory);
     static void attach(Memory& memory, device::Binding& binding);
     void add_other_descriptors(uint32_t first);
+    /// Gives addresses to the buffers that the job's links lead to.
+    void link_buffers();
+    /// Lets the views of one buffer, and the pointers into it, agree on how its races are found.
+    void overlay_views();
 
     Program& program_;
     device::Resources& resources_;
@@ -31,6 +35,7 @@ private:
     WordMap<Cell> numbers_;
     WordMap<uint32_t> memories_;
     WordMap<uint32_t> scalars_;
+    bool has_narrow_atomics_ = false;  ///< Whether any has a scope below the device, and so can race with another.
 };
 
 }  // namespace umber::interpreter

@@ -179,6 +179,9 @@ void Subgroup::perform(const Step& step) {
         }
         case Action::Element: return element(step);
         case Action::Length: return slice_length(step);
+        case Action::Locate: return locate(step);
+        case Action::CheckAddress: return check_address(step);
+        case Action::Fence: return fence(step);
         case Action::LoadPrivate:
         case Action::StorePrivate: return access_private(step);
         case Action::Load: return load(step);

@@ -110,13 +110,26 @@ private:
     void perform_for_each_descriptor(const Step& step);
     void slice_length(const Step& step);
     void access_private(const Step& step);
-    /// Faults in the lanes whose access would leave the memory, and gives the others.
-    LaneMask lanes_in_bounds(const Step& step);
+    void locate(const Step& step);
+    void check_address(const Step& step);
+    /// Lanes whose accesses lie within one memory.
+    struct Reach {
+        uint32_t memory = 0;
+        LaneMask lanes = 0;
+        uint64_t offset = 0;  ///< What to add to each lane's address.
+    };
+    /// Faults in the lanes whose access would leave its memory, and sorts the others by that.
+    SmallVector<Reach, 1> reaches(const Step& step);
+    Reach reach_within(const Step& step, Reach reach);
+    /// Whether a step may write a buffer through a pointer. Faults in the lanes if not.
+    bool may_write(const Step& step, const Reach& reach);
     /// The running step's, for any lane.
     Access begin_access(const Memory& memory, bool is_atomic);
     void load(const Step& step);
     void store(const Step& step);
     void atomic(const Step& step);
+    void atomic_in(const Step& step, const Reach& reach);
+    void fence(const Step& step);
 
     // subgroup_images.cpp
     struct Change {

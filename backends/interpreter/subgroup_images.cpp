@@ -193,11 +193,11 @@ void Subgroup::update_texel(const Step& step, const ImageUse& use, uint32_t lane
         atomic_update(use.atomic, first.shape, old, lanes(first.cell)[lane], lanes(last.cell)[lane]);
     if (value) store_bits(bytes, kBytes, *value);
     const bool reads = use.atomic != Op::AtomicStore;
-    const Access access = begin_access(memory, true).by(first_invocation_ + lane);
+    const Ordering::Atomic atomic{texel * program_.memories.size() + target, first_invocation_ + lane};
+    if (reads) machine_.ordering.read(atomic);
+    const Access access = begin_access(memory, true).by(atomic.invocation);
     if (memory.can_race) machine_.races.atomic(target, texel, access, reads, value.has_value());
-    const uint64_t name = texel * program_.memories.size() + target;
-    if (reads) machine_.ordering.acquire(name);
-    if (value) machine_.ordering.release(name);
+    if (value) machine_.ordering.write(atomic, !reads);
 }
 
 }  // namespace umber::interpreter

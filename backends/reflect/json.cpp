@@ -209,6 +209,8 @@ private:
         json["used"] = resource.is_used;
         json["access"] = kAccesses[(resource.is_read ? 1 : 0) + (resource.is_written ? 2 : 0)];
         json["writable"] = !resource.is_read_only;
+        if (resource.is_aliased) json["aliased"] = true;
+        if (resource.is_coherent) json["coherent"] = true;
         if (resource.is_buffer()) json["type"] = resource.type;
         if (resource.is_image()) {
             json["image"] = {{"dimension", word_for(ir::text::kDimensionWords, resource.image.dimension)},
@@ -246,13 +248,19 @@ private:
     }
 
     static Json type_json(const Type& type) {
-        Json json{{"kind", type.is_enum() ? "enum" : word_for(kTypeKinds, type.kind)}, {"name", type.full_name}};
+        Json json{{"kind", type.is_enum()                   ? "enum"
+                           : type.kind == TypeKind::Pointer ? "pointer"
+                                                            : word_for(kTypeKinds, type.kind)},
+                  {"name", type.full_name}};
         if (type.layout != ir::Layout::None) json["layout"] = word_for(ir::text::kLayoutWords, type.layout);
         json["size"] = type.size;
         json["alignment"] = type.alignment;
         if (has_element(type)) {
             json["element"] = type.element;
             if (type.kind != TypeKind::UnsizedArray) json["count"] = type.count;
+            json["stride"] = type.stride;
+        } else if (type.pointee) {
+            json["pointee"] = *type.pointee;
             json["stride"] = type.stride;
         } else if (type.is_enum()) {
             json["variants"] = Json::array();
@@ -273,6 +281,10 @@ private:
     /// Takes the value's scalars from `next` on.
     Json value_json(const Type& type, List<uint64_t> scalars, size_t& next) const {
         if (type.is_enum()) return enum_json(type, scalars, next);
+        if (type.kind == TypeKind::Pointer) {
+            const uint64_t low = scalars[next++];
+            return scalars[next++] << 32 | low;
+        }
         if (!has_element(type) && type.members.empty()) return scalar_json(type, scalars[next++]);
         Json json;
         for (uint32_t i = 0; i < type.count; ++i) json.push_back(value_json(types_[type.element], scalars, next));

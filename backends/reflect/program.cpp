@@ -33,6 +33,7 @@ void Program::add(EntryPoint entry, const Requirements& requirements) {
 std::vector<uint32_t> Program::merge(std::vector<Type> types) {
     std::vector<uint32_t> indices;
     indices.reserve(types.size());
+    const size_t first_new = types_.size();
     for (Type& type : types) {
         const std::string key = format("{} {}", static_cast<int>(type.layout), signature_of(type, indices));
         const auto [known, is_new] = type_indices_.emplace(key, size32(types_));
@@ -41,6 +42,9 @@ std::vector<uint32_t> Program::merge(std::vector<Type> types) {
         if (has_element(type)) type.element = indices[type.element];
         for (Type::Member& member : type.members) member.type = indices[member.type];
         types_.push_back(std::move(type));
+    }
+    for (size_t index = first_new; index < types_.size(); ++index) {
+        if (std::optional<uint32_t>& pointee = types_[index].pointee) pointee = indices[*pointee];
     }
     return indices;
 }

@@ -41,16 +41,34 @@ public:
 
     /// `origin`, if there is one, decides the type.
     uint32_t index_of(ir::TypeId id, ir::Layout layout, ir::SourceTypeId origin = {}) {
+        const uint32_t index = add(id, layout, origin);
+        // A target may hold the pointer to it, so it waits until that is complete.
+        while (!open_pointers_.empty()) {
+            const auto [pointer, source] = open_pointers_.back();
+            open_pointers_.pop_back();
+            const uint32_t pointee = add(source->pointee, source->pointee_layout, source->members[0]);
+            types_[pointer].pointee = pointee;
+            types_[pointer].stride = stride_of(types_[pointee]);
+        }
+        return index;
+    }
+
+private:
+    static uint64_t stride_of(const Type& element) {
+        return (element.size + element.alignment - 1) / element.alignment * element.alignment;
+    }
+
+    uint32_t add(ir::TypeId id, ir::Layout layout, ir::SourceTypeId origin) {
         const ir::SourceType& source = origin ? source_.types[origin] : no_source_;
         if (origin) id = source.type;
         const ir::Type& shape = module_.types[id];
-        const ir::Layout own_layout = shape.is_scalar() ? ir::Layout::None : layout;
+        const ir::Layout own_layout = shape.is_scalar() || shape.is_address ? ir::Layout::None : layout;
         WordMap<uint32_t>& indices = origin ? by_source_ : by_ir_;
         const uint64_t key = pair_key(origin ? origin.index : id.index, static_cast<uint32_t>(own_layout));
         if (const uint32_t* known = indices.find(key)) return *known;
 
         const auto part = [&](ir::TypeId type, size_t at) {
-            return index_of(type, layout, at < source.members.size() ? source.members[at] : ir::SourceTypeId());
+            return add(type, layout, at < source.members.size() ? source.members[at] : ir::SourceTypeId());
         };
         const ir::TypeLayout laid_out = layouts_.of(id, layout);
         Type type{.kind = shape.kind,
@@ -60,7 +78,12 @@ public:
                   .alignment = laid_out.alignment,
                   .layout = own_layout,
                   .variants = source.variants};
-        if (shape.element) type.element = part(shape.element, 0);
+        if (shape.is_address) {
+            type = {.kind = TypeKind::Pointer, .size = laid_out.size, .alignment = laid_out.alignment};
+            if (source.pointee) open_pointers_.emplace_back(size32(types_), &source);
+        } else if (shape.element) {
+            type.element = part(shape.element, 0);
+        }
         for (size_t i = 0; i < shape.fields.size(); ++i) {
             const ir::Field& field = shape.fields[i];
             type.members.push_back({text(field.name), part(field.type, i), laid_out.offsets[i], field.tag});
@@ -72,7 +95,6 @@ public:
         return indices[key] = size32(types_) - 1;
     }
 
-private:
     std::string text(Symbol symbol) const { return std::string(module_.names.text(symbol)); }
 
     std::string name_of(ir::TypeId id, const Type& type) const {
@@ -102,6 +124,7 @@ private:
     std::vector<Type>& types_;
     WordMap<uint32_t> by_ir_;
     WordMap<uint32_t> by_source_;
+    std::vector<std::pair<uint32_t, const ir::SourceType*>> open_pointers_;
 };
 
 class Describer {
@@ -190,6 +213,8 @@ private:
         Resource resource{.name = text(global.name), .set = global.set, .binding = global.binding};
         describe_descriptors(module_, global, resource);
         const ir::TypeId contents = module_.contents_of(global);
+        resource.is_aliased = global.is_aliased;
+        resource.is_coherent = global.is_coherent;
         if (global.space != AddressSpace::Handle) {
             resource.kind = global.space == AddressSpace::Storage   ? ResourceKind::StorageBuffer
                             : global.space == AddressSpace::Uniform ? ResourceKind::UniformBuffer

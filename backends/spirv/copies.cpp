@@ -32,7 +32,9 @@ bool FunctionWriter::needs_loop(ir::TypeId type) const {
 }
 
 Word FunctionWriter::load_whole(const Place& place, Word address) {
-    const Word loaded = instruction(spv::OpLoad, declarations_.stored_type(place.type, place.layout), {address});
+    WordList operands{address};
+    operands.append(access_operands(place, false));
+    const Word loaded = instruction(spv::OpLoad, declarations_.stored_type(place.type, place.layout), operands);
     if (place.layout == ir::Layout::None) return loaded;
     const Numeric type = numeric(place.type);
     if (!type.is_bool()) return loaded;
@@ -44,7 +46,7 @@ void FunctionWriter::store_whole(const Place& place, Word address, Word value) {
     if (place.layout != ir::Layout::None && numeric(place.type).is_bool()) {
         value = bool_to_number(value, numeric(place.type).unsigned_integers(32));
     }
-    code_.write(spv::OpStore, {address, value});
+    code_.write(spv::OpStore, {address, value}, access_operands(place, true));
 }
 
 Word FunctionWriter::load(const Place& place) {
@@ -74,7 +76,7 @@ void FunctionWriter::store(const Place& place, Word value) {
     }
 }
 
-/// Two places of one type are either the same or apart, so the order of the leaves does not matter.
+/// The two places are either the same or apart, so the order of the leaves does not matter.
 void FunctionWriter::copy(const Place& target, const Place& source) {
     // Vulkan's GLSL cannot assign an array whose length is specialized.
     const bool is_taken_apart = sections_.is_for_text && module_.types[target.type].is_specialized;

@@ -38,6 +38,7 @@ public:
     Word pair_type(Word half);
     Word sampled_image_type(Word image);
     uint8_t narrow_scalars(ir::TypeId type);
+    Word alignment(ir::TypeId type, ir::Layout layout) { return layouts_.of(type, layout).alignment; }
     /// Asks for arithmetic on each narrow type that no storage feature has made legal to declare. Called last.
     void require_remaining_narrow_types();
 

@@ -80,6 +80,7 @@ public:
             return std::ranges::find(entries, stage, &ir::EntryPoint::stage) != entries.end();
         };
         has_vertex_and_fragment_ = has_stage(ir::Stage::Vertex) && has_stage(ir::Stage::Fragment);
+        functions_.use_memory_model(needs_memory_model(module_, entries));
         std::vector<FunctionUses> written;
         for (const ir::EntryPoint& entry : entries) {
             const bool is_main = entries.size() == 1 && !options.keep_names;
@@ -89,10 +90,12 @@ public:
             for (const ir::GlobalId global : written[index].globals) {
                 declaring_ = module_.globals[global].span;
                 globals_.note_use(global, entries[index].stage, written[index].has_barrier);
-                if (debug_) debug_->describe_global(module_.globals[global], globals_.variable(global));
+                if (debug_ && module_.globals[global].space != AddressSpace::Device)
+                    debug_->describe_global(module_.globals[global], globals_.variable(global));
             }
             if (debug_) debug_->describe_entry_point(module_.functions[entries[index].function]);
         }
+        if (functions_.has_memory_model()) sections_.require(Feature::MemoryModel);
         globals_.decorate_access();
         declarations_.require_remaining_narrow_types();
         return sections_.join();
@@ -125,7 +128,7 @@ private:
             const AddressSpace space = module_.globals[global].space;
             const bool is_listed =
                 sections_.has_spirv_1_4() || space == AddressSpace::Input || space == AddressSpace::Output;
-            if (is_listed) operands.push_back(globals_.variable(global));
+            if (is_listed && space != AddressSpace::Device) operands.push_back(globals_.variable(global));
         }
         operands.append(uses.subgroup_inputs);
         for (const Word input : uses.declared_inputs) {

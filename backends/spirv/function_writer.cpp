@@ -1,7 +1,6 @@
 #include "backends/spirv/function_writer.h"
 
 #include "backends/spirv/debug_info.h"
-#include "backends/spirv/hand_overs.h"
 
 namespace umber::spirv {
 namespace {
@@ -51,7 +50,7 @@ FunctionUses FunctionWriter::write(ir::FunctionId function, Word id, std::string
     body_ = &function_->body;
     function_id_ = id;
     stage_ = stage;
-    hands_over_ = hand_overs_[function.index];
+    hand_over_ = hand_overs_[function.index];
     const uint32_t size = body_->insts.size();
     plan_.analyze(*body_);
     uses_ = {};
@@ -130,6 +129,8 @@ Word FunctionWriter::write_instruction(const ir::Inst& inst) {
         case Op::Load: return write_load(inst);
         case Op::Store: write_store(inst); return 0;
         case Op::ArrayLength: return array_length(inst);
+        case Op::AtAddress: return at_address(inst);
+        case Op::Fence: fence(ir::MemoryOrder::of(inst.immediate)); return 0;
         case Op::Barrier:
         case Op::WorkgroupBarrier: barrier(inst.op); return 0;
 
@@ -147,6 +148,9 @@ Word FunctionWriter::write_instruction(const ir::Inst& inst) {
         case Op::Shuffle: return shuffle(inst);
         case Op::Select: return select(inst);
 
+        case Op::Bitcast:
+            // An address is a `uvec2` here.
+            return numeric(inst.type) == numeric(operand_type(inst, 0)) ? operand(inst, 0) : arithmetic(inst);
         case Op::Convert:
         case Op::ToIntUnchecked: return convert(inst);
 

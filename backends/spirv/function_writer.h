@@ -8,8 +8,10 @@
 
 #include "backends/spirv/function_plan.h"
 #include "backends/spirv/globals.h"
+#include "backends/spirv/hand_overs.h"
 #include "backends/spirv/opcodes.h"
 #include "ir/images.h"
+#include "ir/memory_order.h"
 
 namespace umber::passes {
 class Uniformity;
@@ -46,6 +48,9 @@ public:
     Word callee_id(ir::FunctionId function);
     /// `stage` is that of the first entry point to reach it, or none if vertex and fragment shaders may both do so.
     FunctionUses write(ir::FunctionId function, Word id, std::string_view name, std::optional<ir::Stage> stage);
+    /// Whether the module follows Vulkan's memory model. Every access depends on it, so it is settled first.
+    void use_memory_model(bool is_used) { has_memory_model_ = is_used; }
+    bool has_memory_model() const { return has_memory_model_; }
     /// Of what was written last, to say where a limit was exceeded.
     Span span() const;
 
@@ -75,6 +80,7 @@ private:
         SmallVector<Word> indices;
         uint32_t first_member = 0;    ///< Where the fields of a struct that is spliced into a buffer's block start.
         bool is_non_uniform = false;  ///< Whether it lies in a descriptor that differs between invocations.
+        const ir::Global* global = nullptr;  ///< Null for a local variable.
     };
 
     // function_writer.cpp
@@ -141,7 +147,20 @@ private:
     Word write_load(const ir::Inst& inst);
     void write_store(const ir::Inst& inst);
     Word array_length(const ir::Inst& inst);
+    Word at_address(const ir::Inst& inst);
+
+    // synchronization.cpp
+    Word memory_scope(ir::MemoryScope scope);
+    /// `memory` has the bits of the storage classes that are ordered.
+    Word memory_semantics(ir::MemoryOrder order, Word memory);
+    /// The memory operands of a load or store of a whole place.
+    WordList access_operands(const Place& place, bool is_store);
+    /// Adds the same for a storage image to image operands, whose mask comes first if there are any.
+    void add_texel_operands(WordList& options, const ir::Global& image, bool is_store);
+    /// Of a relaxed atomic on a buffer or an image.
+    Word relaxed_semantics(ir::Op atomic);
     Word atomic(const ir::Inst& inst);
+    void fence(ir::MemoryOrder order);
     void barrier(ir::Op op);
 
     // primitives.cpp
@@ -229,7 +248,8 @@ private:
     /// The function that last listed each among its uses, by its id.
     IdVector<ir::GlobalId, Word> global_listed_by_;
     IdVector<ir::FunctionId, Word> callee_listed_by_;
-    std::vector<bool> hand_overs_;  ///< From `find_hand_overs`.
+    std::vector<HandOver> hand_overs_;  ///< From `find_hand_overs`.
+    bool has_memory_model_ = false;
     uint64_t first_position_ = 0;
     std::shared_ptr<const passes::Uniformity> uniformity_;  ///< Worked out for the first index of a descriptor.
 
@@ -239,7 +259,7 @@ private:
     const ir::Body* body_ = nullptr;
     Word function_id_ = 0;
     std::optional<ir::Stage> stage_;
-    bool hands_over_ = false;
+    HandOver hand_over_;
     FunctionPlan plan_;
     FunctionUses uses_;
     ir::InstId at_;

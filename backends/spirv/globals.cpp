@@ -42,6 +42,7 @@ spv::StorageClass Globals::storage_class(AddressSpace space) const {
         case AddressSpace::Input: return spv::StorageClassInput;
         case AddressSpace::Output: return spv::StorageClassOutput;
         case AddressSpace::Constant: return spv::StorageClassPrivate;
+        case AddressSpace::Device: return spv::StorageClassPhysicalStorageBuffer;
     }
     throw InternalError("a global in an unknown address space");
 }
@@ -67,6 +68,21 @@ Word Globals::variable(ir::GlobalId global_id) {
     if (global.layout == ir::Layout::Scalar) sections_.require(Feature::ScalarLayout);
     require_narrow_storage(global);
     return id;
+}
+
+Word Globals::device_pointer_type(ir::GlobalId global_id) {
+    Word& block = states_[global_id].id;
+    if (block == 0) {
+        const ir::Global& global = module_.globals[global_id];
+        declared_.push_back(global_id);
+        block = contents_type(global);
+        sections_.require(Feature::DeviceAddress);
+        if (global.layout == ir::Layout::Scalar) sections_.require(Feature::ScalarLayout);
+        require_narrow_storage(global);
+        // The cast that makes the pointer counts as arithmetic on every narrow type in the block.
+        if (declarations_.narrow_scalars(global.type) != 0) declarations_.type(module_.types[global.type].element);
+    }
+    return declarations_.pointer_type(spv::StorageClassPhysicalStorageBuffer, block);
 }
 
 Word Globals::subgroup_input(ir::Op op, bool is_for_vertex) {
@@ -132,6 +148,7 @@ void Globals::require_narrow_storage(const ir::Global& global) {
         if ((narrow & kHas16Bits) != 0) sections_.require(for_16_bits);
     };
     switch (global.space) {
+        case AddressSpace::Device:
         case AddressSpace::Storage: {
             // The 8-bit feature for storage buffers came after `BufferBlock`, and does not cover it.
             const bool is_buffer_block = storage_class(global.space) == spv::StorageClassUniform;
@@ -193,6 +210,7 @@ bool Globals::is_storage_image(const ir::Global& global) const {
 
 bool Globals::is_writable_resource(ir::GlobalId id) const {
     const ir::Global& global = module_.globals[id];
+    if (global.space == AddressSpace::Device) return written_device_memory_.contains(&global);
     return global.space == AddressSpace::Storage ? !global.is_read_only : states_[id].is_written;
 }
 
@@ -204,8 +222,9 @@ void Globals::note_use(ir::GlobalId id, ir::Stage stage, bool reaches_barrier) {
     }
     if (global.builtin == ir::Builtin::RayMask) sections_.require(Feature::RayMask);
     if (global.builtin == ir::Builtin::RayTMax && stage == ir::Stage::Intersection) note_volatile(state.id);
+    // What is only read through one type of pointer may be written through another.
+    state.is_coherent |= reaches_barrier && (global.space == AddressSpace::Device || is_writable_resource(id));
     if (!is_writable_resource(id)) return;
-    state.is_coherent |= reaches_barrier;
     if ((ir::stages::kVertex | ir::stages::kReadsVertices).contains(stage)) sections_.require(Feature::VertexStores);
     if (stage == ir::Stage::Fragment) sections_.require(Feature::FragmentStores);
 }
@@ -215,10 +234,18 @@ void Globals::decorate_access() {
         const ir::Global& global = module_.globals[id];
         const State& state = states_[id];
         const bool is_image = is_storage_image(global);
+        // Vulkan's memory model says this at each access instead.
+        const bool is_coherent =
+            (state.is_coherent || global.is_coherent) && !sections_.is_required(Feature::MemoryModel);
+        if (is_coherent && global.space == AddressSpace::Device)
+            sections_.decorate_member(state.id, 0, spv::DecorationCoherent);
         if (!is_image && global.space != AddressSpace::Storage) continue;
         if (!is_writable_resource(id)) sections_.decorate(state.id, spv::DecorationNonWritable);
         if (is_image && !state.is_read) sections_.decorate(state.id, spv::DecorationNonReadable);
-        if (state.is_coherent) sections_.decorate(state.id, spv::DecorationCoherent);
+        if (is_coherent) sections_.decorate(state.id, spv::DecorationCoherent);
+        const bool may_be_pointed_to =
+            !is_image && !global.is_read_only && sections_.is_required(Feature::DeviceAddress);
+        if (global.is_aliased || may_be_pointed_to) sections_.decorate(state.id, spv::DecorationAliased);
     }
 }
 

@@ -1,6 +1,8 @@
 // The variables outside functions: resources, stage inputs and outputs, workgroup memory and constant tables.
 #pragma once
 
+#include <set>
+
 #include "backends/spirv/declarations.h"
 
 namespace umber::spirv {
@@ -13,6 +15,8 @@ public:
     Word variable(ir::GlobalId global);
     /// The type of the variable, or of each element if it is an array of descriptors. It must have been declared.
     Word descriptor_type(ir::GlobalId global) const { return states_[global].contents; }
+    /// What an address in a `device` global is cast to.
+    Word device_pointer_type(ir::GlobalId global);
     spv::StorageClass storage_class(ir::AddressSpace space) const;
     /// The builtin input that `SubgroupSize` or one of the three ops after it reads. Vertex shaders have their own.
     Word subgroup_input(ir::Op op, bool is_for_vertex);
@@ -26,6 +30,7 @@ public:
 
     void note_image_read(ir::GlobalId image) { states_[image].is_read = true; }
     void note_image_write(ir::GlobalId image) { states_[image].is_written = true; }
+    void note_device_write(const ir::Global& memory) { written_device_memory_.insert(&memory); }
     /// Called for each entry point that uses the global, once every function is written.
     void note_use(ir::GlobalId global, ir::Stage stage, bool reaches_barrier);
     /// Adds the decorations that depend on how the whole module uses each resource. Called last.
@@ -33,8 +38,8 @@ public:
 
 private:
     struct State {
-        Word id = 0;
         Word contents = 0;
+        Word id = 0;           ///< Of its variable, or of a `device` global's block.
         bool is_read = false;  ///< This and the next are only kept for storage images.
         bool is_written = false;
         bool is_coherent = false;
@@ -58,6 +63,7 @@ private:
     WordMap<bool> lacks_flat_;  ///< By the variable of such an input: whether a fragment shader must still add that.
     WordMap<Word> ray_variables_;
     WordMap<bool> is_volatile_;
+    std::set<const ir::Global*> written_device_memory_;
 };
 
 }  // namespace umber::spirv

@@ -3,57 +3,83 @@
 #include <algorithm>
 #include <utility>
 
+#include "ir/memory_order.h"
+#include "passes/analysis/call_graph.h"
+
 namespace umber::spirv {
 namespace {
 
-struct Summary {
+struct Synchronization {
     std::vector<ir::FunctionId> callees;
     bool has_barrier = false;
     bool reads_buffer_atomic = false;
+    bool orders_device = false;  ///< With an atomic or a fence.
 };
 
-Summary summarize(const ir::Module& module, const ir::Body& body) {
-    const auto is_from_buffer_atomic = [&](ir::Value value) {
-        if (!value.inst() || body[value.inst()].op < ir::Op::AtomicLoad ||
-            body[value.inst()].op > ir::Op::AtomicCompareExchange) {
-            return false;
-        }
-        const ir::GlobalId memory = body.root_of(body.operands(value.inst())[0]).global();
+Synchronization find_synchronization(const ir::Module& module, const ir::Body& body) {
+    const auto is_on_buffer = [&](const ir::Inst& atomic) {
+        const ir::GlobalId memory = body.root_of(body.operands(atomic)[0]).global();
         return !memory || !module.globals[memory].is_shared_by_workgroup();
     };
-    Summary summary;
+    const auto is_from_buffer_atomic = [&](ir::Value value) {
+        if (!value.inst()) return false;
+        const ir::Inst& inst = body[value.inst()];
+        return inst.op == ir::Op::ImageAtomic || (ir::is_memory_atomic(inst.op) && is_on_buffer(inst));
+    };
+    Synchronization found;
     for (const ir::Inst& inst : body.insts) {
-        if (inst.op == ir::Op::Call) summary.callees.push_back(inst.callee());
-        summary.has_barrier |= inst.op == ir::Op::Barrier;
-        summary.reads_buffer_atomic |= std::ranges::any_of(body.operands(inst), is_from_buffer_atomic);
+        if (inst.op == ir::Op::Call) found.callees.push_back(inst.callee());
+        found.has_barrier |= inst.op == ir::Op::Barrier;
+        found.reads_buffer_atomic |= std::ranges::any_of(body.operands(inst), is_from_buffer_atomic);
+        if (!ir::has_memory_order(inst.op)) continue;
+        const auto order = ir::MemoryOrder::of(inst.immediate);
+        found.orders_device |= !order.is_relaxed() && order.scope == ir::MemoryScope::Device &&
+                               (inst.op == ir::Op::Fence || is_on_buffer(inst));
     }
-    return summary;
+    return found;
+}
+
+bool needs_memory_model(const ir::Inst& inst) {
+    if (ir::info(inst.op).shape == ir::OpShape::Cooperative) return true;
+    return ir::has_memory_order(inst.op) && !ir::MemoryOrder::of(inst.immediate).is_relaxed();
 }
 
 }  // namespace
 
-std::vector<bool> find_hand_overs(const ir::Module& module) {
-    std::vector<Summary> summaries;
-    summaries.reserve(module.functions.size());
-    for (const ir::Function& function : module.functions) summaries.push_back(summarize(module, function.body));
+std::vector<HandOver> find_hand_overs(const ir::Module& module) {
+    std::vector<Synchronization> own;
+    own.reserve(module.functions.size());
+    for (const ir::Function& function : module.functions) own.push_back(find_synchronization(module, function.body));
 
-    std::vector<bool> hands_over(summaries.size());
-    std::vector<const ir::EntryPoint*> reached_by(summaries.size());
+    std::vector<HandOver> hand_overs(own.size());
+    std::vector<const ir::EntryPoint*> reached_by(own.size());
     for (const ir::EntryPoint& entry : module.entry_points) {
-        bool has_barrier = false, reads_buffer_atomic = false;
-        std::vector<ir::FunctionId> reached{entry.function};
-        for (size_t next = 0; next < reached.size(); ++next) {
-            const Summary& summary = summaries[reached[next].index];
-            has_barrier |= summary.has_barrier;
-            reads_buffer_atomic |= summary.reads_buffer_atomic;
-            for (const ir::FunctionId callee : summary.callees) {
-                if (std::exchange(reached_by[callee.index], &entry) != &entry) reached.push_back(callee);
+        Synchronization all{.callees = {entry.function}};
+        for (size_t next = 0; next < all.callees.size(); ++next) {
+            const Synchronization& function = own[all.callees[next].index];
+            all.has_barrier |= function.has_barrier;
+            all.reads_buffer_atomic |= function.reads_buffer_atomic;
+            all.orders_device |= function.orders_device;
+            for (const ir::FunctionId callee : function.callees) {
+                if (std::exchange(reached_by[callee.index], &entry) != &entry) all.callees.push_back(callee);
             }
         }
-        if (!has_barrier || !reads_buffer_atomic) continue;
-        for (const ir::FunctionId function : reached) hands_over[function.index] = true;
+        const bool is_by_barrier = all.has_barrier && all.reads_buffer_atomic;
+        for (const ir::FunctionId function : all.callees) {
+            hand_overs[function.index].widens_barriers |= is_by_barrier || all.orders_device;
+            hand_overs[function.index].acquires_on_reads |= is_by_barrier;
+        }
     }
-    return hands_over;
+    return hand_overs;
+}
+
+bool needs_memory_model(const ir::Module& module, List<ir::EntryPoint> entries) {
+    std::vector<ir::FunctionId> roots;
+    for (const ir::EntryPoint& entry : entries) roots.push_back(entry.function);
+    return std::ranges::any_of(passes::callees_first(module, roots), [&](ir::FunctionId function) {
+        return std::ranges::any_of(module.functions[function].body.insts,
+                                   [](const ir::Inst& inst) { return needs_memory_model(inst); });
+    });
 }
 
 }  // namespace umber::spirv

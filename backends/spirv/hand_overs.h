@@ -1,5 +1,6 @@
-// One workgroup can hand data to another: it passes a `barrier()` and writes an atomic, which the other reads. Under
-// Vulkan's memory model that takes a barrier of device scope and a read that acquires. Other kernels need neither.
+// How one workgroup hands data to another. Either it passes a `barrier()` and writes an atomic, which the other reads,
+// or it uses atomics and fences that release and acquire. Both take barriers of device scope, so that no write has to
+// be made available in two steps; the first also takes a read that acquires. Other kernels pay for neither.
 #pragma once
 
 #include <vector>
@@ -8,8 +9,15 @@
 
 namespace umber::spirv {
 
-/// By each function's index: whether an entry point reaches it that has a `barrier()` and also uses what it reads from
-/// an atomic in a buffer.
-std::vector<bool> find_hand_overs(const ir::Module& module);
+struct HandOver {
+    bool widens_barriers = false;
+    bool acquires_on_reads = false;  ///< Of atomics in buffers, even relaxed ones.
+};
+
+/// By each function's index: what the entry points that reach it need.
+std::vector<HandOver> find_hand_overs(const ir::Module& module);
+
+/// Whether the entry points reach something that only the Vulkan memory model can express.
+bool needs_memory_model(const ir::Module& module, List<ir::EntryPoint> entries);
 
 }  // namespace umber::spirv

@@ -106,7 +106,10 @@ Word FunctionWriter::access_texel(const ir::Inst& inst, const ImageOperands& at)
     // An input attachment's coordinate counts from the fragment's own pixel.
     WordList operands{loaded, at.coordinate != 0 ? operand(inst, at.coordinate) : declarations_.constant(kPixel, 0)};
     if (at.value != 0) operands.push_back(operand(inst, at.value));
-    operands.append(image_options(inst, at));
+    WordList options = image_options(inst, at);
+    const ir::Global& global = module_.globals[body_->root_of(body_->operands(inst)[0]).global()];
+    if (!global.is_immutable()) add_texel_operands(options, global, inst.op == Op::ImageStore);
+    operands.append(options);
     if (inst.op == Op::TextureLoad) return read_texel(inst, spv::OpImageFetch, spv::OpImageSparseFetch, operands);
 
     const ir::ImageShape& shape = module_.types[handle_type(inst)].image;
@@ -130,8 +133,9 @@ Word FunctionWriter::image_atomic(const ir::Inst& inst, const ImageOperands& at)
     const WordList where{address(place), operand(inst, at.coordinate),
                          at.sample != 0 ? operand(inst, at.sample) : zero};
     const Word texel = mark_if(place.is_non_uniform, instruction(spv::OpImageTexelPointer, pointer_type, where));
-    WordList operands{texel, declarations_.u32(spv::ScopeDevice), zero};
-    if (atomic == Op::AtomicCompareExchange) operands.push_back(zero);
+    const Word semantics = relaxed_semantics(atomic);
+    WordList operands{texel, memory_scope(ir::MemoryScope::Device), semantics};
+    if (atomic == Op::AtomicCompareExchange) operands.push_back(semantics);
     // SPIR-V takes the new value before the expected one.
     for (uint32_t index = at.count; at.value != 0 && index-- > at.value;) operands.push_back(operand(inst, index));
 

@@ -7,8 +7,17 @@ namespace umber::spirv {
 using ir::InstId;
 using ir::Op;
 
-constexpr Word kResourceMemory =
-    Word{spv::MemorySemanticsUniformMemoryMask} | Word{spv::MemorySemanticsImageMemoryMask};
+namespace {
+
+/// Whether places of one type in these globals can share some of their bytes, yet not all. Null is a local variable.
+bool may_overlap(const ir::Global* first, const ir::Global* second) {
+    if (first == nullptr || second == nullptr || first->is_immutable() || second->is_immutable()) return false;
+    if (first->layout == ir::Layout::None || second->layout == ir::Layout::None) return false;
+    return first->space == ir::AddressSpace::Device || second->space == ir::AddressSpace::Device ||
+           (first->is_aliased && second->is_aliased);
+}
+
+}  // namespace
 
 FunctionWriter::Place FunctionWriter::temporary(ir::TypeId type) {
     kLocals.enforce(++variable_count_);
@@ -33,7 +42,10 @@ FunctionWriter::Place FunctionWriter::root_place(ir::Value root) {
     if (!id) throw InternalError("a pointer that leads nowhere was left for the SPIR-V emitter");
     if (std::exchange(global_listed_by_[id], function_id_) != function_id_) uses_.globals.push_back(id);
     const ir::Global& global = module_.globals[id];
-    Place place{globals_.variable(id), globals_.storage_class(global.space), global.layout, global.type};
+    // Device memory has no variable: its root comes from `at_address`.
+    const Word variable = global.space == ir::AddressSpace::Device ? 0 : globals_.variable(id);
+    Place place{variable, globals_.storage_class(global.space), global.layout, global.type};
+    place.global = &global;
     const bool is_wrapped = global.layout != ir::Layout::None && !is_struct(module_.types[global.type]) &&
                             global.descriptors == ir::DescriptorCount::One;
     if (is_wrapped) place.indices.push_back(declarations_.u32(0));
@@ -53,7 +65,9 @@ FunctionWriter::Place FunctionWriter::place_of(ir::Value pointer) {
     }
     for (; !steps.empty(); steps.pop_back()) {
         const ir::Inst& step = (*body_)[steps.back()];
-        if (step.op == Op::FieldPointer) {
+        if (step.op == Op::AtAddress) {
+            place.root = ids_[steps.back()];
+        } else if (step.op == Op::FieldPointer) {
             enter_field(place, step.immediate);
         } else {
             enter_element(place, operand(step, 1));
@@ -113,10 +127,16 @@ void FunctionWriter::write_store(const ir::Inst& inst) {
     const Place place = place_of(pointer);
     if (const InstId source = stored.inst();
         source && (*body_)[source].op == Op::Load && plan_.placement(source) == Placement::WithUser) {
-        return copy(place, place_of(body_->operands(source)[0]));
+        const Place from = place_of(body_->operands(source)[0]);
+        return may_overlap(place.global, from.global) ? store(place, load(from)) : copy(place, from);
     }
     const Word word = value(stored);
     is_whole(place) ? store_whole(place, address(place, pointer), word) : store(place, word);
+}
+
+Word FunctionWriter::at_address(const ir::Inst& inst) {
+    const Word pointer = globals_.device_pointer_type(body_->operands(inst)[0].global());
+    return instruction(spv::OpBitcast, pointer, {operand(inst, 1)});
 }
 
 Word FunctionWriter::array_length(const ir::Inst& inst) {
@@ -128,39 +148,6 @@ Word FunctionWriter::array_length(const ir::Inst& inst) {
         last_member += size32(type->fields) - 1;
     }
     return typed(spv::OpArrayLength, inst, {block_address(array), last_member});
-}
-
-Word FunctionWriter::atomic(const ir::Inst& inst) {
-    const ir::Value pointer = body_->operands(inst)[0];
-    const Place place = place_of(pointer);
-    const Numeric type = numeric(place.type);
-    const bool is_in_workgroup =
-        place.storage == spv::StorageClassWorkgroup || place.storage == spv::StorageClassTaskPayloadWorkgroupEXT;
-    if (type.bits == 64) sections_.require(is_in_workgroup ? Feature::WorkgroupAtomics64 : Feature::BufferAtomics64);
-
-    const bool acquires = hands_over_ && !is_in_workgroup && inst.op != Op::AtomicStore;
-    const Word semantics = declarations_.u32(acquires ? Word{spv::MemorySemanticsAcquireMask} | kResourceMemory : 0);
-    const Word scope = declarations_.u32(is_in_workgroup ? spv::ScopeWorkgroup : spv::ScopeDevice);
-    WordList operands{address(place, pointer), scope, semantics};
-    if (inst.op == Op::AtomicCompareExchange) operands.push_back(semantics);
-    // SPIR-V takes the new value before the expected one.
-    for (uint32_t index = inst.operand_count - 1; index > 0; --index) operands.push_back(operand(inst, index));
-
-    const spv::Op op = opcode(inst.op, type).core();
-    if (inst.op != Op::AtomicStore) return typed(op, inst, operands);
-    code_.write(op, operands);
-    return 0;
-}
-
-void FunctionWriter::barrier(Op op) {
-    Word semantics = Word{spv::MemorySemanticsAcquireReleaseMask} | Word{spv::MemorySemanticsWorkgroupMemoryMask};
-    if (op != Op::WorkgroupBarrier) {
-        semantics |= kResourceMemory;
-        uses_.has_barrier = true;
-    }
-    const Word scope = declarations_.u32(op == Op::SubgroupBarrier ? spv::ScopeSubgroup : spv::ScopeWorkgroup);
-    const Word memory_scope = op == Op::Barrier && hands_over_ ? declarations_.u32(spv::ScopeDevice) : scope;
-    code_.write(spv::OpControlBarrier, {scope, memory_scope, declarations_.u32(semantics)});
 }
 
 }  // namespace umber::spirv

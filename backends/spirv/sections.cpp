@@ -154,7 +154,10 @@ Words Sections::preamble() const {
     for (const auto& [set, id] : instruction_sets_) words.write_text(spv::OpExtInstImport, {id}, set);
     if (glsl_ != 0) words.write_text(spv::OpExtInstImport, {glsl_}, "GLSL.std.450");
     if (debug_info_ != 0) words.write_text(spv::OpExtInstImport, {debug_info_}, "NonSemantic.Shader.DebugInfo.100");
-    words.write(spv::OpMemoryModel, {spv::AddressingModelLogical, spv::MemoryModelGLSL450});
+    words.write(spv::OpMemoryModel,
+                {is_required(Feature::DeviceAddress) ? spv::AddressingModelPhysicalStorageBuffer64
+                                                     : spv::AddressingModelLogical,
+                 is_required(Feature::MemoryModel) ? spv::MemoryModelVulkan : spv::MemoryModelGLSL450});
     return words;
 }
 

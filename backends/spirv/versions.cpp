@@ -10,6 +10,7 @@ namespace {
 constexpr std::pair<std::string_view, TargetEnvironment> kExtensionVersions[] = {
     {"VK_KHR_shader_subgroup_extended_types", TargetEnvironment::Vulkan1_1},
     {"VK_KHR_maintenance4", TargetEnvironment::Vulkan1_1},
+    {"VK_KHR_buffer_device_address", TargetEnvironment::Vulkan1_1},
     {"VK_KHR_vulkan_memory_model", TargetEnvironment::Vulkan1_1},
     {"VK_EXT_mesh_shader", TargetEnvironment::Vulkan1_2},
     {"VK_KHR_ray_query", TargetEnvironment::Vulkan1_2},

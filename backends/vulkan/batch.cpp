@@ -115,8 +115,8 @@ VkDeviceMemory Batch::allocate(const VkMemoryRequirements& requirements, bool is
             const VkMemoryType& type = memory.memoryTypes[i];
             if ((requirements.memoryTypeBits >> i & 1) == 0 || (type.propertyFlags & flags) != flags) continue;
             if (requirements.size > memory.memoryHeaps[type.heapIndex].size) continue;
-            const VkMemoryAllocateFlagsInfo addressed{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, nullptr,
-                                                      VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+            const VkMemoryAllocateFlagsInfo addressed{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                                      .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
             const VkMemoryAllocateInfo info{VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, has_address ? &addressed : nullptr,
                                             requirements.size, i};
             return create(vk().AllocateMemory, vk().FreeMemory, info, format("hold {} bytes", requirements.size));
@@ -151,7 +151,8 @@ Batch::Staging Batch::stage(List<uint8_t> bytes, uint64_t size) {
 
 VkBuffer Batch::add_buffer(List<uint8_t> bytes, uint64_t size, VkBufferUsageFlags usage, Bytes* result) {
     const Staging staging = stage(bytes, size);
-    VkBuffer buffer = create_buffer(size, usage);
+    const auto reserved = reserved_.find(result);
+    VkBuffer buffer = reserved != reserved_.end() ? reserved->second : create_buffer(size, usage);
     const VkBufferCopy whole{.size = size};
     vk().CmdCopyBuffer(commands_, staging.buffer, buffer, 1, &whole);
     if (result != nullptr) {
@@ -161,9 +162,16 @@ VkBuffer Batch::add_buffer(List<uint8_t> bytes, uint64_t size, VkBufferUsageFlag
     return buffer;
 }
 
-VkDeviceAddress Batch::address_of(VkBuffer buffer) const {
+uint64_t Batch::reserve_buffer(const Bytes& result) {
+    constexpr VkBufferUsageFlags kUsage =
+        VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    return address_of(reserved_[&result] = create_buffer(padded_size(result.size()), kUsage));
+}
+
+uint64_t Batch::address_of(VkBuffer buffer) const {
     const VkBufferDeviceAddressInfo info{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer};
-    return vk().GetBufferDeviceAddress(device_.handle(), &info);
+    const bool is_core = device_.version() >= VK_API_VERSION_1_2;
+    return (is_core ? vk().GetBufferDeviceAddress : vk().GetBufferDeviceAddressKHR)(device_.handle(), &info);
 }
 
 VkImage Batch::create_image(const Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+
 #include "backends/device/formats.h"
 #include "backends/vulkan/device.h"
 
@@ -9,6 +11,9 @@ namespace umber::vulkan {
 VkFormat vulkan_format(Channel channel, uint32_t bytes, uint32_t channels);
 /// A depth image holds `R32f`.
 VkFormat vulkan_format(ir::ImageFormat format, bool is_depth);
+
+/// Vulkan has no empty buffer, and a shader may read a whole row of 16 bytes.
+constexpr uint64_t padded_size(uint64_t bytes) { return bytes == 0 ? 16 : (bytes + 15) / 16 * 16; }
 
 /// One command buffer and everything that it uses, which lives as long as the batch. Data sits in device-local memory
 /// and travels through staging buffers. Images keep the general layout, which serves every use.
@@ -37,8 +42,10 @@ public:
 
     /// `size` is not zero, and what `bytes` leaves of it is zeros. `result`, if given, gets its own size in bytes back.
     VkBuffer add_buffer(List<uint8_t> bytes, uint64_t size, VkBufferUsageFlags usage, Bytes* result = nullptr);
-    /// Of a buffer whose usage has `VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT`.
-    VkDeviceAddress address_of(VkBuffer buffer) const;
+    /// Makes, ahead of time, the storage buffer that `add_buffer` will fill for `result`, and gives its address.
+    uint64_t reserve_buffer(const Bytes& result);
+    /// Of a buffer that has the usage for it.
+    uint64_t address_of(VkBuffer buffer) const;
     /// `what` names the image in errors. `result`, if given, gets its texels back. An empty attachment is not uploaded.
     VkImageView add_image(const Image& image, const ir::ImageShape& shape, VkImageUsageFlags usage,
                           const std::string& what, Bytes* result = nullptr);
@@ -83,6 +90,7 @@ protected:
     std::vector<std::function<void()>> epilogue_;
     std::vector<Download> downloads_;
     std::vector<std::pair<const Binding*, VkImageView>> input_attachments_;
+    std::map<const Bytes*, VkBuffer> reserved_;
 };
 
 VkImageViewType view_type(const ir::ImageShape& shape);

@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "backends/device/descriptors.h"
+#include "backends/device/links.h"
 #include "backends/vulkan/acceleration.h"
 #include "backends/vulkan/bound_images.h"
 #include "ir/support/format.h"
@@ -200,7 +201,7 @@ private:
     VkDescriptorBufferInfo upload_buffer(Binding& binding) {
         // Vulkan has no empty range, but in a range of one byte a slice's length rounds down to zero.
         const uint64_t size = std::max<uint64_t>(binding.bytes.size(), 1);
-        const uint64_t padded = round_up(size, 16);
+        const uint64_t padded = padded_size(size);
         if (binding.resource.kind == ResourceKind::UniformBuffer) {
             return {batch_.add_buffer(binding.bytes, padded, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT), 0, padded};
         }
@@ -247,11 +248,24 @@ private:
     std::vector<Binding*> descriptors_;
 };
 
+/// Comes before any upload, since any buffer may hold the address of any other.
+void link_buffers(Batch& batch, Resources& resources) {
+    if (resources.links.empty()) return;
+    batch.device().require_feature("bufferDeviceAddress", "a pointer");
+    device::write_links(resources,
+                        [&](uint32_t buffer) { return batch.reserve_buffer(device::linked_bytes(resources, buffer)); });
+    for (device::Allocation& allocation : resources.allocations) {
+        batch.add_buffer(allocation.bytes, padded_size(allocation.bytes.size()), VK_BUFFER_USAGE_STORAGE_BUFFER_BIT,
+                         &allocation.bytes);
+    }
+}
+
 }  // namespace
 
-VkPipelineLayout bind_resources(Batch& batch, VkPipelineBindPoint point, std::vector<Binding>& bindings) {
-    check_limits(batch.device(), bindings);
-    return Binder(batch, bindings).bind(point);
+VkPipelineLayout bind_resources(Batch& batch, VkPipelineBindPoint point, Resources& resources) {
+    check_limits(batch.device(), resources.bindings);
+    link_buffers(batch, resources);
+    return Binder(batch, resources.bindings).bind(point);
 }
 
 Specializations::Specializations(List<reflect::Specialization> values) {

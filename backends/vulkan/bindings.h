@@ -8,7 +8,7 @@ namespace umber::vulkan {
 inline constexpr uint32_t kMaxBindingNumber = 65535;
 
 /// Uploads the resources, binds them, and has the batch read the writable ones back.
-VkPipelineLayout bind_resources(Batch& batch, VkPipelineBindPoint point, std::vector<Binding>& bindings);
+VkPipelineLayout bind_resources(Batch& batch, VkPipelineBindPoint point, Resources& resources);
 
 VkDescriptorType descriptor_type(reflect::ResourceKind kind);
 /// Throws unless the device can bind so many descriptors, of such sizes, at such numbers.

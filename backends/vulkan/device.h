@@ -47,6 +47,7 @@ public:
     bool can_draw() const { return can_draw_; }
     const std::string& name() const { return name_; }
     const VkPhysicalDeviceLimits& limits() const { return properties_.limits; }
+    uint32_t version() const { return properties_.apiVersion; }
     VkFormatProperties format_properties(VkFormat format) const;
     /// By the name of a member of Vulkan's feature or property structs, or of a Vulkan or SPIR-V extension.
     bool has_feature(std::string_view name) const;

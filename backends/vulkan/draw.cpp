@@ -55,7 +55,7 @@ Frame Launcher::draw(const DrawJob& job, Resources& resources) {
 
     Batch batch(*device_);
     const VertexFeed vertices(batch, job, *job.stages.front().entry);
-    VkPipelineLayout layout = bind_resources(batch, VK_PIPELINE_BIND_POINT_GRAPHICS, resources.bindings);
+    VkPipelineLayout layout = bind_resources(batch, VK_PIPELINE_BIND_POINT_GRAPHICS, resources);
     RenderPass pass(batch, job);
     const Specializations specializations(resources.specializations);
     VkPipeline pipeline =

@@ -18,10 +18,9 @@ void Launcher::dispatch(const Shader& shader, std::array<uint32_t, 3> groups, Re
     Batch batch(*device_);
     const Functions& vk = batch.vk();
     const Specializations specializations(resources.specializations);
-    const VkComputePipelineCreateInfo info{
-        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-        .stage = batch.add_stage(shader, specializations.info()),
-        .layout = bind_resources(batch, VK_PIPELINE_BIND_POINT_COMPUTE, resources.bindings)};
+    const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                           .stage = batch.add_stage(shader, specializations.info()),
+                                           .layout = bind_resources(batch, VK_PIPELINE_BIND_POINT_COMPUTE, resources)};
     VkPipeline pipeline = VK_NULL_HANDLE;
     check(vk.CreateComputePipelines(device_->handle(), VK_NULL_HANDLE, 1, &info, nullptr, &pipeline),
           "compile the shader");

@@ -114,7 +114,7 @@ private:
             .groupCount = size32(groups_),
             .pGroups = groups_.data(),
             .maxPipelineRayRecursionDepth = recursion,
-            .layout = bind_resources(batch_, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, resources_.bindings)};
+            .layout = bind_resources(batch_, VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR, resources_)};
         VkPipeline pipeline = VK_NULL_HANDLE;
         check(batch_.vk().CreateRayTracingPipelinesKHR(device_.handle(), VK_NULL_HANDLE, VK_NULL_HANDLE, 1, &info,
                                                        nullptr, &pipeline),

@@ -4,6 +4,7 @@
 #include "frontend/sema/signatures.h"
 #include "frontend/sema/spirv_attribute.h"
 #include "ir/images.h"
+#include "ir/memory_order.h"
 
 namespace umber::lower {
 
@@ -83,12 +84,14 @@ ir::Value FunctionLowerer::intrinsic(Ty function, Symbol name, List<ir::Value> a
     }
     if (program_.text(name) == "uniform_load") return uniform_load(arguments[0]);
     if (write_output(program_.text(name), function, arguments)) return {};
+    if (program_.text(name).starts_with("pointee")) return pointer_intrinsic(function, program_.text(name), arguments);
     const std::optional<ir::Op> op = ir::op_named(program_.text(name));
     if (!op) throw InternalError(format("the standard library names an unknown intrinsic, `{}`", program_.text(name)));
     if (ir::is_image_op(*op)) return image_operation(*op, function, result, arguments);
     const ir::TypeId type = ir_type(result);
     if (info(*op).shape == ir::OpShape::Ray) return ray_operation(*op, function, type, arguments);
     if (info(*op).shape == ir::OpShape::Subgroup) return subgroup_operation(*op, type, arguments);
+    if (ir::has_memory_order(*op)) return ordered_operation(*op, type, arguments);
     return builder_.emit(*op, type ? type : ir::TypeTable::kVoid, arguments);
 }
 

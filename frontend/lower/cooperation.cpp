@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "frontend/lower/function.h"
+#include "ir/memory_order.h"
 
 namespace umber::lower {
 namespace {
@@ -60,6 +61,16 @@ ir::Value FunctionLowerer::subgroup_operation(Op op, ir::TypeId type, List<ir::V
         return move_by_members(builder_, Op::SubgroupShuffle, {arguments[0], lane_in_own_quad(builder_, arguments[1])});
     }
     return move_by_members(builder_, op, ir::Values(arguments));
+}
+
+ir::Value FunctionLowerer::ordered_operation(Op op, ir::TypeId type, List<ir::Value> arguments) {
+    const size_t operands = op == Op::Fence ? 0 : op == Op::AtomicLoad ? 1 : op == Op::AtomicCompareExchange ? 3 : 2;
+    const std::optional<uint64_t> order = arguments.size() > operands ? module_.known_bits(arguments.back()) : 0;
+    if (!order || !ir::MemoryOrder::suits(op, *order)) {
+        fail(sema::kInvalidType, "only the orders and scopes of `std::sync` exist");
+    }
+    return builder_.emit(op, type ? type : ir::TypeTable::kVoid, arguments.first(operands),
+                         static_cast<uint32_t>(*order));
 }
 
 /// The first barrier lets earlier writes land, and the second holds later ones back until everyone has read.

@@ -153,6 +153,11 @@ private:
     // cooperation.cpp
     ir::Value subgroup_operation(ir::Op op, ir::TypeId type, List<ir::Value> arguments);
     ir::Value uniform_load(ir::Value pointer);
+    /// An atomic or a fence. An argument after its operands is its order.
+    ir::Value ordered_operation(ir::Op op, ir::TypeId type, List<ir::Value> arguments);
+
+    // pointers.cpp
+    ir::Value pointer_intrinsic(Ty function, std::string_view name, List<ir::Value> arguments);
 
     // rays.cpp
     ir::Value ray_operation(ir::Op op, Ty function, ir::TypeId result, List<ir::Value> arguments);

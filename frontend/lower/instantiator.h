@@ -179,6 +179,7 @@ private:
     WordMap<ir::GlobalId> device_memories_;  ///< By type and layout.
     /// Each `Ptr` whose target is yet to be lowered. That waits until no type is open, since it may be one of those.
     std::vector<Ty> unchecked_pointers_;
+    WordMap<bool> reported_pointers_;
     uint32_t open_types_ = 0;
     WordMap<const Def*> spec_ids_;
 };

@@ -67,7 +67,8 @@ std::optional<uint32_t> InterfaceBuilder::number(const Declaration& declaration,
 void InterfaceBuilder::read_attributes(Declaration& declaration, bool is_resource) {
     for (const ast::Attribute& attribute : declaration.attributes) {
         const Symbol name = attribute.name.name;
-        const bool is_for_resources = name == sym::kBind || name == sym::kSet || name == sym::kLayout;
+        const bool is_for_resources = name == sym::kBind || name == sym::kSet || name == sym::kLayout ||
+                                      name == sym::kAlias || name == sym::kCoherent;
         const bool is_for_data = name == sym::kLocation || name == sym::kFlat || name == sym::kNoperspective ||
                                  name == sym::kCentroid || name == sym::kSample || name == sym::kPerPrimitive;
         if (is_resource ? is_for_data : is_for_resources) {
@@ -79,6 +80,10 @@ void InterfaceBuilder::read_attributes(Declaration& declaration, bool is_resourc
             report(attribute.span,
                    format("`#[attachment]` is for input attachments, and `{}` is not one", declaration.name));
         }
+        if (name == sym::kAlias && is_resource && !one_descriptor(declaration.type)->is(TyKind::View)) {
+            report(attribute.span, format("`#[alias]` is for a storage buffer, and `{}` is not one", declaration.name));
+        }
+        declaration.is_coherent |= name == sym::kCoherent;
         if (name == sym::kFlat) declaration.interpolation = ir::Interpolation::Flat;
         if (name == sym::kNoperspective) declaration.interpolation = ir::Interpolation::NoPerspective;
         if (name == sym::kCentroid) declaration.sampling = ir::Sampling::Centroid;

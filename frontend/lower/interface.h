@@ -18,6 +18,7 @@ struct Interface {
     std::vector<Port> params;
     Port result;
     std::vector<ir::GlobalId> globals;  ///< In declaration order.
+    std::vector<ir::GlobalId> aliases;  ///< Those among them that share the binding of an earlier one.
 
     ir::PrimitiveModes primitives;
     // What a mesh is written through. A geometry shader's stream has only the first.
@@ -40,6 +41,8 @@ public:
 
     /// The global for a resource, which an earlier entry point may have declared under the same name and type.
     ir::GlobalId declare(const ir::Global& global, Ty type, Request request);
+    /// The global for another view of the storage buffer `original`.
+    ir::GlobalId declare_alias(const ir::Global& global, Ty type, ir::GlobalId original);
     /// Gives each resource without a place the lowest free binding of its set.
     void assign();
 
@@ -48,7 +51,10 @@ private:
         ir::GlobalId global;
         Ty type;
         Request request;
+        ir::GlobalId original = {};  ///< Of an alias: the first view of its buffer.
     };
+
+    ir::GlobalId original_of(ir::GlobalId global) const;
 
     Instantiator& instantiator_;
     std::vector<Resource> resources_;

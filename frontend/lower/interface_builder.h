@@ -19,6 +19,7 @@ struct Declaration {
     AddressSpace direction;
     Bindings::Request request = {};
     bool is_scalar_layout = false;
+    bool is_coherent = false;
     std::optional<uint32_t> location = {};
     ir::Interpolation interpolation = ir::Interpolation::Perspective;
     ir::Sampling sampling = ir::Sampling::Center;
@@ -62,6 +63,8 @@ private:
 
     // interface_resources.cpp
     Port declare_resource(Declaration& declaration);
+    /// Another view of the storage buffer that `#[alias]` names.
+    Port declare_alias(const Declaration& declaration, const ast::Attribute& alias, const ir::Global& global);
 
     // interface_descriptors.cpp
     /// Makes `global`, which describes one descriptor, the array that is declared. False after an error.

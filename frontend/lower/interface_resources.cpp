@@ -1,4 +1,6 @@
 // Buffers, push constants, images and samplers.
+#include <algorithm>
+
 #include "frontend/lower/interface_builder.h"
 
 namespace umber::lower {
@@ -35,6 +37,13 @@ Port InterfaceBuilder::declare_resource(Declaration& declaration) {
     }
     if (type != declaration.type && !make_descriptor_array(declaration, global)) return {};
     number_attachment(declaration, global);
+    const bool can_change = global.space == AddressSpace::Storage || !global.is_immutable();
+    if (!can_change && find_attribute(declaration.attributes, sym::kCoherent) != nullptr) {
+        return reject(declaration, "cannot be `#[coherent]`", "only storage buffers and storage images can change");
+    }
+    global.is_coherent = declaration.is_coherent && can_change;
+    const ast::Attribute* alias = find_attribute(declaration.attributes, sym::kAlias);
+    if (alias != nullptr && global.space == AddressSpace::Storage) return declare_alias(declaration, *alias, global);
     const bool is_push = global.space == AddressSpace::Push;
     if (is_push && (find_attribute(declaration.attributes, sym::kBind) != nullptr ||
                     find_attribute(declaration.attributes, sym::kSet) != nullptr)) {
@@ -43,6 +52,37 @@ Port InterfaceBuilder::declare_resource(Declaration& declaration) {
     interface_.globals.push_back(
         bindings_.declare(global, declaration.type, is_push ? Bindings::Request() : declaration.request));
     if (declaration.request.binding && !is_push) ++*declaration.request.binding;
+    return {declaration.type, interface_.globals.back()};
+}
+
+Port InterfaceBuilder::declare_alias(const Declaration& declaration, const ast::Attribute& alias,
+                                     const ir::Global& global) {
+    if (find_attribute(declaration.attributes, sym::kBind) != nullptr ||
+        find_attribute(declaration.attributes, sym::kSet) != nullptr) {
+        return reject(declaration, "is an alias, which has the set and binding of what it names");
+    }
+    if (alias.arguments.size() != 1) throw Abandoned();
+    // A field names another of its struct.
+    const std::string_view written = program_.sources.text(alias.arguments[0]->span);
+    const std::string name = declaration.name.substr(0, declaration.name.rfind('.') + 1).append(written);
+    const auto original = std::ranges::find_if(interface_.globals, [&](ir::GlobalId id) {
+        const ir::Global& other = module_.globals[id];
+        return other.space == AddressSpace::Storage && module_.names.text(other.name) == name;
+    });
+    if (original == interface_.globals.end()) {
+        report(alias.arguments[0]->span, format("there is no storage buffer `{}` before `{}`", name, declaration.name))
+            .help("`#[alias]` names an earlier parameter, or on a field an earlier field");
+        return {};
+    }
+    const auto descriptors_of = [&](const ir::Global& view) {
+        return std::pair(view.descriptors,
+                         view.descriptors != ir::DescriptorCount::One ? module_.types[view.type].count : 1);
+    };
+    if (descriptors_of(global) != descriptors_of(module_.globals[*original])) {
+        return reject(declaration, format("must be as many buffers as `{}`", name));
+    }
+    interface_.globals.push_back(bindings_.declare_alias(global, declaration.type, *original));
+    interface_.aliases.push_back(interface_.globals.back());
     return {declaration.type, interface_.globals.back()};
 }
 

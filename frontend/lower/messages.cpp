@@ -52,6 +52,8 @@ private:
             show_components({type, function_.read(place)});
         } else if (type->is(TyKind::View) || sema::is_constant_block(type)) {
             show(function_.deref(type, function_.read(place)));
+        } else if (is_lang(type, Lang::Ptr)) {
+            show_address(function_.read(place));
         } else if (type->is_sequence()) {
             show_sequence(place);
         } else if (type->is(TyKind::Tuple)) {
@@ -80,6 +82,13 @@ private:
             show(function_.element(value, module_.u32(i)));
         }
         text += ')';
+    }
+
+    void show_address(ir::Value address) {
+        text += "0x{u32:08x}{u32:08x}";
+        for (const uint32_t word : {1U, 0U}) {
+            add_scalar(program_.types.u32, address ? function_.builder_.extract(address, word) : address);
+        }
     }
 
     void break_line() { text += '\n' + std::string(4 * depth_, ' '); }

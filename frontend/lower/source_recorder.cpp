@@ -12,6 +12,7 @@ void SourceRecorder::add_buffers(const Port& port, const Site& site) {
     if (!port.global || instantiator_.module().globals[port.global].layout == ir::Layout::None) return;
     const ir::SourceTypeId contents = type_id(one_descriptor(port.type)->target(), site);
     result_.buffer_types[port.global.index] = contents;
+    add_pointees(site);
 }
 
 void SourceRecorder::add_constants() {
@@ -29,6 +30,7 @@ void SourceRecorder::add_constants() {
         const Site site{&context, nullptr, def->span};
         const ir::SourceTypeId type = type_id(instantiator_.concrete(type_of(program_, def), {}, site), site);
         result_.constants.push_back({path_of(def), is_option, type, value});
+        add_pointees(site);
     }
 }
 
@@ -37,11 +39,15 @@ ir::SourceTypeId SourceRecorder::type_id(Ty type, const Site& site) {
     const LoweredType& lowered = instantiator_.lower(type, site);
     const uint64_t key = pair_key(type->id, lowered.type.index);
     if (const ir::SourceTypeId* known = known_.find(key)) return *known;
-    if (!lowered.type || (!type->is_sequence() && lowered.records.empty())) return {};
+    const bool is_pointer = is_lang(type, Lang::Ptr);
+    if (!lowered.type || (!type->is_sequence() && !is_pointer && lowered.records.empty())) return {};
 
     ir::SourceType result{.type = lowered.type, .full_name = full_name(type)};
     if (type->is(TyKind::Adt)) result.name = program_.text(type->def->name);
-    if (type->is_sequence()) {
+    if (is_pointer) {
+        result.name = result.full_name;
+        open_pointers_.emplace_back(ir::SourceTypeId(result_.types.size()), type);
+    } else if (type->is_sequence()) {
         result.members.push_back(type_id(type->element(), site));
     } else if (type->is(TyKind::Adt) && type->def->is(DefKind::Enum)) {
         add_variants(result, type->def, lowered.records, site);
@@ -49,6 +55,18 @@ ir::SourceTypeId SourceRecorder::type_id(Ty type, const Site& site) {
         add_members(result, lowered.records[0], site);
     }
     return known_[key] = result_.types.push(std::move(result));
+}
+
+void SourceRecorder::add_pointees(const Site& site) {
+    while (!open_pointers_.empty()) {
+        const auto [id, pointer] = open_pointers_.back();
+        open_pointers_.pop_back();
+        const ir::SourceTypeId target = type_id(pointer->target(), site);
+        ir::SourceType& recorded = result_.types[id];
+        recorded.members = {target};
+        recorded.pointee = instantiator_.lower(pointer->target(), site).type;
+        recorded.pointee_layout = Instantiator::layout_behind(pointer);
+    }
 }
 
 void SourceRecorder::add_members(ir::SourceType& type, const Record& record, const Site& site) {
@@ -84,6 +102,7 @@ std::string SourceRecorder::full_name(Ty type) const {
     if (!type->is_sequence() && !type->is(TyKind::Tuple) && !type->is(TyKind::Adt)) return describe(program_, type);
     std::string args;
     for (const Ty arg : type->args) {
+        if (is_lang(type, Lang::Ptr) && !args.empty() && is_lang(arg, Lang::Std430)) continue;
         if (!args.empty()) args += type->is(TyKind::Array) ? "; " : ", ";
         args += full_name(arg);
     }

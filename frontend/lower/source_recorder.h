@@ -18,6 +18,7 @@ public:
 
 private:
     ir::SourceTypeId type_id(Ty type, const Site& site);
+    void add_pointees(const Site& site);
     void add_members(ir::SourceType& type, const Record& record, const Site& site);
     void add_variants(ir::SourceType& type, Def* def, List<Record> records, const Site& site);
     std::string path_of(const Def* def) const;
@@ -27,6 +28,8 @@ private:
     sema::Program& program_;
     ir::SourceInterface& result_;
     WordMap<ir::SourceTypeId> known_;
+    /// Those whose targets are yet to be recorded. That waits, because a target may hold the pointer.
+    std::vector<std::pair<ir::SourceTypeId, Ty>> open_pointers_;
 };
 
 }  // namespace umber::lower

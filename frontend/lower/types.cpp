@@ -32,11 +32,24 @@ ir::ImageShape image_shape(const sema::Program& program, const Def& def) {
             .is_multisampled = has("multisampled")};
 }
 
+/// Counts a type among those that are being lowered, even if that is abandoned.
+class OpenType {
+public:
+    explicit OpenType(uint32_t& count) : count_(++count) {}
+    OpenType(const OpenType&) = delete;
+    OpenType& operator=(const OpenType&) = delete;
+    ~OpenType() { --count_; }
+
+private:
+    uint32_t& count_;
+};
+
 }  // namespace
 
 const LoweredType& Instantiator::lower(Ty type, const Site& site) {
     if (const LoweredType* const* known = site.context->types.find(type->id)) return **known;
     const sema::DependencyGuard guard(program_, site.span);
+    const OpenType open(open_types_);
     const LoweredType lowered = lower_uncached(type, site);
     if (lowered.scalars > sema::kMaxTypeScalars) {
         error(site, sema::kLimitExceeded,
@@ -44,7 +57,9 @@ const LoweredType& Instantiator::lower(Ty type, const Site& site) {
                      sema::kMaxTypeScalars));
         throw Abandoned();
     }
-    return *(site.context->types[type->id] = program_.arena.make(lowered));
+    const LoweredType* result = site.context->types[type->id] = program_.arena.make(lowered);
+    if (open_types_ == 1) check_pointees(site);
+    return *result;
 }
 
 void Instantiator::require_sized(Ty type, const Site& site) {
@@ -181,11 +196,16 @@ LoweredType Instantiator::lower_adt(Ty type, const Site& site) {
     if (sema::is_declared_as_spirv(*def)) return lower_declared(type, site);
     if (sema::is_constant_block(type)) return lower_view(type->target(), site);
     if (is_resource(*def)) return {module_.types.pointer(lower_handle(type, site)), {}, 1};
+    if (def->lang == Lang::Ptr) {
+        unchecked_pointers_.push_back(type);
+        return {module_.types.address(), {}, 2};
+    }
     if (def->lang == Lang::Atomic) {
         const Ty value = type->args[0];
-        if (value->is_integer() && value->bits() >= 32) return {lower(value, site).type, {}, 1, false, true};
+        if (value->is(TyKind::Float) || (value->is_integer() && value->bits() >= 32))
+            return {lower(value, site).type, {}, 1, false, true};
         error(site, sema::kInvalidType, format("there is no type `{}`", describe(program_, type)))
-            .note("an atomic holds a 32- or 64-bit integer");
+            .note("an atomic holds a float, or a 32- or 64-bit integer");
         throw Abandoned();
     }
 

@@ -65,6 +65,8 @@ constexpr AttributeRule kRules[] = {
     {"set", kOnInterface, 1, 1},
     {"attachment", kOnInterface, 1, 1},
     {"layout", kOnInterface, 1, 1, "scalar"},
+    {"alias", kOnInterface, 1, 1},
+    {"coherent", kOnInterface},
     // On a function these describe its result.
     {"location", kOnInterface | kOnFunction, 1, 1},
     {"flat", kOnInterface},

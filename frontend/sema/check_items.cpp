@@ -201,7 +201,7 @@ private:
         containment_[def->id] = Progress::Started;
         for (Def* variant : variants_of(program_, def)) {
             for (const FieldDef& field : fields_of(program_, variant)) {
-                const bool closes_cycle = any_part(field.type, [&](Ty part) {
+                const bool closes_cycle = any_held_part(field.type, [&](Ty part) {
                     if (!part->is(TyKind::Adt)) return false;
                     reject_if_infinite(part->def);
                     return !part->def->is_library && containment_[part->def->id] == Progress::Started;
@@ -210,11 +210,32 @@ private:
                 program_
                     .error(kInfiniteType, field.span, "the recursive type `{}` would contain itself",
                            program_.text(def->name))
-                    .help("refer to other values by their index in a buffer");
+                    .help("refer to other values by their index in a buffer, or by a `Ptr`");
                 const_cast<FieldDef&>(field).type = program_.types.error;
             }
+            for (const FieldDef& field : fields_of(program_, variant)) note_held_params(def, field.type);
         }
         containment_[def->id] = Progress::Done;
+    }
+
+    /// As `any_part`, less what lies behind a `Ptr`. `test` sees each of the program's types before its arguments.
+    template <class Test>
+    bool any_held_part(Ty type, const Test& test) {
+        if (is_lang(type, Lang::Ptr)) return false;
+        if (test(type)) return true;
+        const bool is_own = type->is(TyKind::Adt) && !type->def->is_library;
+        for (uint32_t index = 0; index < type->args.size(); ++index) {
+            if (is_own && held_params_.find(pair_key(type->def->id, index)) == nullptr) continue;
+            if (any_held_part(type->args[index], test)) return true;
+        }
+        return false;
+    }
+
+    void note_held_params(const Def* def, Ty field) {
+        any_held_part(field, [&](Ty part) {
+            if (part->is(TyKind::Param)) held_params_[pair_key(def->id, part->bits())] = true;
+            return false;
+        });
     }
 
     void reject_if_own_supertrait(Def* trait) {
@@ -232,6 +253,7 @@ private:
 
     Program& program_;
     WordMap<Progress> containment_;
+    WordMap<bool> held_params_;  ///< By type and index: the generic parameters that it holds, not only points to.
 };
 
 }  // namespace

@@ -138,7 +138,9 @@ private:
         global.type = parser_.read_type();
         global.space = tokens_.expect_one_of<AddressSpace>(kSpaceWords, "an address space, such as `storage`");
         if (global.space == AddressSpace::Uniform) global.layout = Layout::Std140;
-        if (global.space == AddressSpace::Storage || global.space == AddressSpace::Push) global.layout = Layout::Std430;
+        if (global.space == AddressSpace::Storage || global.space == AddressSpace::Push ||
+            global.space == AddressSpace::Device)
+            global.layout = Layout::Std430;
         while (!tokens_.peek().starts_line && !tokens_.at("=")) read_attribute(global);
         if (tokens_.accept("=")) global.initializer = parser_.read_constant(global.type);
         parser_.globals.define(name, module_.add_global(global));

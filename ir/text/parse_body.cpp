@@ -127,10 +127,10 @@ private:
         Inst inst{.op = op, .type = result != nullptr ? result->type : TypeTable::kVoid};
         if (op >= Op::Call && !is_at_line_end() && tokens_.accept("precise")) inst.flags = kPrecise;
         if (op == Op::Load && tokens_.accept("settled")) inst.flags |= kSettled;
-        if (is_memory_atomic(op) || op == Op::Fence) inst.immediate = read_order().immediate();
         if (!switch_word(op).empty() && tokens_.accept(switch_word(op))) inst.immediate = 1;
         if (is_declared(op)) inst.immediate = parser_.read_declaration_name().index;
         if (op == Op::ImageAtomic) inst.immediate = static_cast<uint32_t>(read_atomic());
+        if (has_memory_order(op)) inst.immediate = read_order().immediate();
         if (op == Op::Variable && result != nullptr) inst.immediate = name_of(*result).index;
         if (op == Op::Break || op == Op::Continue) {
             Construct& target = open_[labels_[tokens_.expect(TokenKind::Label, "a label, such as `^0`")]];

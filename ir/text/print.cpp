@@ -192,8 +192,8 @@ private:
         out_ += info(inst.op).text;
         if ((inst.flags & kPrecise) != 0 && inst.op >= Op::Call) out_ += " precise";
         if ((inst.flags & kSettled) != 0) out_ += " settled";
-        if (is_memory_atomic(inst.op) || inst.op == Op::Fence) write_order(MemoryOrder::of(inst.immediate));
         if (inst.op == Op::ImageAtomic) out_ += format(" {}", info(atomic_of(inst)).text);
+        if (has_memory_order(inst.op)) write_order(MemoryOrder::of(inst.immediate));
         if (inst.op == Op::Break || inst.op == Op::Continue) out_ += ' ' + names_[inst.construct()];
         if (inst.op == Op::Call) out_ += ' ' + sigil('@', items_.functions[inst.callee()]);
         if (inst.immediate != 0) out_ += word_if_any(switch_word(inst.op));

@@ -210,7 +210,7 @@ private:
     void check_resolved(const Inst& inst) const {
         const Type& type = module_.types[inst.type];
         const bool is_chain = inst.op == Op::Param || inst.op == Op::Variable || inst.op == Op::FieldPointer ||
-                              inst.op == Op::ElementPointer;
+                              inst.op == Op::ElementPointer || inst.op == Op::AtAddress;
         if (type.has_pointer || inst.op == Op::Aliased) {
             require(is_chain && type.kind == TypeKind::Pointer && !module_.types[type.element].has_pointer,
                     "a resolved module holds pointers only in chains from a variable, a global or a parameter");

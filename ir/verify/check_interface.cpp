@@ -146,7 +146,8 @@ void check_global(Checker& checker, const Global& global) {
     const Type& pointer = checker.checked(global.pointer_type);
     const AddressSpace space = global.space;
     const bool is_buffer = space == AddressSpace::Storage || space == AddressSpace::Uniform ||
-                           space == AddressSpace::Push || space == AddressSpace::ShaderRecord;
+                           space == AddressSpace::Push || space == AddressSpace::ShaderRecord ||
+                           space == AddressSpace::Device;
 
     checker.require(pointer.kind == TypeKind::Pointer && pointer.element == global.type,
                     "a global's pointer type must lead to its contents");
@@ -154,7 +155,10 @@ void check_global(Checker& checker, const Global& global) {
     checker.require(type.kind != TypeKind::RayQuery, "a ray query is a local variable");
     checker.require(type.is_handle() == (space == AddressSpace::Handle),
                     "images and samplers, and nothing else, are in the `handle` space");
-    checker.require(!type.is_unsized || space == AddressSpace::Storage, "only a storage buffer can be unsized");
+    checker.require(!type.is_unsized || space == AddressSpace::Device || space == AddressSpace::Storage,
+                    "only a storage buffer can be unsized");
+    checker.require(space != AddressSpace::Device || (type.kind == TypeKind::UnsizedArray && !global.is_read_only),
+                    "a `device` global is an unsized array, and not read-only");
     checker.require(!type.is_specialized || space == AddressSpace::Workgroup,
                     "only workgroup memory and variables can have a specialized length");
     checker.require(is_buffer == (global.layout != Layout::None), "buffers, and nothing else, have a layout");

@@ -1,6 +1,8 @@
 // The typing rule of each op, but for those on images.
+#include <algorithm>
 #include <bit>
 
+#include "ir/memory_order.h"
 #include "ir/message.h"
 #include "ir/verify/operation_rules.h"
 
@@ -13,6 +15,9 @@ public:
         : OperationRules(checker, body, inst) {}
 
     void run() const {
+        checker_.require(inst_.op == Op::AtAddress ||
+                             std::ranges::none_of(operands_, [&](Value value) { return is_device_memory(value); }),
+                         "only `at_address` takes a `device` global");
         switch (info(inst_.op).shape) {
             case OpShape::Special: return check_special();
             case OpShape::Unary: return require_result(same_operands(1));
@@ -83,9 +88,26 @@ private:
     void check_atomic(size_t count) const {
         require_count(count);
         const TypeId type = target(0);
-        require_operand(0, types_[type].is_integer(), "a pointer to an integer");
+        require_operand(0, types_[type].is_scalar() && takes(inst_.op, types_[type].kind),
+                        takes(inst_.op, TypeKind::Float) ? "a pointer to a number" : "a pointer to an integer");
+        check_order();
         for (size_t index = 1; index < count; ++index) require_operand(index, type);
         require_result(inst_.op == Op::AtomicStore ? TypeTable::kVoid : type);
+    }
+
+    void check_order() const {
+        if (!MemoryOrder::suits(inst_.op, inst_.immediate)) checker_.fail("`{}` cannot have this order", name());
+    }
+
+    void check_at_address() const {
+        require_count(2);
+        require_operand(0, is_device_memory(operands_[0]), "a `device` global");
+        require_operand_lanes(1, TypeTable::kU32, 2);
+        require_result(operand(0));
+    }
+
+    bool is_device_memory(Value value) const {
+        return value.global() && checker_.module.globals[value.global()].space == AddressSpace::Device;
     }
 
     /// Checks an op that takes a value and a `u32`, and gives that number if it is a literal.
@@ -185,7 +207,8 @@ private:
         require_count(1);
         const InstId source = operands_[0].inst();
         require_operand(0,
-                        types_[target(0)].kind == TypeKind::UnsizedArray && !(source && body_[source].op == Op::Unsize),
+                        types_[target(0)].kind == TypeKind::UnsizedArray &&
+                            !(source && (body_[source].op == Op::Unsize || body_[source].op == Op::AtAddress)),
                         "a pointer to a buffer's unsized array");
         require_result(TypeTable::kU32);
     }
@@ -316,6 +339,7 @@ private:
             case Op::FieldPointer:
             case Op::ElementPointer:
             case Op::Unsize: return check_pointer_step();
+            case Op::AtAddress: return check_at_address();
             case Op::ArrayLength: return check_array_length();
             case Op::Load: require_count(1); return require_result(target(0));
             case Op::Store:
@@ -347,6 +371,7 @@ private:
             case Op::Transpose:
             case Op::Determinant:
             case Op::Inverse: return check_matrix_function();
+            case Op::Fence: check_order(); return check_signature({}, TypeTable::kVoid);
             case Op::AtomicLoad: return check_atomic(1);
             case Op::AtomicStore: return check_atomic(2);
             case Op::AtomicCompareExchange: return check_atomic(3);

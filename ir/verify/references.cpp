@@ -5,7 +5,9 @@
 namespace umber::ir {
 namespace {
 
-bool is_interface(AddressSpace space) { return space != AddressSpace::Workgroup && space != AddressSpace::Constant; }
+bool is_interface(AddressSpace space) {
+    return space != AddressSpace::Device && space != AddressSpace::Workgroup && space != AddressSpace::Constant;
+}
 
 void sort_and_deduplicate(std::vector<GlobalId>& globals) {
     std::sort(globals.begin(), globals.end());

@@ -2,6 +2,7 @@
 #include "passes/check/check_entry_points.h"
 
 #include "ir/images.h"
+#include "ir/memory_order.h"
 #include "ir/text.h"
 #include "passes/check/call_chain.h"
 #include "passes/check/check_rays.h"
@@ -84,6 +85,7 @@ private:
         if (has(inst.op, kNoF64) || has(inst.op, kOnly32Bits)) check_width(id);
 
         const bool is_atomic = inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCompareExchange;
+        if (has_memory_order(inst.op)) check_scope(id);
         if (is_atomic) check_atomic(id);
         if (is_atomic || inst.op == Op::Load || inst.op == Op::Store || writes_texels(inst)) check_access(id);
     }
@@ -139,6 +141,12 @@ private:
         }
     }
 
+    void check_scope(InstId id) {
+        const bool is_for_workgroup = MemoryOrder::of(body()[id].immediate).scope == MemoryScope::Workgroup;
+        if (!is_for_workgroup || stages::kWorkgroup.contains(entry_point_->stage)) return;
+        report_stage(id, "the scope `Workgroup`", stages::kWorkgroup);
+    }
+
     void check_width(InstId id) {
         const Inst& inst = body()[id];
         const TypeId scalar = module_.types.scalar_of(module_.type_of(body(), body().operands(inst)[0]));
@@ -152,13 +160,14 @@ private:
     void check_atomic(InstId id) {
         Value pointer = body().operands(id)[0];
         const TypeId type = module_.types[module_.type_of(body(), pointer)].element;
-        if (module_.types[type].bits < 32) {
+        if (module_.types[type].is_integer() && module_.types[type].bits < 32) {
             report(kUnsupportedWidth, body().spans[id], format("a GPU has no atomics for `{}`", print(module_, type)))
                 .help("use a 32-bit integer");
         }
         const GlobalId root = body().root_of(pointer).global();
         if (!root ||
-            (module_.globals[root].space != AddressSpace::Storage && !module_.globals[root].is_shared_by_workgroup())) {
+            (module_.globals[root].space != AddressSpace::Storage &&
+             module_.globals[root].space != AddressSpace::Device && !module_.globals[root].is_shared_by_workgroup())) {
             report(kMisplacedAtomic, body().spans[id], "an atomic must be in a storage buffer or in workgroup memory")
                 .label(root ? format("`{}` is neither", module_.names.text(module_.globals[root].name))
                             : "this one is in a local variable")

@@ -180,6 +180,10 @@ private:
                                                   operation_name(module_, inst(source))));
             return;
         }
+        if (global->space == AddressSpace::Device) {
+            diagnostic.label(span(source), "the source: what a `Ptr` leads to can change while it is read");
+            return;
+        }
         const std::string_view name = module_.names.text(global->name);
         diagnostic.label(global->span, global->space == AddressSpace::Input
                                            ? format("the source: each invocation has its own `{}`", name)

@@ -49,7 +49,11 @@ private:
         const TypeLayout bounds = layouts_.of(type, layout);
         const uint32_t widest_aligned_vector = layout == Layout::Scalar ? 4 : 16;
         const uint32_t lane_bytes = bounds.alignment > widest_aligned_vector ? 8 : 4;
-        const TypeId tag = types.vector(types.integer(8 * lane_bytes, false), bounds.alignment / lane_bytes);
+        // An address is as aligned as a `u64`, and needs no 64-bit integers.
+        const bool is_like_address = lane_bytes == 8 && bounds.alignment == 8;
+        const TypeId tag = is_like_address
+                               ? types.address()
+                               : types.vector(types.integer(8 * lane_bytes, false), bounds.alignment / lane_bytes);
 
         const uint32_t word_lanes = layout == Layout::Std140 ? 4 : 1;  // There, no array is tighter.
         const uint64_t count = (bounds.size - bounds.alignment) / (uint64_t{4} * word_lanes);

@@ -51,6 +51,11 @@ private:
         switch (inst.op) {
             case Op::FieldPointer: return define(id, member(place, module_.u32(inst.immediate)));
             case Op::ElementPointer: return define(id, member(place, rewriter_.map(operands[1])));
+            case Op::AtAddress: {
+                const Value start = builder_.emit(inst.op, builder_.type_of(operands[0]), rewriter_.map_operands(id));
+                if (!place.is_in_words()) return define(id, {place.type, place.layout, start});
+                return define(id, {place.type, place.layout, {}, WordPlace::start(module_, start, place.layout)});
+            }
             case Op::Load: return rewriter_.replace(id, load(place));
             case Op::Store: return store(place, rewriter_.map(operands[1]));
             default: break;

@@ -16,7 +16,8 @@ namespace {
 /// Past this many writes to the same memory, one is assumed to conflict.
 constexpr uint32_t kMaxWritesExamined = 16;
 
-/// Memory that no other area overlaps: a variable, a pointer parameter, a global, or all storage buffers together.
+/// Memory that no other area overlaps: a variable, a pointer parameter, a global, or all storage buffers together
+/// with all that addresses reach.
 using Area = uint32_t;
 constexpr Area kStorageBuffers = UINT32_MAX - 1;
 /// Stands for every global, in the writes that an instruction may make or reveal.
@@ -51,8 +52,9 @@ private:
 
     Area area_of(Value pointer) const {
         const Value root = body_.root_of(pointer);
-        const bool is_storage = root.global() && module_.globals[root.global()].space == AddressSpace::Storage;
-        return is_storage ? kStorageBuffers : root.bits();
+        if (!root.global()) return root.bits();
+        const AddressSpace space = module_.globals[root.global()].space;
+        return space == AddressSpace::Storage || space == AddressSpace::Device ? kStorageBuffers : root.bits();
     }
 
     void list_writes(const Effects& effects) {
@@ -113,7 +115,10 @@ private:
         for (; !left.empty() && !right.empty(); left.pop_back(), right.pop_back()) {
             const Inst& a = body_[left.back()];
             const Inst& b = body_[right.back()];
-            if (a.op == Op::ElementPointer) {
+            if (a.op == Op::AtAddress) {
+                // Two addresses may lie any distance apart.
+                if (body_.operands(a)[1] != body_.operands(b)[1]) return false;
+            } else if (a.op == Op::ElementPointer) {
                 const std::optional<uint64_t> index = module_.known_bits(body_.operands(a)[1]);
                 const std::optional<uint64_t> other = module_.known_bits(body_.operands(b)[1]);
                 if (index && other && index != other) return true;

@@ -112,6 +112,15 @@ fn conformance_kernel(#[global_id] id: uvec3, input: &[u32], output: &mut [u32])
     }
 }
 
+void add_buffer(const Assignment& line, Run& run) {
+    const Values values = parse_values(line.body, line.head);
+    run.arguments.buffers[line.head] = values.bytes;
+    std::erase_if(run.arguments.links, [&](const BufferLink& link) { return link.buffer == line.head; });
+    for (const auto& [offset, target] : values.pointers) {
+        run.arguments.links.push_back({line.head, offset, target.first, target.second});
+    }
+}
+
 void add_image(const Assignment& line, Run& run) {
     const std::vector<std::string> words = split_words(line.head);
     if (words.size() < 3 || words.size() % 2 == 0)
@@ -149,7 +158,7 @@ void apply(const Directive& directive, Run& run) {
     const Assignment line(directive.rest, keyword == "set" ? '=' : ':');
     const std::vector<std::string> words = split_words(line.head);
     if (keyword == "in") {
-        run.arguments.buffers[line.head] = parse_values(line.body, line.head).bytes;
+        add_buffer(line, run);
     } else if (keyword == "indices") {
         for (const std::string& word : split_words(directive.rest)) run.draw.mesh.indices.push_back(parse_count(word));
     } else if (keyword == "set") {

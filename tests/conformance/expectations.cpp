@@ -18,6 +18,10 @@ const Bytes& contents(const RunResult& result, const std::string& name) {
 void check_results(const RunResult& result, const Run& run, double least_tolerance) {
     for (auto [name, expected] : run.expected) {
         for (Values::Item& item : expected.items) item.tolerance = std::max(item.tolerance, least_tolerance);
+        for (const auto& [offset, target] : expected.pointers) {
+            if (!result.addresses.contains(target.first)) throw Failure(format("nothing points to `{}`", target.first));
+            store_bits(&expected.bytes[offset], sizeof(uint64_t), result.addresses.at(target.first) + target.second);
+        }
         const std::string difference = describe_difference(expected, contents(result, name), run.outliers);
         if (!difference.empty()) throw Failure(format("in `{}`, {}", name, difference));
     }

@@ -105,6 +105,8 @@ private:
             item_.type = *type;
         } else if (word.starts_with('~')) {
             item_.tolerance = parse_float(word.substr(1));
+        } else if (word.starts_with('&') || word == "null") {
+            add_pointer(word);
         } else if (word == "twin") {
             values_.from_twin = true;
             values_.items.push_back(item_);
@@ -124,6 +126,16 @@ private:
         const uint64_t bits = item_.is_ignored ? 0 : bits_of(word);
         for (uint32_t i = 0; i < item_.type.bytes; ++i) values_.bytes.push_back(static_cast<uint8_t>(bits >> (8 * i)));
         values_.items.push_back(item_);
+    }
+
+    void add_pointer(const std::string& word) {
+        const size_t at = word.find('@');
+        if (word != "null") {
+            values_.pointers[values_.bytes.size()] = {word.substr(1, at - 1),
+                                                      at == word.npos ? 0 : parse_integer(word.substr(at + 1))};
+        }
+        values_.bytes.resize(values_.bytes.size() + sizeof(uint64_t));
+        values_.items.push_back({{'u', sizeof(uint64_t)}});
     }
 
     uint64_t bits_of(const std::string& word) {

@@ -1,6 +1,7 @@
 // The typed numbers of `in`, `image` and `expect` lines.
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,8 @@ struct Values {
 
     Bytes bytes;
     std::vector<Item> items;
+    /// The `&NAME@BYTES` among them, by offset. Each is a `u64` that is zero until a device gives addresses.
+    std::map<uint64_t, std::pair<std::string, uint64_t>> pointers;
     /// Set by `twin`: `items` then holds one item, which stands for all that the twin gives.
     bool from_twin = false;
 };

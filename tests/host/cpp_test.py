@@ -21,6 +21,17 @@ class Cpp(Sandbox):
         for compiler in ("g++", "clang++"):
             self.call(compiler, "-std=c++17", *WARNINGS, "-fsyntax-only", "all.cc")
 
+    def test_pointers_are_typed_addresses(self) -> None:
+        self.umber("build", "linked.umb", "--host-cpp", "linked.h")
+        (self.folder / "all.cc").write_text("""#include "linked.h"
+            using namespace shaders::linked;
+            constexpr Tree tree{{64}, {64}, {64}, {64}, 0};
+            static_assert(tree.root + 2 == Ptr<Node>{144} && Node().children[1] != tree.root);
+            static_assert((tree.points + 1).address == 80 && (tree.packed + 1).address == 76);
+            Node node{1, {}, Option_Ptr_Tree::Some({64})};""")
+        for compiler in ("g++", "clang++"):
+            self.call(compiler, "-std=c++17", *WARNINGS, "-fsyntax-only", "all.cc")
+
     def test_a_wrong_offset_does_not_compile(self) -> None:
         self.replace("scene.h", "float first{};\n    float second{};", "float second{};\n    float first{};")
         self.assertIn("static assertion failed", self.call("g++", "-fsyntax-only", "-xc++", "scene.h", status=1))

@@ -50,7 +50,8 @@ class Reflection(Sandbox):
 
     def test_the_manual_names_every_key(self) -> None:
         manual = set(re.findall(r"\w+", " ".join(re.findall("`.*?`", (HERE / "../../docs/reflection.md").read_text()))))
-        found = [self.reflect("lit.umb"), self.reflect("lit.umb", "--entry", "fs", "--target", "glsl")]
+        found = [self.reflect("lit.umb"), self.reflect("lit.umb", "--entry", "fs", "--target", "glsl"),
+                 self.reflect("linked.umb")]
         self.assertEqual(keys_of(found) - manual, set())
 
     def test_access_is_what_the_code_does(self) -> None:
@@ -73,6 +74,36 @@ class Reflection(Sandbox):
                              wanted | ({"optional": "write"} if has_more else {}))
             self.assertEqual([name for name, item in resources.items() if not item["used"]],
                              [] if has_more else ["optional"])
+
+    def test_pointers_lead_to_their_targets(self) -> None:
+        found = self.reflect("linked.umb")
+        types, (entry,) = found["types"], found["entry_points"]
+        resources = by_name(entry["resources"])
+        tree = {field["name"]: types[field["type"]] for field in types[resources["tree"]["type"]]["fields"]}
+        self.assertEqual({name: (it["kind"], it["size"], it.get("stride")) for name, it in tree.items()},
+                         {"root": ("pointer", 8, 40), "points": ("pointer", 8, 16), "packed": ("pointer", 8, 12),
+                          "kinds": ("pointer", 8, 4), "opaque": ("pointer", 8, None)})
+        children = types[types[tree["root"]["pointee"]]["fields"][1]["type"]]
+        self.assertIs(types[children["element"]], tree["root"])
+        self.assertEqual(by_name(found["constants"])["NO_NODE"]["value"], 2**32 + 2)
+        self.assertEqual([(it["binding"], it["aliased"], it["coherent"]) for it in entry["resources"][1:]],
+                         [(0, True, True)] * 2)
+        self.assertEqual(entry["vulkan"]["features"], ["bufferDeviceAddress"])
+
+    def test_run_gives_pointers_by_name(self) -> None:
+        run = ["run", "linked.umb", "--set=nodes=1,&nodes+1,&nodes@80,None, 2,null,null,None, 3,null,null,None"]
+        for device in ("vulkan", "cpu"):
+            self.assertEqual(
+                self.umber(*run, "--set=tree.root=&nodes", "--device", device, "--print=found", "--print=nodes"),
+                "found = &nodes+2\nnodes = [\n"
+                "    Node { value: 1, children: [&nodes+2, &nodes+1], tree: None },\n"
+                "    Node { value: 2, children: [null, null], tree: None },\n"
+                "    Node { value: 4, children: [null, null], tree: None },\n]\n")
+        for setting, words in (("tree.root=&nodes+4", "byte 160 of `nodes`, which has only 120"),
+                               ("tree.kinds=&kinds", "the buffer `kinds`, to which a pointer leads, was not given"),
+                               ("tree.kinds=&tree", "`tree`, which is no storage buffer"),
+                               ("tree.kinds=&nodes+x", "is not a pointer")):
+            self.assertIn(words, self.umber(*run, "--set=tree.root=&nodes", "--set", setting, status=2))
 
     def test_options_have_the_values_that_were_given(self) -> None:
         found = self.reflect("lit.umb", "-DQUALITY=Quality::High", "-DLIMIT=None", "-DWIDTH=4")

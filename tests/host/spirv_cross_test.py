@@ -31,6 +31,8 @@ def runs_of(text: str) -> set[tuple[str, ...]]:
 
 def glsl_name(types: Any, index: int) -> str:
     it = types[index]
+    if it["kind"] == "pointer":
+        return "uvec2"
     if it["kind"] == "vector":
         return f"{SCALARS[types[it['element']]['name']][1]}vec{it['count']}"
     if it["kind"] == "matrix":

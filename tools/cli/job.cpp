@@ -11,6 +11,7 @@
 #include "tools/cli/scene/scene_file.h"
 #include "tools/lib/codes.h"
 #include "tools/lib/files.h"
+#include "tools/lib/runner/pointers.h"
 
 namespace umber::cli {
 namespace {
@@ -128,6 +129,8 @@ std::vector<std::string> Job::paths() const {
 
 Arguments Job::load(std::vector<const reflect::EntryPoint*> entries, Mesh* mesh) {
     entries_ = std::move(entries);
+    pointees_ = runner::describe_pointees(entries_, settings_);
+    for (const reflect::EntryPoint& entry : pointees_) entries_.push_back(&entry);
     Arguments arguments{.settings = settings_};
     for (const std::string& text : input_flags_) {
         if (mesh != nullptr && load_vertex_input(text, *mesh)) continue;
@@ -311,7 +314,8 @@ void Job::save(const RunResult& result) {
     }
     for (const std::string& name : printed_) {
         const Parameter buffer = find("--print", name);
-        print(format("{} = {}\n", name, format_buffer(*buffer.entry, *buffer.resource, result.buffers.at(name))));
+        print(format("{} = {}\n", name,
+                     format_buffer(*buffer.entry, *buffer.resource, result.buffers.at(name), &result)));
     }
 }
 

@@ -68,6 +68,7 @@ private:
     std::vector<std::string> printed_;
     RunnerOptions device_;
     std::vector<const reflect::EntryPoint*> entries_;
+    std::vector<reflect::EntryPoint> pointees_;  ///< Stand-ins among `entries_`, for the buffers that have no binding.
     std::vector<Transfer> outputs_;
     std::vector<uint32_t> first_image_size_;
     Trace pipeline_;

@@ -18,7 +18,7 @@ Json to_json(const Place& place) {
 }  // namespace
 
 std::string to_json(const ReportTable& table) {
-    constexpr const char* kKinds[] = {"index", "division", "texel", "assert", "print"};
+    constexpr const char* kKinds[] = {"index", "division", "texel", "assert", "print", "pointer"};
     Json sites = Json::array();
     for (const ReportSite& site : table.sites) {
         sites.push_back({{"kind", kKinds[static_cast<size_t>(site.kind)]},

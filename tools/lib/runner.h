@@ -194,8 +194,9 @@ Selection select_entry(const CompileResult& program, ir::Stage stage, std::strin
 /// and not named is the program's only one. If nothing before the fragment shader is named, all such stages are used.
 std::vector<Selection> select_stages(const CompileResult& program, const Draw& draw);
 
-/// A buffer's contents written by their type, as `--print` shows them.
-std::string format_buffer(const reflect::EntryPoint& entry, const reflect::Resource& buffer, const Bytes& bytes);
+/// A buffer's contents written by their type, as `--print` shows them. Given its `run`, pointers name their targets.
+std::string format_buffer(const reflect::EntryPoint& entry, const reflect::Resource& buffer, const Bytes& bytes,
+                          const RunResult* run = nullptr);
 
 /// The same image with another format, converting by value: a `Rgba8` 255 is a `R32f` 1.0. Missing channels are
 /// (0, 0, 0, 1). Between an integer format and an 8-bit normalised one, the stored number carries over instead.

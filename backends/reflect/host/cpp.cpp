@@ -31,6 +31,18 @@ struct {0} {{
 }};
 )";
 
+constexpr std::string_view kCppPointer =
+    R"(// The device address of a T, as vkGetBufferDeviceAddress gives it. Zero is null.
+template <class T>
+struct {0} {{
+    std::uint64_t address{{}};
+
+    constexpr {0} operator+(std::uint64_t _payload) const {{ return {{address + _payload * sizeof(T)}}; }}
+    constexpr bool operator==({0} _payload) const {{ return address == _payload.address; }}
+    constexpr bool operator!=({0} _payload) const {{ return address != _payload.address; }}
+}};
+)";
+
 /// The guard depends on the contents, so that two headers of one name clash aloud rather than one being skipped.
 std::string guarded(std::string_view name, std::string_view contents) {
     uint64_t hash = 0;
@@ -62,6 +74,7 @@ public:
         out_.add("\nnamespace {} {{\n", namespace_);
         if (!model_.half.empty()) out_.add("// An f16.\nstruct {} {{\n    std::uint16_t bits{{}};\n}};\n", model_.half);
         if (!model_.padded.empty()) out_.add(kCppPadded, model_.padded);
+        if (!model_.pointer.empty()) write_pointer_type();
         for (const Declaration& declaration : model_.declarations) write_declaration(declaration);
         for (const Value& constant : model_.constants) write_value(constant);
         if (!model_.constants.empty()) out_.blank();
@@ -75,6 +88,17 @@ public:
     }
 
 private:
+    /// A pointer may lead to a type that is defined later.
+    void write_pointer_type() {
+        out_.add(kCppPointer, model_.pointer);
+        for (const Declaration& declaration : model_.declarations) {
+            const bool is_tags = declaration.kind == Declaration::Kind::Tags;
+            out_.add("{} {}{};", is_tags ? "enum class" : "struct", declaration.name,
+                     is_tags ? " : std::uint32_t" : "");
+        }
+        out_.blank();
+    }
+
     std::string path_to(const std::string& name) const {
         return is_in_group_ || members_.contains(name) ? format("::{}::{}", namespace_, name) : name;
     }
@@ -84,8 +108,11 @@ private:
         std::string text = !type.name.empty()                             ? path_to(type.name)
                            : type.scalar == TypeKind::Bool && is_constant ? "bool"
                                                                           : cpp_scalar(type.scalar, type.bits);
-        for (const auto& [is_padding, count] : type.wrappers) {
-            text = format("{}<{}, {}>", is_padding ? path_to(model_.padded) : "std::array", text, count);
+        for (const auto& [kind, count] : type.wrappers) {
+            using enum TypeUse::Wrapper::Kind;
+            text = kind == Pointer
+                       ? format("{}<{}>", path_to(model_.pointer), text)
+                       : format("{}<{}, {}>", kind == Padding ? path_to(model_.padded) : "std::array", text, count);
         }
         return text;
     }

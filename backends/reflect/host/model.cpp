@@ -68,7 +68,8 @@ private:
 
     /// Whether a constant of the type needs no layout.
     bool is_plain(const Type& type) const {
-        return has_element(type) ? is_plain(program_.types()[type.element]) : type.members.empty();
+        if (has_element(type)) return is_plain(program_.types()[type.element]);
+        return type.members.empty() && type.kind != TypeKind::Pointer;
     }
 
     Scope new_scope() const {

@@ -13,10 +13,13 @@
 
 namespace umber::reflect::host {
 
-/// A scalar or a declared type, perhaps in arrays.
+/// A scalar or a declared type, perhaps in arrays or behind pointers.
 struct TypeUse {
     struct Wrapper {
-        bool is_padding = false;  ///< Whether it adds `count` bytes after the value, rather than repeating it.
+        /// The value `count` times, the value and then `count` bytes, or the value's address.
+        enum class Kind : uint8_t { Array, Padding, Pointer };
+
+        Kind kind = Kind::Array;
         uint64_t count = 0;
     };
 
@@ -90,12 +93,14 @@ struct Group {
 };
 
 struct Model {
-    std::vector<Declaration> declarations;  ///< Each after those that it uses.
+    std::vector<Declaration> declarations;  ///< Each after those that it holds.
     std::vector<Value> constants;
     std::vector<Group> groups;
-    /// The names of the types for an element with padding after it, and for an `f16`. Empty if there is no need.
+    /// The names of the types for an element with padding after it, for an `f16` and for a `Ptr`. Empty if there is no
+    /// need.
     std::string padded;
     std::string half;
+    std::string pointer;
 };
 
 /// The writer keeps `reserved` for itself, in every namespace.

@@ -72,6 +72,36 @@ impl<T: core::default::Default, const _N: usize> core::default::Default for {0}<
 }}
 )";
 
+// A derive would ask the same of `T`, which may hold the pointer.
+constexpr std::string_view kRustPointer =
+    R"(// The device address of a T, as vkGetBufferDeviceAddress gives it. Zero is null.
+#[repr(transparent)]
+pub struct {0}<T> {{
+    pub address: u64,
+    target: core::marker::PhantomData<fn() -> T>,
+}}
+impl<T> {0}<T> {{
+    pub const NULL: Self = Self::new(0);
+    pub const fn new(_value: u64) -> Self {{ Self {{ address: _value, target: core::marker::PhantomData }} }}
+    pub const fn add(self, _value: u64) -> Self {{ Self::new(self.address + _value * core::mem::size_of::<T>() as u64) }}
+}}
+impl<T> core::marker::Copy for {0}<T> {{}}
+impl<T> core::clone::Clone for {0}<T> {{
+    fn clone(&self) -> Self {{ *self }}
+}}
+impl<T> core::default::Default for {0}<T> {{
+    fn default() -> Self {{ Self::NULL }}
+}}
+impl<T> core::cmp::PartialEq for {0}<T> {{
+    fn eq(&self, _value: &Self) -> bool {{ self.address == _value.address }}
+}}
+impl<T> core::cmp::Eq for {0}<T> {{}}
+impl<T> core::fmt::Debug for {0}<T> {{
+    fn fmt(&self, _result: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {{ write!(_result, "{{:#x}}", self.address) }}
+}}
+unsafe impl<T> Plain for {0}<T> {{}}
+)";
+
 constexpr std::string_view kNewtype = R"(#[repr(transparent)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct {0}(pub {1});
@@ -97,6 +127,7 @@ public:
             out_.blank();
         }
         if (!model_.padded.empty()) out_.add(kRustPadded, model_.padded);
+        if (!model_.pointer.empty()) out_.add(kRustPointer, model_.pointer);
         for (const Declaration& declaration : model_.declarations) write_declaration(declaration);
         for (const Value& constant : model_.constants) write_value(constant);
         for (const Group& group : model_.groups) {
@@ -115,9 +146,11 @@ private:
         std::string text = !type.name.empty()                             ? root_ + type.name
                            : type.scalar == TypeKind::Bool && is_constant ? "bool"
                                                                           : rust_scalar(type.scalar, type.bits);
-        for (const auto& [is_padding, count] : type.wrappers) {
-            text = is_padding ? format("{}{}<{}, {}>", root_, model_.padded, text, count)
-                              : format("[{}; {}]", text, count);
+        for (const auto& [kind, count] : type.wrappers) {
+            using enum TypeUse::Wrapper::Kind;
+            text = kind == Pointer   ? format("{}{}<{}>", root_, model_.pointer, text)
+                   : kind == Padding ? format("{}{}<{}, {}>", root_, model_.padded, text, count)
+                                     : format("[{}; {}]", text, count);
         }
         return text;
     }
@@ -126,7 +159,7 @@ private:
     void note_padded(const TypeUse& type) {
         TypeUse inner = type;
         for (; !inner.wrappers.empty(); inner.wrappers.pop_back()) {
-            if (inner.wrappers.back().is_padding) padded_types_.insert(spell(inner));
+            if (inner.wrappers.back().kind == TypeUse::Wrapper::Kind::Padding) padded_types_.insert(spell(inner));
         }
     }
 

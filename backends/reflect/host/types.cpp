@@ -68,18 +68,31 @@ Types::Types(List<Type> types, Language language) : types_(types), language_(lan
 }
 
 void Types::add(uint32_t index) {
+    for (pointees_ = {index}; !pointees_.empty();) {
+        const uint32_t next = pointees_.back();
+        pointees_.pop_back();
+        add_held(next);
+    }
+}
+
+void Types::add_held(uint32_t index) {
     if (is_added_[index]) return;
     is_added_[index] = true;
     const Type& type = types_[index];
     has_halves_ |= is_half(type);
+    if (type.pointee) {
+        has_pointers_ = true;
+        has_padded_elements_ |= type.stride > types_[*type.pointee].size;
+        return pointees_.push_back(*type.pointee);
+    }
     if (has_element(type)) {
         has_padded_elements_ |= type.stride > types_[type.element].size;
-        return add(type.element);
+        return add_held(type.element);
     }
     if (type.is_enum()) {
         add_payloads(type);
     } else if (type.kind == TypeKind::Struct) {
-        for (const Type::Member& member : type.members) add(member.type);
+        for (const Type::Member& member : type.members) add_held(member.type);
     } else {
         return;
     }
@@ -96,7 +109,7 @@ void Types::add(uint32_t index) {
 void Types::add_payloads(const Type& type) {
     for (size_t i = 1; i < type.members.size(); ++i) {
         const uint32_t payload = whole_payload(type.members[i]);
-        add(payload);
+        add_held(payload);
         if (types_[payload].full_name.starts_with(type.full_name + "::") && types_[payload].kind == TypeKind::Struct) {
             named_[named_by_shape_[shapes_[payload]]].owner = &type;
         }
@@ -135,6 +148,7 @@ std::vector<std::string*> Types::names() {
 void Types::declare(Scope& scope, Model& model) {
     if (has_halves_) half_ = model.half = scope.claim("Half");
     if (has_padded_elements_) model.padded = scope.claim("Padded");
+    if (has_pointers_) model.pointer = scope.claim("Ptr");
     std::map<std::string, Declaration> tags;  // Every layout of an enum has the same.
     for (const Named& named : named_) {
         const Type& type = types_[named.type];
@@ -261,6 +275,12 @@ TypeUse Types::use(uint32_t index) const {
         result.wrappers.push_back({.count = type.count});
         return result;
     }
+    if (type.pointee) {
+        TypeUse result = use_element({.stride = type.stride, .element = *type.pointee});
+        result.wrappers.push_back({TypeUse::Wrapper::Kind::Pointer});
+        return result;
+    }
+    if (type.kind == TypeKind::Pointer) return {.bits = 64};
     if (const uint32_t* named = named_by_shape_.find(shapes_[index])) return {.name = named_[*named].name};
     return {is_half(type) ? half_ : "", type.kind, static_cast<uint32_t>(8 * type.size)};
 }
@@ -268,7 +288,7 @@ TypeUse Types::use(uint32_t index) const {
 TypeUse Types::use_element(const Type& sequence) const {
     TypeUse result = use(sequence.element);
     const uint64_t padding = sequence.stride - types_[sequence.element].size;
-    if (padding != 0) result.wrappers.push_back({.is_padding = true, .count = padding});
+    if (padding != 0) result.wrappers.push_back({TypeUse::Wrapper::Kind::Padding, padding});
     return result;
 }
 

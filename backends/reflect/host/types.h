@@ -34,6 +34,8 @@ private:
         bool is_split = false;  ///< Whether another layout gives it another shape.
     };
 
+    /// Leaves the targets of pointers for later, so that each type follows those that it holds.
+    void add_held(uint32_t index);
     void add_payloads(const Type& type);
     uint32_t whole_payload(const Type::Member& payload) const;
     Declaration declaration_of(const Named& named, Scope& scope) const;
@@ -52,6 +54,8 @@ private:
     WordMap<uint32_t> named_by_shape_;
     bool has_padded_elements_ = false;
     bool has_halves_ = false;
+    bool has_pointers_ = false;
+    std::vector<uint32_t> pointees_;  ///< Those that wait to be added.
     std::string half_;
 };
 

@@ -106,7 +106,9 @@ void BodyChecker::report_argument_count(Span span, const std::string& callee, si
         if (given == wanted + 1 && name == "atan") error.help("the arctangent of `y / x` is `atan2(y, x)`");
         if (given + 1 == wanted && name == "log") error.help("the natural logarithm is `ln`");
         if (given > wanted && def->is_member_of(DefKind::Impl) && is_lang(type_of(program_, def->parent), Lang::Atomic))
-            error.help("an atomic operation takes no `Ordering`");
+            error.help(
+                "an atomic operation takes no `Ordering`; for one that is not relaxed, write `.ordered(AcqRel)` before "
+                "it");
     }
 }
 

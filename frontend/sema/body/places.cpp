@@ -33,7 +33,8 @@ bool repeats_a_lane(const Expr& swizzle, uint32_t lanes) {
 Ty BodyChecker::deref_type(Ty type, Span span) {
     type = solver_.shallow(type);
     if (type->is(TyKind::View) || is_constant_block(type)) return settle(type->target());
-    const bool may_overload = (type->is(TyKind::Adt) && !type->def->is_library) || type->is(TyKind::Param);
+    const bool may_overload =
+        (type->is(TyKind::Adt) && !type->def->is_library) || type->is(TyKind::Param) || is_lang(type, Lang::Ptr);
     if (!may_overload || !solver_.may_hold({types_.apply(TyKind::Trait, program_.lang(Lang::Deref), Tys{type})}))
         return nullptr;
     return settle(solver_.normalize(lang_projection(program_, Lang::Deref, sym::kTargetType, Tys{type}), span));
@@ -76,10 +77,12 @@ void BodyChecker::require_mutable(Expr* place, std::string_view action) {
         Expr& call = *at->operands[0];
         const Lang trait = call.reference->def->parent->lang;
         if (trait != Lang::Index && trait != Lang::Deref) return;
+        call.type = types_.view(at->type, true);
+        // What a pointer leads to is no part of it, so the pointer itself may be read-only.
+        if (is_lang(solver_.shallow(call.reference->args[0]), Lang::Ptr)) return;
         const Lang needed = trait == Lang::Index ? Lang::IndexMut : Lang::DerefMut;
         solver_.require({types_.apply(TyKind::Trait, program_.lang(needed), call.reference->args)}, at->span);
         call.reference = lang_function(program_, needed, call.reference->args);
-        call.type = types_.view(at->type, true);
         call.operands[0] = borrow(call.operands[0]->operands[0], true);
     } else if (at->is(ExprKind::Deref)) {
         if (!solver_.shallow((*at)[0].type)->is_mutable_view()) report_read_only((*at)[0], *place, action);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "ir/layout.h"
 #include "ir/scalar_bits.h"
 
 namespace umber::passes {
@@ -71,9 +72,26 @@ TexelBounds texel_bounds(Builder& builder, const ImageOperands& at, List<Value> 
     return bounds;
 }
 
+std::optional<AddressBounds> address_bounds(Builder& builder, Value pointer) {
+    const Body& body = builder.body();
+    while (pointer.inst() && is_pointer_step(body[pointer.inst()].op) && body[pointer.inst()].op != Op::AtAddress) {
+        pointer = body.operands(pointer.inst())[0];
+    }
+    if (!pointer.inst() || body[pointer.inst()].op != Op::AtAddress) return std::nullopt;
+    Module& module = builder.module();
+    const Global& memory = module.globals[body.operands(pointer.inst())[0].global()];
+    const Value address = body.operands(pointer.inst())[1];
+    AddressBounds bounds{.alignment = Layouts(module.types).of(memory.type, memory.layout).alignment};
+    const Value low = builder.extract(address, 0), high = builder.extract(address, 1);
+    bounds.is_not_null = builder.binary(Op::NotEqual, builder.binary(Op::Or, low, high), module.u32(0));
+    bounds.is_aligned = equals_bits(builder, builder.binary(Op::And, low, module.u32(bounds.alignment - 1)), 0);
+    return bounds;
+}
+
 Value length_behind(Builder& builder, Value pointer) {
     Module& module = builder.module();
     const Type& sequence = module.types[module.types[builder.type_of(pointer)].element];
+    if (pointer.inst() && builder.body()[pointer.inst()].op == Op::AtAddress) return module.u32(UINT32_MAX);
     if (sequence.kind == TypeKind::UnsizedArray) return builder.emit(Op::ArrayLength, TypeTable::kU32, {pointer});
     if (sequence.kind == TypeKind::CooperativeMatrix) {
         return builder.emit(Op::CoopLength, TypeTable::kU32,

@@ -29,4 +29,13 @@ TexelBounds texel_bounds(ir::Builder& builder, const ir::ImageOperands& at, List
 /// How many elements, columns or lanes `pointer` leads to.
 ir::Value length_behind(ir::Builder& builder, ir::Value pointer);
 
+/// What a shader can tell about an address. Where buffers end, it cannot.
+struct AddressBounds {
+    ir::Value is_not_null;
+    ir::Value is_aligned;
+    uint32_t alignment = 1;
+};
+/// None unless the pointer starts from an `at_address`.
+std::optional<AddressBounds> address_bounds(ir::Builder& builder, ir::Value pointer);
+
 }  // namespace umber::passes

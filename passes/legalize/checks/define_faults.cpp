@@ -112,6 +112,9 @@ private:
     /// Whether all the chain's indices are in range. Only lengths are needed, so any element stands for the others.
     Value is_in_range(const Chain& chain) {
         Value is_good = chain.has_descriptor;
+        if (const std::optional<AddressBounds> bounds = address_bounds(builder_, chain.root)) {
+            is_good = both(bounds->is_not_null, bounds->is_aligned);
+        }
         Value before_elements = chain.root;
         for (const InstId step : chain.steps) {
             if (body_[step].op == Op::FieldPointer) {

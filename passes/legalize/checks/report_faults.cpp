@@ -68,6 +68,7 @@ private:
     void rewrite(InstId id) {
         const Inst& inst = body_[id];
         const Values operands = rewriter_.map_operands(id);
+        if (!operands.empty() && !is_pointer_step(inst.op)) check_address(operands[0]);
         switch (inst.op) {
             case Op::Print: return report_unless(module_.boolean(false), Kind::Print, inst.name(), operands);
             case Op::Assert: return check_assertion(inst, operands);
@@ -98,6 +99,14 @@ private:
     void check_index(Value index, Value length) {
         check(builder_.binary(Op::Less, index, length), Kind::Index,
               "index {u32} is out of range for a length of {u32}", {index, length});
+    }
+
+    void check_address(Value pointer) {
+        const std::optional<AddressBounds> bounds = address_bounds(builder_, pointer);
+        if (!bounds) return;
+        check(bounds->is_not_null, Kind::Pointer, "the pointer is null", {});
+        check(bounds->is_aligned, Kind::Pointer, format("the pointer is not aligned to {} bytes", bounds->alignment),
+              {});
     }
 
     void check_division(Value dividend, Value divisor) {

@@ -240,6 +240,7 @@ private:
             case Op::Variable: return declare(id, module_.types[inst.type].element);
             case Op::FieldPointer: return step(id, pointer(operands[0]), inst.immediate);
             case Op::ElementPointer: return step(id, pointer(operands[0]), Path::kElement);
+            case Op::AtAddress: return step(id, pointer(operands[0]), Path::kAddress);
             case Op::Unsize: return define(id, Targets{pointer(operands[0])});
             case Op::Load: load(id, pointer(operands[0])); return pick_descriptor(id);
             case Op::Extract: extract(id, operands[0], inst.immediate); return pick_descriptor(id);

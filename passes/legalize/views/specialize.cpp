@@ -147,6 +147,7 @@ private:
             case Op::Param:
             case Op::FieldPointer:
             case Op::ElementPointer:
+            case Op::AtAddress:
             case Op::Unsize:
             case Op::Aliased: return;
             case Op::Call: return call(id);
@@ -252,16 +253,18 @@ private:
     /// Whether this is a pointer that has no packed form of its own.
     bool is_chain(InstId id) const {
         const Op op = body_[id].op;
-        return is_step(op) || op == Op::Variable || (op == Op::Param && is_pointer(body_[id].type));
+        return is_pointer_step(op) || op == Op::Variable || (op == Op::Param && is_pointer(body_[id].type));
     }
-
-    static bool is_step(Op op) { return op == Op::FieldPointer || op == Op::ElementPointer || op == Op::Unsize; }
 
     Values indices(Value pointer) {
         Values inner;
-        for (; pointer.inst() && is_step(body_[pointer.inst()].op); pointer = body_.operands(pointer.inst())[0]) {
-            if (body_[pointer.inst()].op != Op::ElementPointer) continue;
-            inner.push_back(rewriter_.map(body_.operands(pointer.inst())[1]));
+        for (; pointer.inst() && is_pointer_step(body_[pointer.inst()].op);
+             pointer = body_.operands(pointer.inst())[0]) {
+            const Op op = body_[pointer.inst()].op;
+            if (op != Op::ElementPointer && op != Op::AtAddress) continue;
+            const Value operand = rewriter_.map(body_.operands(pointer.inst())[1]);
+            if (op == Op::AtAddress) inner.push_back(builder_.extract(operand, 1));
+            inner.push_back(op == Op::AtAddress ? builder_.extract(operand, 0) : operand);
         }
         std::reverse(inner.begin(), inner.end());
 
@@ -280,6 +283,13 @@ private:
         const Value* index = all.begin();
         Value address = target.kind == Target::Kind::Global ? Value(GlobalId(target.root)) : variables_[target.root];
         for (const Path& path : paths_.steps(target.path)) {
+            if (path.step == Path::kAddress) {
+                const TypeId words = module_.types.vector(TypeTable::kU32, 2);
+                const Value start = builder_.emit(Op::Construct, words, {index[0], index[1]});
+                address = builder_.emit(Op::AtAddress, builder_.type_of(address), {address, start});
+                index += 2;
+                continue;
+            }
             address = path.step == Path::kElement ? builder_.element_pointer(address, *index++)
                                                   : builder_.field_pointer(address, path.step);
         }
@@ -319,6 +329,7 @@ bool is_resolved(const Context& context, const Instance& instance, const Body& b
         case Op::Variable:
         case Op::FieldPointer:
         case Op::ElementPointer: return !types[types[inst.type].element].has_pointer;
+        case Op::AtAddress:
         case Op::Param: return true;
         default: return !types[inst.type].has_pointer;
     }

@@ -40,6 +40,7 @@ PathId PathTable::extend(PathId parent, uint32_t step) {
     PathId& id = known_[pair_key(parent.index, step)];
     if (id) return id;
     const Path base = paths_[parent];
+    if (step == Path::kAddress) return id = paths_.push({parent, step, base.type, base.index_count + 2});
     const bool is_element = step == Path::kElement;
     id = paths_.push({
         .parent = parent,

@@ -42,11 +42,13 @@ using PathId = Id<struct PathTag>;
 /// A way down from a root of some type. Equal paths have equal ids.
 struct Path {
     static constexpr uint32_t kElement = UINT32_MAX;
+    /// Says where a `device` global starts, with the address's two words as its indices.
+    static constexpr uint32_t kAddress = UINT32_MAX - 1;
 
     PathId parent;             ///< None for the whole root.
-    uint32_t step = 0;         ///< A field's number, or `kElement`.
+    uint32_t step = 0;         ///< A field's number, `kElement` or `kAddress`.
     ir::TypeId type;           ///< What really lies there, whatever `unsize` has said.
-    uint32_t index_count = 0;  ///< How many element steps it takes.
+    uint32_t index_count = 0;  ///< How many numbers its steps take.
     uint32_t first_slot = 0;   ///< Among the slots of the root.
 };
 

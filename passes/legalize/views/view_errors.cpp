@@ -75,6 +75,7 @@ ViewErrors::Origin ViewErrors::origin(Target target) const {
     std::string text(module_.names.text(name));
     if (text.empty()) return {span, target.kind == Target::Kind::Global ? "a constant" : "a temporary"};
     for (const Path& path : program_.paths.steps(target.path)) {
+        if (path.step == Path::kAddress) continue;
         const List<Field> fields = module_.types[program_.paths[path.parent].type].fields;
         text += path.step == Path::kElement ? "[_]" : format(".{}", module_.names.text(fields[path.step].name));
     }

@@ -17,9 +17,27 @@ std::string format_float(uint64_t bits, uint32_t width) {
     return text;
 }
 
+/// As `--set` takes it.
+std::string format_pointer(const Type& type, uint64_t address, const RunResult* run) {
+    if (address == 0) return "null";
+    std::string text = format("{:#x}", address);
+    if (run == nullptr) return text;
+    for (const auto& [name, start] : run->addresses) {
+        const uint64_t offset = address - start, size = run->buffers.at(name).size();
+        if (offset > size) continue;
+        const bool is_element = type.stride != 0 && offset % type.stride == 0;
+        text = offset == 0
+                   ? "&" + name
+                   : format("&{}{}{}", name, is_element ? '+' : '@', is_element ? offset / type.stride : offset);
+        // The end of one buffer may be the start of another.
+        if (offset < size) break;
+    }
+    return text;
+}
+
 class Printer {
 public:
-    Printer(List<Type> types, const Bytes& bytes) : types_(types), bytes_(bytes) {}
+    Printer(List<Type> types, const Bytes& bytes, const RunResult* run) : types_(types), bytes_(bytes), run_(run) {}
 
     std::string print_buffer(const Type& type) {
         print(type, 0, true);
@@ -39,6 +57,7 @@ private:
                 return;
             case TypeKind::Array: return print_array(type, offset, type.count, is_outermost);
             case TypeKind::UnsizedArray: return print_array(type, offset, (bytes_.size() - offset) / type.stride, true);
+            case TypeKind::Pointer: text_ += format_pointer(type, load_bits(&bytes_[offset], type.size), run_); return;
             default: return print_scalar(type, load_bits(&bytes_[offset], type.size));
         }
     }
@@ -96,14 +115,16 @@ private:
 
     List<Type> types_;
     const Bytes& bytes_;
+    const RunResult* run_;
     std::string text_;
 };
 
 }  // namespace
 
-std::string format_buffer(const reflect::EntryPoint& entry, const reflect::Resource& buffer, const Bytes& bytes) {
+std::string format_buffer(const reflect::EntryPoint& entry, const reflect::Resource& buffer, const Bytes& bytes,
+                          const RunResult* run) {
     if (!buffer.is_buffer() || bytes.size() < bytes_needed(entry.types, buffer.type)) return "";
-    return Printer(entry.types, bytes).print_buffer(entry.types[buffer.type]);
+    return Printer(entry.types, bytes, run).print_buffer(entry.types[buffer.type]);
 }
 
 }  // namespace umber

@@ -72,7 +72,10 @@ void set_sampler(Sampler& sampler, std::string_view name, std::string_view value
 
 Parameters::Parameters(std::vector<const reflect::EntryPoint*> entries, const Arguments& arguments,
                        const DrawState* defaults_from)
-    : entries_(std::move(entries)), arguments_(arguments), defaults_from_(defaults_from) {
+    : entries_(std::move(entries)),
+      arguments_(arguments),
+      defaults_from_(defaults_from),
+      pointers_(entries_, arguments) {
     for (const reflect::EntryPoint* entry : entries_) declare(*entry);
     check_names();
     is_given_.resize(resources_.bindings.size());
@@ -88,6 +91,13 @@ Parameters::Parameters(std::vector<const reflect::EntryPoint*> entries, const Ar
     for (const Parameter& parameter : parameters_) {
         if (parameter.resource->is_buffer()) check_slice(parameter);
     }
+    const auto find_binding = [&](const std::string& name) -> std::optional<uint32_t> {
+        for (const Parameter& parameter : parameters_) {
+            if (parameter.name == name) return parameter.binding;
+        }
+        return std::nullopt;
+    };
+    pointers_.finish(find_binding, resources_);
 }
 
 void Parameters::declare(const reflect::EntryPoint& entry) {
@@ -165,8 +175,10 @@ void Parameters::require_name(const std::string& name, std::string_view kind, Ac
 }
 
 void Parameters::check_names() const {
-    for (const auto& buffer : arguments_.buffers)
-        require_name(buffer.first, "buffer", std::mem_fn(&Resource::is_buffer));
+    for (const auto& buffer : arguments_.buffers) {
+        if (!pointers_.is_allocation(buffer.first))
+            require_name(buffer.first, "buffer", std::mem_fn(&Resource::is_buffer));
+    }
     for (const auto& image : arguments_.images) require_name(image.first, "image", std::mem_fn(&Resource::is_image));
     for (const auto& sampler : arguments_.samplers) require_name(sampler.first, "sampler", has_sampler);
     for (const auto& scene : arguments_.scenes) require_name(scene.first, "acceleration structure", is_scene);
@@ -249,7 +261,8 @@ void Parameters::apply(const std::string& setting) {
     for (const auto& [entry, resource, index, name, may_be_gap] : parameters_) {
         device::Binding& binding = resources_.bindings[index];
         if (resource->is_buffer() && leads_into(path, name)) {
-            apply_setting({entry->types, resource->type, binding.bytes, !is_given_[index]}, setting, name.size());
+            apply_setting({entry->types, resource->type, binding.bytes, !is_given_[index], &pointers_.targets_in(name)},
+                          setting, name.size());
             is_applied = true;
         } else if (has_sampler(*resource) && path == name) {
             set_sampler(binding.sampler, path, std::string_view(setting).substr(equals + 1));
@@ -257,7 +270,7 @@ void Parameters::apply(const std::string& setting) {
         }
         if (resource->is_buffer() || has_sampler(*resource)) add_once(names, device::listed_name(*resource));
     }
-    if (is_applied || specialize(path, setting)) return;
+    if (is_applied || pointers_.apply(setting) || specialize(path, setting)) return;
     for (const reflect::EntryPoint* entry : entries_) {
         for (const reflect::SpecConstant& constant : entry->spec_constants) add_once(names, constant.name);
     }
@@ -290,6 +303,7 @@ void Parameters::check_slice(const Parameter& parameter) const {
 }
 
 void Parameters::collect(RunResult& result) const {
+    pointers_.collect(resources_, result);
     for (const auto& [entry, resource, index, name, may_be_gap] : parameters_) {
         const device::Binding& binding = resources_.bindings[index];
         if (resource->is_buffer()) result.buffers.try_emplace(name, binding.bytes);

@@ -2,6 +2,7 @@
 
 #include "backends/device/device.h"
 #include "tools/lib/runner.h"
+#include "tools/lib/runner/pointers.h"
 
 namespace umber::runner {
 
@@ -46,6 +47,7 @@ private:
     std::vector<Parameter> parameters_;
     device::Resources resources_;
     std::vector<bool> is_given_;  ///< For each binding.
+    Pointers pointers_;
 };
 
 }  // namespace umber::runner

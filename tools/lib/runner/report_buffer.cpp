@@ -70,6 +70,7 @@ std::string invocation_of(const Record& record) {
 
 Diagnostic describe_fault(const ReportSite& site, const Record& record, size_t count) {
     const DiagnosticCode code = site.kind == Kind::Assert     ? codes::kFaultAssertion
+                                : site.kind == Kind::Pointer  ? codes::kFaultPointer
                                 : site.kind == Kind::Division ? codes::kFaultDivision
                                                               : codes::kFaultIndex;
     Diagnostic fault{.code = code, .message = ir::render_message(site.message, record.values), .primary = {site.span}};
