@@ -7,6 +7,7 @@
 #include "passes/check/check_entry_points.h"
 #include "passes/check/check_mesh_allocation.h"
 #include "passes/check/check_uniformity.h"
+#include "passes/legalize/bound_constant_indices.h"
 #include "passes/legalize/checks/define_faults.h"
 #include "passes/legalize/flatten_buffer_enums.h"
 #include "passes/legalize/lower_exits.h"
@@ -300,6 +301,8 @@ void legalize_for_spirv(Module& module, const PipelineOptions& options) {
     finish_pass("flatten_buffer_enums", module, options);
     // Last, because any rebuild may bring back an exit that SPIR-V lacks.
     for (Function& function : module.functions) lower_exits(module, function);
+    // This rebuilds nothing, and no index becomes a constant after it.
+    for (Function& function : module.functions) bound_constant_indices(module, function.body);
     finish_pass("lower_exits", module, options);
 }
 

@@ -119,6 +119,7 @@ private:
         declaring_ = entry.span;
         for (const ir::GlobalId global : entry.interface) {
             const bool is_kept = std::ranges::find(kept_resources_, global) != kept_resources_.end();
+            if (is_kept) globals_.variable(global);
             if (is_kept || matters_unused(module_.globals[global], entry.stage)) add_global(uses, global, id);
         }
 

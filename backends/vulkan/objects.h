@@ -10,6 +10,7 @@ public:
     explicit Objects(const Device& device) : Batch(device, NoCommands()) {}
 
     using Batch::add_stage;
+    using Batch::address_of;
     using Batch::create;
     using Batch::create_buffer;
     using Batch::create_image;

@@ -143,6 +143,27 @@ TEST_F(Launcher, SetsSpecializationConstants) {
     expect_refusal("no specialization constant `GROUPS`");
 }
 
+TEST_F(Launcher, BindsTheElementsOfAnArray) {
+    const auto kernel =
+        device().kernel(compile("#[compute(1)] fn k(maps: [Texture2d<u32>; 2], out: &mut u32) { *out = "
+                                "maps[0].load(uvec2(0, 0), 0).x - maps[1].load(uvec2(0, 0), 0).x; }"));
+    const auto out = device().buffer(4);
+    auto arguments = kernel.arguments();
+    arguments.set("out", out);
+    for (const uint32_t element : {0U, 1U}) {
+        device().commands().dispatch(kernel, arguments, 1);
+        const std::string name = "maps[" + std::to_string(element) + "]";
+        expect_refusal("the image `" + name + "` was not given");
+        const auto image = device().image({"r32ui", 1});
+        image.write(Words{50 - 8 * element});
+        arguments.set(name, image);
+    }
+    device().commands().dispatch(kernel, arguments, 1).run();
+    EXPECT_THAT(out.read<uint32_t>(), ElementsAre(8));
+    arguments.set("maps[2]", device().image({"r32ui", 1}));
+    expect_refusal("`maps` is an array of 2");
+}
+
 TEST_F(Launcher, RefusesMistakes) {
     const umber::Result program = compile(kAffine);
     const auto kernel = device().kernel(program);

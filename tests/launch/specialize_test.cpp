@@ -90,6 +90,15 @@ TEST_F(Specialize, GivesWhatCompilingWithTheValuesDoesOnEveryTarget) {
     }
 }
 
+TEST_F(Specialize, StillDeclaresWhatTheGeneralShaderUsed) {
+    const std::string text(compile("#[compute(1)] fn k(idle: &u32, input: &u32, out: &mut u32, reads: Push<bool>) { "
+                                   "*out = if *reads { *input } else { 1 }; }",
+                                   checked().target(UMBER_TARGET_SPIRV_ASM).specialize({"reads", "false"}))
+                               .bytes());
+    EXPECT_THAT(text, testing::AllOf(HasSubstr("%input Binding 1"), HasSubstr("PushConstant")));
+    EXPECT_THAT(text, testing::Not(testing::AnyOf(HasSubstr("OpLoad"), HasSubstr("%idle"))));
+}
+
 TEST_F(Specialize, KeepsOpenGlsTextureUnits) {
     constexpr const char* kSource = R"(
         #[fragment] fn fs(uv: vec2, map: Texture2d, sharp: Sampler, soft: Sampler, is_soft: Push<bool>) -> vec4 {

@@ -48,9 +48,12 @@ void Resource::require_context(const Context& context, std::string_view what) co
 
 Buffer::Buffer(std::shared_ptr<Context> owner, uint64_t size) : Resource(std::move(owner)), size_(size) {
     device().require_within(size, kLargestBuffer, "bytes in a buffer");
+    const bool has_address = device().has_feature("bufferDeviceAddress");
     VkBufferUsageFlags usage =
         VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
+    if (has_address) usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
     handle_ = objects().create_buffer(padded_size(size), usage);
+    if (has_address) address_ = objects().address_of(handle_);
     context()->run([&](VkCommandBuffer commands) { vk().CmdFillBuffer(commands, handle_, 0, VK_WHOLE_SIZE, 0); });
 }
 
