@@ -3,6 +3,7 @@
 
 #include "backends/cross/features.h"
 #include "backends/cross/image_features.h"
+#include "backends/cross/raster_features.h"
 #include "backends/spirv/queries.h"
 #include "ir/images.h"
 #include "ir/memory_order.h"
@@ -30,6 +31,7 @@ public:
         if (ir::stages::kTessellation.contains(entry_.stage)) use(Feature::Tessellation);
         if (entry_.stage == ir::Stage::Geometry) use(Feature::Geometry);
         if (ir::stages::kRayTracing.contains(entry_.stage)) use(Feature::RayTracing);
+        if (entry_.has_early_tests) use(Feature::EarlyTests);
         if (ir::has_workgroups(entry_.stage)) {
             use(entry_.stage == ir::Stage::Compute ? Feature::Compute : Feature::MeshShaders);
             for (const ir::ConstantId size : entry_.workgroup_size) {
@@ -91,6 +93,7 @@ private:
     }
 
     void visit_varying(const ir::Global& global) {
+        for (const Feature feature : raster_features(global, entry_.stage)) use(feature);
         const ir::Type& type = module_.types[module_.varying_type(global)];
         const bool is_input = global.space == AddressSpace::Input, is_array = type.kind == TypeKind::Array;
         if (is_array && module_.types[type.element].kind == TypeKind::Array) use(Feature::NestedVaryings);
@@ -126,6 +129,7 @@ private:
         if (std::ranges::any_of(body.operands(inst), is_specialized)) use(Feature::SpecializedValues);
         if (ir::is_declared(inst.op)) use(Feature::DeclaredSpirv);
         if (inst.op == Op::Demote) use(Feature::Demote);
+        if (const std::optional<Feature> feature = raster_feature(inst.op)) use(*feature);
         if (inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCompareExchange) {
             const ir::TypeId target = module_.types[module_.type_of(body, body.operands(inst)[0])].element;
             const bool is_float = module_.types[target].kind == TypeKind::Float;

@@ -50,6 +50,7 @@ public:
     std::string run() {
         declare_tables_as_const();
         adjust_declarations();
+        require_raster_extensions();
         place_resources();
         std::string text = compile();
         text.replace(text.find(kHelpersMark), std::string_view(kHelpersMark).size() + 1, helpers_.definitions());
@@ -75,6 +76,17 @@ private:
                 set_name(id, format("varying_{}", get_decoration(id, spv::DecorationLocation)));
             }
         });
+    }
+
+    /// SPIRV-Cross does not ask for these.
+    void require_raster_extensions() {
+        const ir::StageSignature& signature = job_.description.signature;
+        const bool is_before_geometry = signature.stage == ir::Stage::Vertex || signature.stage == ir::Stage::TessEval;
+        if (is_before_geometry &&
+            (signature.writes(ir::Builtin::Layer) || signature.writes(ir::Builtin::ViewportIndex)))
+            require_extension("GL_ARB_shader_viewport_layer_array");
+        if (job_.description.depth_bound != ir::DepthBound::None && !options.es && options.version < 420)
+            require_extension("GL_ARB_conservative_depth");
     }
 
     bool is_varying(const SPIRVariable& variable) const {
@@ -333,6 +345,11 @@ private:
             case GLSLstd450NMax: return emit_binary_func_op(type_id, id, args[0], args[1], helper("max_num", type));
             case GLSLstd450NClamp:
                 return emit_trinary_func_op(type_id, id, args[0], args[1], args[2], helper("clamp_num", type));
+            case GLSLstd450InterpolateAtSample:
+                emit_op(type_id, id,
+                        format("interpolateAtSample({}, int({}))", to_expression(args[0]), to_expression(args[1])),
+                        false);
+                return;
             case GLSLstd450RoundEven:
                 if (options.vulkan_semantics || type.width != 64) break;
                 return emit_unary_func_op(type_id, id, args[0], helper("round_even", type));

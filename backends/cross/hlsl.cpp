@@ -33,8 +33,8 @@ std::string double_literal(const SPIRConstant& constant, uint32_t column, uint32
 void put_position_first(std::string& text, ir::Stage stage) {
     const bool is_vertex = stage == ir::Stage::Vertex;
     const std::string_view opening = is_vertex ? "struct SPIRV_Cross_Output\n{\n" : "struct SPIRV_Cross_Input\n{\n";
-    const std::string_view member =
-        is_vertex ? "    float4 gl_Position : SV_Position;\n" : "    float4 gl_FragCoord : SV_Position;\n";
+    std::string member = is_vertex ? "float4 gl_Position : SV_Position;\n" : "float4 gl_FragCoord : SV_Position;\n";
+    member.insert(0, text.find("precise " + member) != text.npos ? "    precise " : "    ");
     const size_t start = text.find(opening);
     if (start == text.npos) return;
     if (const size_t old = text.find(member, start); old != text.npos) text.erase(old, member.size());
@@ -197,7 +197,8 @@ private:
         report_varyings([&](const SPIRVariable& variable, uint32_t location) {
             const bool is_target =
                 job_.entry.stage == ir::Stage::Fragment && variable.storage == spv::StorageClassOutput;
-            return format("{}{}", is_target ? "SV_Target" : "TEXCOORD", location);
+            return format("{}{}", is_target ? "SV_Target" : "TEXCOORD",
+                          location + get_decoration(variable.self, spv::DecorationIndex));
         });
     }
 

@@ -6,6 +6,7 @@
 #include "backends/cross/msl_slots.h"
 #include "backends/cross/reserved_words.h"
 #include "backends/cross/translator.h"
+#include "ir/raster.h"
 
 namespace umber::cross {
 namespace {
@@ -31,10 +32,8 @@ public:
         // Some of Apple's GPUs let a demoted invocation write.
         msl_options.check_discarded_frag_stores = job.version >= 23;
         // Such an input counts even if it is unused, and SPIRV-Cross leaves those out.
-        msl_options.force_sample_rate_shading = std::ranges::any_of(job.entry.interface, [&](ir::GlobalId id) {
-            const ir::Global& global = job.module.globals[id];
-            return global.space == ir::AddressSpace::Input && global.sampling == ir::Sampling::Sample;
-        });
+        msl_options.force_sample_rate_shading = std::ranges::any_of(
+            job.entry.interface, [&](ir::GlobalId id) { return ir::asks_for_each_sample(job.module.globals[id]); });
         msl_options.argument_buffers = msl_options.pad_argument_buffer_resources = job.options.msl_argument_buffers;
         msl_options.argument_buffers_tier = Options::ArgumentBuffersTier::Tier2;
         for (const char* line : kSafeMath) add_header_line(line);
@@ -113,6 +112,7 @@ private:
             const bool is_input = variable.storage == spv::StorageClassInput;
             if (is_input && !used.contains(variable.self)) return std::string();
             if (job_.entry.stage == ir::Stage::Vertex && is_input) return format("attribute({})", location);
+            if (has_decoration(variable.self, spv::DecorationIndex)) return format("color({}), index(1)", location);
             if (job_.entry.stage == ir::Stage::Fragment && !is_input) return format("color({})", location);
             return format("user(locn{})", location);
         });

@@ -54,7 +54,9 @@ protected:
             reflect::EntryPoint& entry = job_.description;
             for (reflect::Varying& varying :
                  variable.storage == spv::StorageClassInput ? entry.inputs : entry.outputs) {
-                if (varying.location == location) varying.symbol = symbol(variable, location);
+                const bool is_second = this->has_decoration(id, spv::DecorationIndex);
+                if (varying.location == location && varying.is_second_source == is_second)
+                    varying.symbol = symbol(variable, location);
             }
         });
     }

@@ -95,6 +95,10 @@ Image blank(const DrawState& state, ir::ImageFormat format) {
 void check_draw(const DrawJob& job) {
     check_target_shape(job.state);
     check_blending(job);
+    const reflect::EntryPoint& first = *job.stages.front().entry;
+    const bool is_rasterized = job.stage(ir::Stage::Geometry) == nullptr && first.stage == ir::Stage::Vertex;
+    require(job.state.topology != Topology::Points || !is_rasterized || first.signature.writes(ir::Builtin::PointSize),
+            format("to draw points, `{}` must return a `#[point_size]`", first.name));
     check_topology(job);
     check_point_size(job);
     require(job.state.depth_test || job.background == nullptr || !job.background->depth,
@@ -115,19 +119,6 @@ void fit_topology(DrawJob& job) {
         const auto* list = std::ranges::find(kTopologyVertices, geometry->entry->primitives.input_vertices);
         state.topology = static_cast<Topology>(list - kTopologyVertices);
     }
-}
-
-void require_plain(const DrawJob& job, std::string_view device) {
-    const DrawState& state = job.state;
-    const bool is_plain = job.stages.size() == 2 && job.stage(ir::Stage::Vertex) != nullptr &&
-                          job.stage(ir::Stage::Fragment) != nullptr && job.ranges.size() == 1 &&
-                          (job.ranges[0].first | job.ranges[0].first_instance | job.ranges[0].base_vertex) == 0 &&
-                          state.topology == Topology::Triangles && state.target_layers() * state.samples == 1 &&
-                          state.blends.empty() && state.viewports.empty() && state.culling == Culling::None &&
-                          !state.is_wireframe && state.writes_depth &&
-                          state.depth_test.value_or(Comparison::Less) == Comparison::Less && state.clear_depth == 1 &&
-                          job.background->targets.empty() && !job.background->depth;
-    if (!is_plain) throw Error(Error::Kind::Unsupported, format("{} draws only plain lists of triangles", device));
 }
 
 std::vector<ColorTarget> color_targets(const DrawJob& job, const LocationLimit& limit) {

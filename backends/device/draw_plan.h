@@ -11,9 +11,6 @@ void check_draw(const DrawJob& job);
 /// Replaces the default topology by the list of patches or primitives that the job's stages take.
 void fit_topology(DrawJob& job);
 
-/// Throws unless the job is one list of triangles through a vertex and a fragment shader, with the default state.
-void require_plain(const DrawJob& job, std::string_view device);
-
 struct ColorTarget {
     Slot slot;  ///< Of the fragment shader's output.
     Blend blend;

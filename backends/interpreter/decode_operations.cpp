@@ -25,7 +25,17 @@ void Decoder::decode_operation(InstId id) {
         case Op::WorkgroupBarrier: return plain(Action::Barrier);
         case Op::Ddx:
         case Op::Ddy:
-        case Op::Fwidth: return plain(Action::Derivative);
+        case Op::Fwidth:
+        case Op::DdxFine:
+        case Op::DdyFine:
+        case Op::FwidthFine:
+        case Op::DdxCoarse:
+        case Op::DdyCoarse:
+        case Op::FwidthCoarse: return plain(Action::Derivative);
+        case Op::InterpolateAtCentroid:
+        case Op::InterpolateAtSample:
+        case Op::InterpolateAtOffset: return interpolate(id);
+        case Op::IsHelper: return plain(Action::IsHelper);
         case Op::Variable:
             // A ray query has no cells, but needs an address of its own.
             places_[id].pointer = {
@@ -88,6 +98,21 @@ void Decoder::ray_query(InstId id) {
     } else {
         add_operation(Action::RayQuery, id, operands);
     }
+}
+
+void Decoder::interpolate(InstId id) {
+    const List<Value> operands = body_.operands(id);
+    const Pointer pointer = pointer_of(operands[0]);
+    if (pointer.kind != Pointer::Kind::Input) return load(id);
+    places_[id].cell = allocate(size_of(id));
+    add({.action = Action::Interpolate,
+         .op = body_[id].op,
+         .out = places_[id].cell,
+         .a = pointer.variable_offset.value_or(statics_.number(0)),
+         .b = operands.size() > 1 ? cell_of(operands[1]) : statics_.number(0),
+         .size = size_of(id),
+         .target = body_.root_of(operands[0]).global().index,
+         .offset = pointer.offset});
 }
 
 void Decoder::arithmetic(InstId id) {

@@ -79,6 +79,7 @@ private:
     void call(ir::InstId id);
 
     void decode_operation(ir::InstId id);
+    void interpolate(ir::InstId id);
     void arithmetic(ir::InstId id);
     void aggregate(ir::InstId id);
     void ray_query(ir::InstId id);

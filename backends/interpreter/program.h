@@ -67,6 +67,8 @@ enum class Action : uint8_t {
     Barrier,
     Collective,
     Derivative,
+    Interpolate,  ///< `target` is the input, and `b` the sample or offset.
+    IsHelper,
     Image,   ///< `target` is its `ImageUse`.
     Length,  ///< Of the slice at `offset` in a buffer, whose stride is `length`.
 };

@@ -49,6 +49,8 @@ uint64_t& Stage::scalar(ir::GlobalId global, uint32_t index, uint32_t lane) {
 
 void Stage::identify(uint32_t lane, uint32_t first, uint32_t second) { state_->identities[lane] = {first, second}; }
 
+void Stage::interpolate_with(Interpolator interpolator) { state_->machine.interpolator = std::move(interpolator); }
+
 LaneMask Stage::run(LaneMask lanes, LaneMask helpers) {
     State& state = *state_;
     if (state.is_exhausted || lanes == 0) return 0;

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "backends/device/device.h"
+#include "backends/interpreter/interpolation.h"
 #include "backends/interpreter/lane_mask.h"
 #include "backends/interpreter/options.h"
 #include "backends/interpreter/report.h"
@@ -27,6 +28,8 @@ public:
     uint64_t& scalar(ir::GlobalId global, uint32_t index, uint32_t lane);
     /// What reports call a lane: by its vertex index and instance, or by its pixel's x and y.
     void identify(uint32_t lane, uint32_t first, uint32_t second);
+    /// A fragment shader needs this before it runs.
+    void interpolate_with(Interpolator interpolator);
 
     /// Runs `lanes` to their end. Those among them in `helpers` only serve derivatives: they write no memory and report
     /// nothing. Gives the lanes whose outputs count: no helpers, and none that discarded, demoted or faulted.

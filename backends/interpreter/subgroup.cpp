@@ -147,6 +147,8 @@ void Subgroup::perform(const Step& step) {
         case Action::Compute: return compute(step);
         case Action::CheckFinite: return check_finite(step);
         case Action::Demote: live_ &= ~active_; return;
+        case Action::IsHelper: fill(step.out, 0, active_ & live_); return fill(step.out, 1, active_ & ~live_);
+        case Action::Interpolate: return interpolate(step);
         case Action::Unreachable:
             for (const uint32_t lane : LanesOf{active_}) {
                 fault(codes::kFaultAssertion, lane, [] { return "reached code that should be unreachable"; });

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "backends/interpreter/interpolation.h"
 #include "backends/interpreter/races.h"
 #include "backends/interpreter/texture.h"
 #include "backends/interpreter/traversal.h"
@@ -22,6 +23,7 @@ struct Machine {
     Reporter reporter;
     Ordering ordering;
     Races races;
+    Interpolator interpolator;  ///< For a fragment shader.
 
     /// In a draw, each lane's vertex index and instance, or its pixel.
     List<std::array<uint32_t, 2>> identities;
@@ -137,7 +139,6 @@ private:
         float y = 0;
     };
     Change change_at(Cell cell, uint32_t lane);
-    void derive(const Step& step);
     void image(const Step& step);
     uint32_t memory_of(const Descriptor& descriptor, uint32_t lane);
     /// A float operand, or `absent` if its position is 0.
@@ -154,6 +155,10 @@ private:
 
     // subgroup_rays.cpp
     void ray_query(const Step& step);
+
+    // subgroup_fragments.cpp
+    void derive(const Step& step);
+    void interpolate(const Step& step);
 
     // subgroup_collectives.cpp
     void collective(const Step& step);

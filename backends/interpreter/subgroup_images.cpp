@@ -29,16 +29,6 @@ Subgroup::Change Subgroup::change_at(Cell cell, uint32_t lane) {
     return {along(1), along(2)};
 }
 
-void Subgroup::derive(const Step& step) {
-    for (Cell component = 0; component < step.shape.rows; ++component) {
-        for (const uint32_t lane : LanesOf{active_}) {
-            const auto [x, y] = change_at(step.a + component, lane);
-            const float result = step.op == Op::Ddx ? x : step.op == Op::Ddy ? y : std::fabs(x) + std::fabs(y);
-            lanes(step.out + component)[lane] = ir::float_bits(result, 32);
-        }
-    }
-}
-
 void Subgroup::give(const Step& step, uint32_t lane, const uint32_t* scalars) {
     for (size_t index = 0; index < step.size; ++index) lanes(step.out)[index * width_ + lane] = scalars[index];
 }

@@ -36,6 +36,7 @@ public:
     void add_vertex_array();
     // In textures.cpp.
     Texture add_texture(const Image& image, const ir::ImageShape& shape);
+    GLuint add_renderbuffer(const Image& image, bool is_depth, uint32_t samples);
     void read_texture(Texture texture, Image& image);
 
     const Context& gl;

@@ -42,6 +42,7 @@ Context::Context(Api api) : api_(api), library_(::dlopen("libEGL.so.1", RTLD_NOW
     if (!is_es()) Enable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     // Rows count from the other side than Vulkan's, which turns every triangle over.
     FrontFace(GL_CW);
+    if (!is_es()) PointParameteri(GL_POINT_SPRITE_COORD_ORIGIN, GL_LOWER_LEFT);
 }
 
 Context::~Context() {

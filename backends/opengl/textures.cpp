@@ -151,6 +151,16 @@ void main() {{
     gl.check("copy the samples of a texture");
 }
 
+GLuint Batch::add_renderbuffer(const Image& image, bool is_depth, uint32_t samples) {
+    const GLuint renderbuffer = create(gl.GenRenderbuffers, gl.DeleteRenderbuffers);
+    gl.BindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
+    gl.RenderbufferStorageMultisample(GL_RENDERBUFFER, static_cast<GLsizei>(samples),
+                                      transfer_of(image.format, is_depth).internal_format,
+                                      static_cast<GLsizei>(image.width), static_cast<GLsizei>(image.height));
+    gl.check("make a target with several samples");
+    return renderbuffer;
+}
+
 /// OpenGL ES only reads framebuffers, and few formats of those. So each slice is first copied, bit for bit, to
 /// integers.
 void Batch::read_texture(Texture texture, Image& image) {

@@ -119,6 +119,10 @@ private:
             {"name", entry.name}, {"symbol", entry.symbol}, {"stage", word_for(ir::text::kStageWords, entry.stage)}};
         if (ir::has_workgroups(entry.stage)) add_workgroup(entry, json);
         add_primitives(entry, json);
+        if (entry.has_early_tests) json["early_tests"] = true;
+        if (entry.runs_per_sample) json["per_sample"] = true;
+        if (entry.depth_bound != ir::DepthBound::None)
+            json["depth_bound"] = word_for(ir::kDepthBoundWords, entry.depth_bound);
         for (const char* list :
              {"resources", "implicit_resources", "inputs", "outputs", "builtins", "spec_constants"}) {
             json[list] = Json::array();
@@ -243,6 +247,7 @@ private:
             json["sampling"] = word_for(kSamplings, varying.sampling);
         }
         if (varying.rate != ir::Rate::Vertex) json["rate"] = word_for(ir::kRateWords, varying.rate);
+        if (varying.is_second_source) json["second_source"] = true;
         if (!varying.symbol.empty()) json["symbol"] = varying.symbol;
         return json;
     }

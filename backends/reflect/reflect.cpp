@@ -5,6 +5,7 @@
 
 #include "ir/images.h"
 #include "ir/layout.h"
+#include "ir/raster.h"
 #include "ir/support/format.h"
 #include "ir/text.h"
 
@@ -164,6 +165,8 @@ private:
     void add_interface(ir::GlobalId id) {
         const ir::Global& global = module_.globals[id];
         if (global.space == AddressSpace::Workgroup || global.space == AddressSpace::Constant) return;
+        result_.runs_per_sample |= ir::asks_for_each_sample(global);
+        if (global.builtin == ir::Builtin::FragDepth) result_.depth_bound = global.depth_bound;
         if (global.space == AddressSpace::TaskPayload) {
             result_.task_payload = types_.index_of(global.type, ir::Layout::Std430);
         } else if (std::optional<RayInterface::Data>* data = ray_data_in(global.space)) {

@@ -9,6 +9,8 @@
 #include "backends/spirv/debug_info.h"
 #include "backends/spirv/function_writer.h"
 #include "backends/spirv/primitives.h"
+#include "backends/spirv/raster.h"
+#include "ir/raster.h"
 
 namespace umber::spirv {
 namespace {
@@ -74,6 +76,7 @@ public:
 
     Binary write(List<ir::EntryPoint> entries, const EmitOptions& options) {
         sections_.is_for_text = options.for_text;
+        sections_.may_demote = may_demote(module_, entries);
         keeps_unused_varyings_ = options.keeps_unused_varyings;
         kept_resources_ = options.kept_resources;
         const auto has_stage = [&](ir::Stage stage) {
@@ -146,7 +149,7 @@ private:
                                      operands);
         if (ir::has_workgroups(entry.stage)) write_workgroup_size(entry, id);
         declare_primitives(entry, id, sections_);
-        if (entry.stage == ir::Stage::Fragment) write_fragment_modes(uses, id);
+        if (entry.stage == ir::Stage::Fragment) declare_fragment_modes(module_, entry, id, sections_);
         write_float_modes(uses, id);
         for (const ir::DeclarationId declared : uses.mode_declarations) write_declared_modes(declared, id);
         declaring_ = {};
@@ -171,7 +174,7 @@ private:
         const bool is_varying = stage == ir::Stage::Fragment && global.builtin == ir::Builtin::None;
         if (global.space == AddressSpace::Input && is_varying && keeps_unused_varyings_) return true;
         return global.space == AddressSpace::Output || global.space == AddressSpace::TaskPayload ||
-               (global.space == AddressSpace::Input && global.sampling == ir::Sampling::Sample);
+               (stage == ir::Stage::Fragment && ir::asks_for_each_sample(global));
     }
 
     void add_global(FunctionUses& uses, ir::GlobalId global, Word entry) {
@@ -232,14 +235,6 @@ private:
             sizes.push_back(static_cast<Word>(module_.constants[size].bits));
         }
         write_mode(id, spv::ExecutionModeLocalSize, sizes);
-    }
-
-    void write_fragment_modes(const FunctionUses& uses, Word id) {
-        write_mode(id, spv::ExecutionModeOriginUpperLeft);
-        const auto is_depth = [&](ir::GlobalId global) {
-            return module_.globals[global].builtin == ir::Builtin::FragDepth;
-        };
-        if (std::ranges::any_of(uses.globals, is_depth)) write_mode(id, spv::ExecutionModeDepthReplacing);
     }
 
     void write_float_modes(const FunctionUses& uses, Word id) {

@@ -116,6 +116,16 @@ Word FunctionWriter::write_instruction(const ir::Inst& inst) {
         case Op::Discard:
         case Op::Unreachable: write_structure(inst); return 0;
         case Op::Call: return call(inst);
+        case Op::DdxFine:
+        case Op::DdyFine:
+        case Op::FwidthFine:
+        case Op::DdxCoarse:
+        case Op::DdyCoarse:
+        case Op::FwidthCoarse: sections_.require(Feature::DerivativeControl); return arithmetic(inst);
+        case Op::InterpolateAtCentroid:
+        case Op::InterpolateAtSample:
+        case Op::InterpolateAtOffset: return interpolate(inst);
+        case Op::IsHelper: return is_helper(inst);
         case Op::Demote:
             sections_.require(Feature::Demote);
             code_.write(spv::OpDemoteToHelperInvocation);

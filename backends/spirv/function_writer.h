@@ -233,6 +233,10 @@ private:
     void end_if(ir::Value verdict, uint32_t wanted, spv::Op terminator);
     Word ray_query(const ir::Inst& inst);
 
+    // raster.cpp
+    Word interpolate(const ir::Inst& inst);
+    Word is_helper(const ir::Inst& inst);
+
     // subgroups.cpp
     Word subgroup(const ir::Inst& inst);
     Word subgroup_input(ir::Op op);

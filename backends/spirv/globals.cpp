@@ -1,6 +1,7 @@
 #include "backends/spirv/globals.h"
 
 #include "backends/spirv/primitives.h"
+#include "backends/spirv/raster.h"
 
 namespace umber::spirv {
 namespace {
@@ -65,6 +66,7 @@ Word Globals::variable(ir::GlobalId global_id) {
     sections_.name(id, module_.names.text(global.name));
     decorate_binding(id, global);
     decorate_rate(global, id, sections_);
+    decorate_for_rasterizer(global, id, sections_);
     if (global.layout == ir::Layout::Scalar) sections_.require(Feature::ScalarLayout);
     require_narrow_storage(global);
     return id;
@@ -189,9 +191,7 @@ void Globals::decorate_interpolation(Word id, const ir::Global& global) {
     const bool cannot_be_interpolated = !type.is_bool() && (!type.is_float() || type.bits == 64);
     if (global.builtin != ir::Builtin::None) {
         if (cannot_be_interpolated && global.space == AddressSpace::Input) sections_.decorate(id, spv::DecorationFlat);
-        return;
-    }
-    if (cannot_be_interpolated || global.interpolation == ir::Interpolation::Flat) {
+    } else if (cannot_be_interpolated || global.interpolation == ir::Interpolation::Flat) {
         sections_.decorate(id, spv::DecorationFlat);
     } else if (global.interpolation == ir::Interpolation::NoPerspective) {
         sections_.decorate(id, spv::DecorationNoPerspective);
@@ -219,11 +219,13 @@ void Globals::note_use(ir::GlobalId id, ir::Stage stage, bool reaches_barrier) {
     State& state = states_[id];
     if (is_interpolated(global, stage) && !std::exchange(state.has_interpolation, true)) {
         decorate_interpolation(state.id, global);
+        if (stage == ir::Stage::Fragment) decorate_fragment_input(global, state.id, sections_);
     }
     if (global.builtin == ir::Builtin::RayMask) sections_.require(Feature::RayMask);
     if (global.builtin == ir::Builtin::RayTMax && stage == ir::Stage::Intersection) note_volatile(state.id);
     // What is only read through one type of pointer may be written through another.
     state.is_coherent |= reaches_barrier && (global.space == AddressSpace::Device || is_writable_resource(id));
+    require_builtin(global, stage, sections_);
     if (!is_writable_resource(id)) return;
     if ((ir::stages::kVertex | ir::stages::kReadsVertices).contains(stage)) sections_.require(Feature::VertexStores);
     if (stage == ir::Stage::Fragment) sections_.require(Feature::FragmentStores);

@@ -57,6 +57,7 @@ public:
     bool is_for_text = false;  ///< See `EmitOptions`.
     /// Says where the writer is, in a shortfall.
     std::function<void(Shortfall&)> locate = [](Shortfall&) {};
+    bool may_demote = false;
     Words entry_points;
     Words execution_modes;
     Words functions;

@@ -74,15 +74,13 @@ void RenderPass::add_color_target(device::ColorTarget target) {
     // Channels that the shader does not write keep the clear colour.
     if (device_.has_feature("independentBlend")) blending_[slot.location].colorWriteMask = (1U << slot.lanes) - 1;
 
-    const auto [r, g, b, a] = target.clear_color;
     Image& image = targets_.emplace_back(std::move(target.image));
-    colors_[slot.location] = add_attachment(image, false, state_.samples, {.color = {.float32 = {r, g, b, a}}});
+    colors_[slot.location] = add_attachment(image, false, state_.samples, target.clear_color);
     if (state_.samples > 1) resolved_colors_[slot.location] = add_attachment(image, false, 1, {});
 }
 
 void RenderPass::add_depth_target(Image image) {
-    depth_reference_ = add_attachment(depth_.emplace(std::move(image)), true, state_.samples,
-                                      {.depthStencil = {state_.clear_depth, 0}});
+    depth_reference_ = add_attachment(depth_.emplace(std::move(image)), true, state_.samples, {state_.clear_depth});
 }
 
 void RenderPass::add_input(const Binding& binding, VkImageView view) {
@@ -94,9 +92,15 @@ void RenderPass::add_input(const Binding& binding, VkImageView view) {
     inputs_[index] = add_view(view, vulkan_format(image.format, false), image.samples, std::nullopt);
 }
 
-VkAttachmentReference RenderPass::add_attachment(Image& image, bool is_depth, uint32_t samples, VkClearValue clear) {
+VkAttachmentReference RenderPass::add_attachment(Image& image, bool is_depth, uint32_t samples,
+                                                 const std::array<float, 4>& value) {
     const VkImageUsageFlags usage =
         is_depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    const auto [r, g, b, a] = value;
+    const VkClearValue clear =
+        is_depth ? VkClearValue{.depthStencil = {r, 0}} : VkClearValue{.color = {.float32 = {r, g, b, a}}};
+    // Debian's lavapipe clears only the first view.
+    if (state_.views > 1 && state_.samples == 1) image = device::filled(std::move(image), value);
     const ir::ImageShape shape{.is_array = image.layers > 1, .is_depth = is_depth, .is_multisampled = samples > 1};
     Image multisampled{.format = image.format, .width = image.width, .height = image.height, .layers = image.layers};
     multisampled.samples = samples;

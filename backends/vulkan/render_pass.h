@@ -27,8 +27,9 @@ private:
     void add_color_target(device::ColorTarget target);
     void add_depth_target(Image image);
     void add_input(const Binding& binding, VkImageView view);
-    /// `image` gets its texels back if it has one sample in each pixel.
-    VkAttachmentReference add_attachment(Image& image, bool is_depth, uint32_t samples, VkClearValue clear);
+    /// `image` gets its texels back if it has one sample in each pixel. Without any, it starts as `value`.
+    VkAttachmentReference add_attachment(Image& image, bool is_depth, uint32_t samples,
+                                         const std::array<float, 4>& value);
     VkAttachmentReference add_view(VkImageView view, VkFormat format, uint32_t samples,
                                    std::optional<VkClearValue> clear);
     void create();

@@ -82,6 +82,7 @@ ir::Value FunctionLowerer::intrinsic(Ty function, Symbol name, List<ir::Value> a
         return builder_.emit(ir::Op::Construct, ir_type(result),
                              {context.workgroup_size[0], context.workgroup_size[1], context.workgroup_size[2]});
     }
+    if (program_.text(name) == "interpolate") return interpolate(ir::Op::Load, ir_type(result), arguments);
     if (program_.text(name) == "uniform_load") return uniform_load(arguments[0]);
     if (write_output(program_.text(name), function, arguments)) return {};
     if (program_.text(name).starts_with("pointee")) return pointer_intrinsic(function, program_.text(name), arguments);
@@ -90,6 +91,7 @@ ir::Value FunctionLowerer::intrinsic(Ty function, Symbol name, List<ir::Value> a
     if (ir::is_image_op(*op)) return image_operation(*op, function, result, arguments);
     const ir::TypeId type = ir_type(result);
     if (info(*op).shape == ir::OpShape::Ray) return ray_operation(*op, function, type, arguments);
+    if (program_.text(name).starts_with("interpolate_")) return interpolate(*op, type, arguments);
     if (info(*op).shape == ir::OpShape::Subgroup) return subgroup_operation(*op, type, arguments);
     if (ir::has_memory_order(*op)) return ordered_operation(*op, type, arguments);
     return builder_.emit(*op, type ? type : ir::TypeTable::kVoid, arguments);

@@ -4,6 +4,7 @@
 
 #include "frontend/lower/function.h"
 #include "frontend/lower/interface.h"
+#include "frontend/lower/link_stages.h"
 #include "frontend/lower/ports.h"
 #include "frontend/lower/source_recorder.h"
 #include "frontend/sema/check_body.h"
@@ -168,6 +169,25 @@ void declare_entry(Instantiator& instantiator, Entry& entry, ir::StageSet compan
     }
 }
 
+void link_entries(Instantiator& instantiator, const std::vector<Entry>& entries) {
+    std::vector<DeclaredStage> stages;
+    for (const Entry& entry : entries) {
+        if (entry.function->has(sema::kHasError)) return;
+        DeclaredStage& stage = stages.emplace_back(DeclaredStage{entry.function->def, entry.name, entry.point.stage});
+        if (!entry.interface || !ir::stages::kGraphics.contains(stage.stage)) continue;
+        stage.point = entry.point;
+        stage.point->interface = entry.interface->globals;
+        stage.point->primitives = entry.interface->primitives;
+    }
+    // A generic entry point that nothing instantiates may yet be the partner of any other.
+    for_each_own_def(instantiator.program(), [&](Def* def) {
+        const ast::Attribute* attribute = def->is(DefKind::Function) ? stage_attribute(*def) : nullptr;
+        if (attribute == nullptr || std::ranges::find(stages, def, &DeclaredStage::function) != stages.end()) return;
+        stages.push_back({def, def->name, sema::stage_named(attribute->name.name).value_or(ir::Stage::Compute)});
+    });
+    link_stages(instantiator, stages);
+}
+
 void lower_entry(Instantiator& instantiator, Entry& entry, const Interface& interface) {
     const Site site{entry.context, nullptr, entry.span};
     if (writes_own_outputs(entry.point.stage)) entry.context->interface = &interface;
@@ -184,6 +204,7 @@ void lower_entry(Instantiator& instantiator, Entry& entry, const Interface& inte
     entry.point.function = instance.function;
     entry.point.interface = interface.globals;
     entry.point.primitives = interface.primitives;
+    entry.point.has_early_tests = interface.has_early_tests;
     instantiator.module().entry_points.push_back(entry.point);
 }
 
@@ -202,6 +223,7 @@ void lower_entry_points(Instantiator& instantiator, SourceRecorder* recorder) {
         if (!entry.function->has(sema::kHasError)) declare_entry(instantiator, entry, companions, graphics_bindings);
     }
     graphics_bindings.assign();
+    if (program.request.links_stages) link_entries(instantiator, entries);
     for (Entry& entry : entries) {
         if (!entry.interface) continue;
         const uint32_t errors = program.diagnostics.error_count();

@@ -142,6 +142,10 @@ private:
     /// Starts the body of a function that declares modes and capabilities, but no instruction.
     void declare_needs();
 
+    // interpolants.cpp
+    /// `op` is a `load`, or one that interpolates.
+    ir::Value interpolate(ir::Op op, ir::TypeId type, List<ir::Value> arguments);
+
     // ports.cpp
     /// Lowers an intrinsic that writes to a mesh or a stream. False if it is another.
     bool write_output(std::string_view intrinsic, Ty function, List<ir::Value> arguments);

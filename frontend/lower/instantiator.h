@@ -160,6 +160,7 @@ private:
     LoweredType lower_array(Ty type, const Site& site);
     LoweredType lower_view(Ty target, const Site& site);
     LoweredType lower_adt(Ty type, const Site& site);
+    LoweredType lower_interpolant(Ty type, const Site& site);  ///< In interpolants.cpp.
     void check_pointees(const Site& site);
     LoweredType lower_declared(Ty type, const Site& site);  // In declarations.cpp.
     ir::TypeId lower_handle(Ty type, const Site& site);

@@ -29,6 +29,7 @@ std::optional<Interface> InterfaceBuilder::build(Ty function) {
         {"result", result_span, type_of(program_, def), def->attributes, def, AddressSpace::Output}, function->args);
     if (is_valid_) require_primitives(def->span);
     if (stage_ == ir::Stage::Vertex || stage_ == ir::Stage::TessEval) require_position(result_span);
+    if (stage_ == ir::Stage::Fragment && is_valid_) settle_fragment_outputs(*def);
     for (const AddressSpace direction : {AddressSpace::Input, AddressSpace::Output}) assign_locations(direction);
     return is_valid_ ? std::optional(std::move(interface_)) : std::nullopt;
 }
@@ -89,6 +90,7 @@ void InterfaceBuilder::read_attributes(Declaration& declaration, bool is_resourc
         if (name == sym::kCentroid) declaration.sampling = ir::Sampling::Centroid;
         if (name == sym::kSample) declaration.sampling = ir::Sampling::Sample;
     }
+    read_raster_attributes(declaration, is_resource);
     if (const auto set = number(declaration, sym::kSet, 0)) declaration.request = {set, {}};
     if (const auto set = number(declaration, sym::kBind, 0))
         declaration.request = {set, number(declaration, sym::kBind, 1)};
@@ -104,6 +106,7 @@ Port InterfaceBuilder::declare(Declaration& declaration) {
     }
     const Ty type = declaration.type;
     const LoweredType& lowered = instantiator_.lower(type, at(declaration.span));
+    if (std::optional<Port> port = declare_unmixed_input(declaration)) return std::move(*port);
     if (lowered.type && module_.types[lowered.type].is_opaque) {
         return reject(declaration, "has no layout, so it cannot enter or leave a shader");
     }

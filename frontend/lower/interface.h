@@ -20,6 +20,8 @@ struct Interface {
     std::vector<ir::GlobalId> globals;  ///< In declaration order.
     std::vector<ir::GlobalId> aliases;  ///< Those among them that share the binding of an earlier one.
 
+    bool has_early_tests = false;
+
     ir::PrimitiveModes primitives;
     // What a mesh is written through. A geometry shader's stream has only the first.
     Port vertex;

@@ -23,6 +23,7 @@ struct Declaration {
     std::optional<uint32_t> location = {};
     ir::Interpolation interpolation = ir::Interpolation::Perspective;
     ir::Sampling sampling = ir::Sampling::Center;
+    bool is_invariant = false;
     ir::Rate rate = ir::Rate::Vertex;
     uint32_t count = 0;        ///< Of the vertices or primitives that each have one of it; 0 if it stands alone.
     bool is_position = false;  ///< A lone vector that is a whole vertex.
@@ -87,6 +88,19 @@ private:
     Port declare_varying(Declaration& declaration, const LoweredType& lowered);
     /// Those without a location take the lowest that are free, in order.
     void assign_locations(AddressSpace direction);
+
+    // interface_raster.cpp
+    const ast::Attribute* attribute_named(const Declaration& declaration, std::string_view name) const;
+    /// Declares an `Interpolant` or a `#[per_vertex]` array. None for anything else.
+    std::optional<Port> declare_unmixed_input(Declaration& declaration);
+    void read_raster_attributes(Declaration& declaration, bool is_resource);
+    void apply_raster_attributes(const Declaration& declaration, ir::Global& global) const;
+    /// The builtin that an attribute means here, where it stands for several.
+    static const ir::BuiltinInfo& variant_of(const Declaration& declaration, const ir::BuiltinInfo& written);
+    /// Declares a builtin whose type in the source is not that in the IR. None for any other.
+    std::optional<Port> declare_raster_builtin(const Declaration& declaration, const ir::BuiltinInfo& rule);
+    /// Comes before locations are assigned, since a second source takes none.
+    void settle_fragment_outputs(const Def& function);
 
     // Tessellation, geometry, task and mesh shaders: interface_primitives.cpp.
     void read_stage_attribute(Ty function);

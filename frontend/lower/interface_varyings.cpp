@@ -3,6 +3,7 @@
 
 #include "frontend/lower/interface_builder.h"
 #include "frontend/sema/describe.h"
+#include "ir/raster.h"
 #include "ir/text.h"
 #include "ir/verify.h"
 
@@ -15,7 +16,7 @@ const ir::BuiltinInfo* InterfaceBuilder::builtin_of(const Declaration& declarati
             if (rule.attribute != program_.text(attribute.name.name)) continue;
             if (found != nullptr)
                 report(attribute.span, format("`{}` is already `#[{}]`", declaration.name, found->attribute));
-            found = &rule;
+            found = &variant_of(declaration, rule);
         }
     }
     const bool is_output = declaration.direction == AddressSpace::Output;
@@ -61,6 +62,7 @@ ir::GlobalId InterfaceBuilder::add_stage_data(const Declaration& declaration, ir
                             .is_read_only = declaration.direction == AddressSpace::Input,
                             .rate = declaration.rate,
                             .is_arrayed = declaration.count != 0}));
+    apply_raster_attributes(declaration, module_.globals[interface_.globals.back()]);
     return interface_.globals.back();
 }
 
@@ -73,6 +75,7 @@ ir::GlobalId InterfaceBuilder::add_builtin(const Declaration& declaration, ir::B
     }
     const ir::GlobalId id = add_stage_data(declaration, type);
     module_.globals[id].builtin = builtin;
+    if (ir::is_barycentric(builtin)) module_.globals[id].sampling = declaration.sampling;
     if (stage_ == ir::Stage::Fragment) module_.globals[id].rate = ir::Rate::Vertex;
     return id;
 }
@@ -85,10 +88,14 @@ Port InterfaceBuilder::declare_builtin(const Declaration& declaration, const ir:
     if (is_culling && is_input && declaration.rate == ir::Rate::Primitive)
         return {.type = declaration.type, .fixed = module_.boolean(false)};
     if (!(is_input ? rule.input_of : rule.output_of).contains(stage_)) {
-        report(declaration.span, format("`#[{}]` is {}", rule.attribute, ir::describe_places(rule)));
+        Diagnostic& error =
+            report(declaration.span, format("`#[{}]` is {}", rule.attribute, ir::describe_places(rule)));
+        if (rule.builtin == ir::Builtin::PointSize && stage_ == ir::Stage::Fragment && is_input)
+            error.help("return it beside the struct that both stages share, not in it");
         return {};
     }
     if (!accepts_builtin(declaration, rule)) return {};
+    if (std::optional<Port> port = declare_raster_builtin(declaration, rule)) return std::move(*port);
     const ir::TypeId type = lowered.type;
     if (rule.builtin == ir::Builtin::OuterLevels || rule.builtin == ir::Builtin::InnerLevels)
         return declare_levels(declaration, rule, type);

@@ -13,6 +13,7 @@ ir::Value PortLowerer::read(const Port& port, ir::Value index) {
         return variable;
     }
     if (port.vertices != 0) return read_vertices(port);
+    if (is_lang(port.type, Lang::Interpolant)) return places_of(port.fields[0]);
     if (!port.global) {
         ir::Values fields;
         for (const Port& field : port.fields) fields.push_back(read(field, index));
@@ -29,6 +30,7 @@ ir::Value PortLowerer::read(const Port& port, ir::Value index) {
 
 void PortLowerer::write(const Port& port, ir::Value value, ir::Value index) {
     if (port.global && holds_levels(port)) return write_levels(port, value);
+    if (port.global && holds_distances(port)) return write_distances(pointer_to(port, index), value);
     if (port.global) builder_.store(pointer_to(port, index), value);
     for (size_t i = 0; i < port.fields.size(); ++i) {
         const uint32_t member = record_of(port).members[i];
@@ -45,6 +47,8 @@ void PortLowerer::write_result(ir::Stage stage, const Interface& interface, ir::
 }
 
 ir::Value PortLowerer::pointer_to(const Port& port, ir::Value index) {
+    ir::Module& module = instantiator_.module();
+    if (module.globals[port.global].builtin == ir::Builtin::SampleMask) index = module.u32(0);
     return index ? builder_.element_pointer(port.global, index) : ir::Value(port.global);
 }
 
@@ -70,6 +74,18 @@ ir::Value PortLowerer::read_vertices(const Port& port) {
     for (uint32_t index = 0; index < port.vertices; ++index)
         vertices.push_back(read(port.fields[0], instantiator_.module().u32(index)));
     return builder_.emit(ir::Op::Construct, type, vertices);
+}
+
+bool PortLowerer::holds_distances(const Port& port) const {
+    const ir::Builtin builtin = instantiator_.module().globals[port.global].builtin;
+    return builtin == ir::Builtin::ClipDistance || builtin == ir::Builtin::CullDistance;
+}
+
+/// One by one, since Metal's are a C array, which cannot be assigned.
+void PortLowerer::write_distances(ir::Value pointer, ir::Value distances) {
+    ir::Module& module = instantiator_.module();
+    for (uint32_t index = 0; index < module.types.member_count(builder_.type_of(distances)); ++index)
+        builder_.store(builder_.element_pointer(pointer, module.u32(index)), builder_.extract(distances, index));
 }
 
 bool PortLowerer::holds_levels(const Port& port) const {

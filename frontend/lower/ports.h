@@ -21,7 +21,11 @@ private:
     ir::Value read_descriptors(const Port& port);
     const Record& record_of(const Port& port) { return instantiator_.lower(port.type, site_).records[0]; }
     ir::Value pointer_to(const Port& port, ir::Value index);
+    /// What an `Interpolant` of the port holds. In interpolants.cpp.
+    ir::Value places_of(const Port& port);
     ir::Value read_vertices(const Port& port);
+    bool holds_distances(const Port& port) const;
+    void write_distances(ir::Value pointer, ir::Value distances);
     bool holds_levels(const Port& port) const;
     ir::Value read_levels(const Port& port);
     void write_levels(const Port& port, ir::Value levels);

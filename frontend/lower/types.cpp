@@ -200,6 +200,7 @@ LoweredType Instantiator::lower_adt(Ty type, const Site& site) {
         unchecked_pointers_.push_back(type);
         return {module_.types.address(), {}, 2};
     }
+    if (def->lang == Lang::Interpolant) return lower_interpolant(type, site);
     if (def->lang == Lang::Atomic) {
         const Ty value = type->args[0];
         if (value->is(TyKind::Float) || (value->is_integer() && value->bits() >= 32))

@@ -32,7 +32,8 @@ constexpr AttributeRule kRules[] = {
     {"derive", kOnType, 0, kAny, "Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash", true},
     {"default", kOnVariant},
     {"vertex", kOnFunction},
-    {"fragment", kOnFunction},
+    {"fragment", kOnFunction, 0, 1, "early_tests"},
+    {"follows", kOnFunction, 0, kAny},
     {"compute", kOnFunction, 1, 3},
     {"tess_control", kOnFunction, 0, 1},
     {"tess_eval", kOnFunction, 0, 4,
@@ -73,6 +74,11 @@ constexpr AttributeRule kRules[] = {
     {"noperspective", kOnInterface},
     {"centroid", kOnInterface},
     {"sample", kOnInterface},
+    {"per_vertex", kOnInterface},
+    {"invariant", kOnInterface | kOnFunction},
+    {"second_source", kOnField},
+    // This comes before its row among the builtins, which take no arguments.
+    {"frag_depth", kOnInterface | kOnFunction, 0, 1, "greater, less, unchanged"},
 #define UMBER_BUILTIN(Name, attribute, ...) {attribute, kOnInterface | kOnFunction},
 #include "ir/builtins.def"
     {"macro_use", kOnModule},

@@ -153,6 +153,12 @@ private:
             global.interpolation = *interpolation;
         } else if (const auto sampling = tokens_.accept_one_of<Sampling>(kSamplingWords)) {
             global.sampling = *sampling;
+        } else if (const auto bound = tokens_.accept_one_of<DepthBound>(kDepthBoundWords)) {
+            global.depth_bound = *bound;
+        } else if (tokens_.accept("invariant")) {
+            global.is_invariant = true;
+        } else if (tokens_.accept("second_source")) {
+            global.is_second_source = true;
         } else if (const auto rate = tokens_.accept_one_of<Rate>(kRateWords)) {
             global.rate = *rate;
         } else if (tokens_.accept("arrayed")) {
@@ -232,6 +238,7 @@ private:
             }
             tokens_.expect(")");
         }
+        entry.has_early_tests = tokens_.accept("early_tests");
         read_primitive_modes(entry.primitives);
         if (tokens_.accept("interface")) {
             tokens_.expect("(");

@@ -255,6 +255,9 @@ void write_global(const Module& module, const ItemNames& items, GlobalId id, std
     }
     out += word_if_any(word_for(kInterpolationWords, global.interpolation));
     out += word_if_any(word_for(kSamplingWords, global.sampling));
+    out += word_if_any(word_for(kDepthBoundWords, global.depth_bound));
+    if (global.is_invariant) out += " invariant";
+    if (global.is_second_source) out += " second_source";
     out += word_if_any(word_for(kRateWords, global.rate));
     if (global.is_arrayed) out += " arrayed";
     if (global.initializer) {
@@ -289,6 +292,7 @@ void write_entry_point(const Module& module, const ItemNames& items, const Entry
         }
         out += ')';
     }
+    if (entry.has_early_tests) out += " early_tests";
     write_primitive_modes(entry.primitives, out);
     out += " interface(";
     std::string_view separator;

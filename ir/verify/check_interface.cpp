@@ -1,6 +1,7 @@
 // The rules for globals and entry points.
 #include <algorithm>
 
+#include "ir/raster.h"
 #include "ir/signature.h"
 #include "ir/verify/checker.h"
 
@@ -97,7 +98,8 @@ void check_locations(Checker& checker, const EntryPoint& entry, AddressSpace spa
     std::vector<const Global*> placed;
     for (const GlobalId id : entry.interface) {
         const Global& global = checker.module.globals[id];
-        if (global.space == space && global.builtin == Builtin::None) placed.push_back(&global);
+        if (global.space == space && global.builtin == Builtin::None && !global.is_second_source)
+            placed.push_back(&global);
     }
     std::stable_sort(placed.begin(), placed.end(),
                      [](const Global* a, const Global* b) { return a->location < b->location; });
@@ -174,7 +176,9 @@ void check_global(Checker& checker, const Global& global) {
         checker.require(!initializer.is_specialized(), "an initializer cannot be specialized");
     }
     const bool has_location = is_varying(global) && global.builtin == Builtin::None;
-    checker.require(has_location || !is_interpolated_specially(global), "only what has a location is interpolated");
+    const bool is_weight = is_barycentric(global.builtin) && global.interpolation == Interpolation::Perspective;
+    checker.require(has_location || is_weight || !is_interpolated_specially(global),
+                    "only what has a location is interpolated");
     checker.require(is_varying(global) || global.builtin == Builtin::None, "a builtin is an input or an output");
     checker.require(is_varying(global) || (global.rate == Rate::Vertex && !global.is_arrayed),
                     "only an input or output has a rate, or is `arrayed`");
@@ -214,6 +218,7 @@ void check_entry_point(Checker& checker, const EntryPoint& entry, List<GlobalId>
     }
     check_primitives(checker, entry);
     check_ray_interface(checker, entry);
+    check_raster_modes(checker, entry);
     check_locations(checker, entry, AddressSpace::Input);
     check_locations(checker, entry, AddressSpace::Output);
 }

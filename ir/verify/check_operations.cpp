@@ -70,6 +70,18 @@ private:
         require_result_lanes(to, to_lanes);
     }
 
+    void check_interpolation() const {
+        require_count(inst_.op == Op::InterpolateAtCentroid ? 1 : 2);
+        const Value root = body_.root_of(operands_[0]);
+        const bool is_input = root.global() ? checker_.module.globals[root.global()].space == AddressSpace::Input
+                                            : checker_.form != Form::Resolved || root.constant();
+        require_operand(0, is_input && has_lanes(target(0), TypeTable::kF32, types_.lanes(target(0))),
+                        "a pointer to an input's `f32`s");
+        if (inst_.op == Op::InterpolateAtSample) require_operand(1, TypeTable::kU32);
+        if (inst_.op == Op::InterpolateAtOffset) require_operand_lanes(1, TypeTable::kF32, 2);
+        require_result(target(0));
+    }
+
     void check_conversion() const {
         const uint32_t lanes = types_.lanes(same_operands(1));
         const Type& to = scalar(inst_.type);
@@ -325,6 +337,10 @@ private:
             case Op::EmitMeshTasks: return check_mesh_tasks();
             case Op::EmitVertex:
             case Op::EndPrimitive:
+            case Op::InterpolateAtCentroid:
+            case Op::InterpolateAtSample:
+            case Op::InterpolateAtOffset: return check_interpolation();
+            case Op::IsHelper: return check_signature({}, TypeTable::kBool);
             case Op::Demote:
             case Op::Barrier:
             case Op::WorkgroupBarrier: return check_signature({}, TypeTable::kVoid);

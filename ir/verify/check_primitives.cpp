@@ -81,6 +81,8 @@ void check_rate(const Checker& checker, const Global& global, const EntryPoint& 
     }
     const uint32_t length = global.is_arrayed ? checker.module.types.member_count(global.type) : 0;
     const uint32_t expected = count_of(global, entry);
+    // A fragment shader may read an input's value at each corner.
+    if (stage == Stage::Fragment && is_input && global.builtin == Builtin::None && length <= 3) return;
     if (length == expected) return;
     if (expected == 0) checker.fail("this cannot be `arrayed`");
     checker.fail("this must be `arrayed`, with {} elements", expected);

@@ -45,6 +45,8 @@ private:
 };
 
 void check_global(Checker& checker, const Global& global);
+/// Early tests, invariance, depth bounds and second sources.
+void check_raster_modes(Checker& checker, const EntryPoint& entry);
 /// `used` holds the resources, inputs and outputs that the entry point reaches.
 void check_entry_point(Checker& checker, const EntryPoint& entry, List<GlobalId> used);
 void check_primitives(Checker& checker, const EntryPoint& entry);

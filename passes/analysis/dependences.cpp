@@ -18,7 +18,9 @@ using Nodes = SmallVector<NodeId, 8>;
 
 bool is_uniform_load(const Global& global, const Inst& load) {
     if (global.space == AddressSpace::Input) {
-        return global.builtin == Builtin::GroupId || global.builtin == Builtin::NumGroups;
+        return global.builtin == Builtin::GroupId || global.builtin == Builtin::NumGroups ||
+               global.builtin == Builtin::DrawIndex || global.builtin == Builtin::BaseVertex ||
+               global.builtin == Builtin::BaseInstance;
     }
     if (global.is_shared_by_workgroup()) return (load.flags & kSettled) != 0;
     if (global.space == AddressSpace::HitAttributes || global.space == AddressSpace::ShaderRecord) return false;

@@ -24,6 +24,22 @@ std::string draw(const umber::Options& options) {
     return std::string(result.bytes());
 }
 
+TEST(Link, ShowsBothSidesOfStagesThatDisagree) {
+    const umber::Compiler compiler;
+    const umber::Result vertex = compiler.compile_text(
+        "vs.umb",
+        "struct V { #[position] p: vec4, uv: vec2 } #[vertex] fn vs() -> V { V { p: vec4(0.0), uv: vec2(0.0) } }");
+    EXPECT_TRUE(umber::link(compiler.compile_text("fits.umb", "#[fragment] fn fs(uv: vec2) -> vec2 { uv }"), vertex));
+
+    const umber::Result report =
+        umber::link(vertex, compiler.compile_text("fs.umb", "#[fragment] fn fs(id: u32) -> u32 { id }"));
+    ASSERT_EQ(report.diagnostics().size(), 1U);
+    EXPECT_FALSE(report);
+    EXPECT_THAT(std::string(report.log()),
+                testing::AllOf(HasSubstr("E3010"), HasSubstr("fs.umb:1:"), HasSubstr("vs.umb:1:")));
+    EXPECT_EQ(umber::link(vertex, compiler.compile_text("bad.umb", "fn")).status(), UMBER_ERROR_INVALID_ARGUMENT);
+}
+
 umber::Options for_target(UmberTarget target, const char* entry = "fs") {
     return umber::Options().target(target).entry(entry);
 }

@@ -176,8 +176,8 @@ void apply(const Directive& directive, Run& run) {
     } else if ((keyword == "spirv" || keyword == "optimized") && words.size() > 1 &&
                (words[0] == "has" || words[0] == "lacks")) {
         run.patterns.push_back({Assignment(directive.rest, ' ').body, words[0] == "has", keyword == "optimized"});
-    } else if (keyword == "optional" && words.size() == 1) {
-        run.optional_feature = words[0];
+    } else if (keyword == "optional" && !words.empty()) {
+        run.optional_features = words;
     } else if (keyword == "instructions" && words.size() == 3 && words[1] == "<=") {
         run.size_limits.push_back({words[0], words[2]});
     } else if (!apply_ray_line(keyword, words, line.body, run)) {
@@ -212,6 +212,11 @@ void finish(Run& run) {
 }
 
 }  // namespace
+
+bool Run::is_optional(const std::string& reason) const {
+    const auto is_named = [&](const std::string& name) { return reason.find(format("`{}`", name)) != reason.npos; };
+    return std::ranges::any_of(optional_features, is_named);
+}
 
 std::vector<Run> parse_case(const std::string& path, const std::string& text) {
     Run shared{.faults = find_fault_marks(text)};

@@ -57,7 +57,10 @@ struct Run {
     /// All that a debug build reports.
     std::vector<Fault> faults;
     std::vector<std::string> printed;
-    std::string optional_feature;  ///< A device that lacks it does not make the case a skipped one.
+    std::vector<std::string> optional_features;  ///< A device that lacks one does not make the case a skipped one.
+
+    /// Whether `reason`, for which a device refused the run, names one of those.
+    bool is_optional(const std::string& reason) const;
 };
 
 /// Throws `harness::Failure` if the lines are wrong, or describe a run that expects nothing.

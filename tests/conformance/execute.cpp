@@ -288,8 +288,8 @@ Verdict execute_case(const std::string& path, const std::string& text, const Ses
                 return;
             } catch (const Unsupported& lack) {
                 const std::string reason = lack.what();
-                if (reason.find(format("`{}`", run.optional_feature)) == std::string::npos)
-                    verdict.unsupported = reason;
+                if (reason.starts_with("the interpreter does not draw")) continue;
+                if (!run.is_optional(reason)) verdict.unsupported = reason;
             }
         }
     };
@@ -314,7 +314,11 @@ Verdict execute_as_text(const std::string& path, const std::string& text, const 
             Execution(path, text, run, session).take(route, tally);
         } catch (const Unsupported& lack) {
             const std::string reason = lack.what();
-            if (reason.find(format("`{}`", run.optional_feature)) == std::string::npos) verdict.unsupported = reason;
+            if (reason.find(" does not draw ") != reason.npos) {
+                ++tally.left_out[reason];
+            } else if (!run.is_optional(reason)) {
+                verdict.unsupported = reason;
+            }
         } catch (const std::runtime_error& failure) {
             verdict.failures.push_back(format("{}:{}: as {}, {}", path, run.line, route.name, failure.what()));
         }

@@ -1,10 +1,12 @@
 #include "tests/conformance/hlsl_to_vulkan.h"
 
+#include <algorithm>
 #include <cstring>
 #include <spirv/unified1/spirv.hpp>
 
 #include "backends/device/formats.h"
 #include "ir/support/format.h"
+#include "tests/conformance/launch.h"
 #include "tests/harness/case_files.h"
 #include "tools/bench/peer.h"
 
@@ -105,8 +107,28 @@ peer::Words repair(const peer::Words& module, bool is_precise, ir::Stage stage) 
             append(result, spv::OpExecutionMode, {operands[1], spv::ExecutionModeSignedZeroInfNanPreserve, 32});
         }
         if (op == spv::OpDecorate && operands[1] == spv::DecorationBuiltIn && stage == ir::Stage::Fragment &&
-            (operands[2] == spv::BuiltInSubgroupSize || operands[2] == spv::BuiltInSubgroupLocalInvocationId)) {
+            (operands[2] == spv::BuiltInViewIndex || operands[2] == spv::BuiltInSubgroupSize ||
+             operands[2] == spv::BuiltInSubgroupLocalInvocationId)) {
             append(result, spv::OpDecorate, {operands[0], spv::DecorationFlat});
+        }
+    }
+    return result;
+}
+
+/// Direct3D takes a second source from the second target, and Vulkan from an index of the first.
+peer::Words with_second_source(const peer::Words& module) {
+    constexpr size_t kHeaderWords = 5;
+    peer::Words result(module.begin(), module.begin() + kHeaderWords);
+    std::map<uint32_t, bool> is_output;
+    for (size_t at = kHeaderWords; at < module.size(); at += module[at] >> spv::WordCountShift) {
+        const uint32_t* words = &module[at];
+        const uint32_t op = words[0] & spv::OpCodeMask;
+        if (op == spv::OpName) is_output[words[1]] = text_at(&words[2]).starts_with("@entryPointOutput");
+        if (op == spv::OpDecorate && is_output[words[1]] && words[2] == spv::DecorationLocation) {
+            append(result, spv::OpDecorate, {words[1], spv::DecorationLocation, 0});
+            append(result, spv::OpDecorate, {words[1], spv::DecorationIndex, words[3]});
+        } else {
+            result.insert(result.end(), words, words + (words[0] >> spv::WordCountShift));
         }
     }
     return result;
@@ -156,9 +178,13 @@ void hlsl_to_vulkan(CompileResult& program, Run& run) {
     constexpr std::array kPaths{"case.vert", "case.frag", "case.comp"};
     for (Output& output : program.outputs) {
         const reflect::EntryPoint& entry = output.entry_points.at(0);
+        if (output.text.find("IsHelperLane") != std::string::npos)
+            throw Unsupported("glslang's HLSL reader does not draw with `IsHelperLane`");
         output.words = peer::compile_hlsl(kPaths.at(static_cast<size_t>(entry.stage)),
                                           definitions(entry, run) + for_glslang(output.text, entry));
         output.words = repair(output.words, output.text.find("precise ") != std::string::npos, entry.stage);
+        if (std::ranges::any_of(entry.outputs, &reflect::Varying::is_second_source))
+            output.words = with_second_source(output.words);
     }
     for (Output& output : program.outputs) bind_at_slots(output.entry_points.at(0), run);
 }

@@ -12,6 +12,7 @@
 #include "tools/cli/targets.h"
 #include "tools/cli/variants.h"
 #include "tools/lib/files.h"
+#include "tools/lib/link.h"
 
 namespace umber::cli {
 namespace {
@@ -68,6 +69,7 @@ std::vector<std::string> add_outputs(Session& session, const Batch::Task& task, 
         throw bad_usage(format("`{}` has several entry points, and a file of this target holds one", task.source),
                         "choose one with `--entry`, or use `--out-dir`");
     }
+    require_stage_of_file(destination.file, result);
     create_folder(destination.folder);
     std::vector<std::string> paths;
     for (const Output& output : result.outputs) {
@@ -93,6 +95,27 @@ void check_for_variants(const std::vector<Batch::Task>& tasks, const Destination
         throw bad_usage("reflection, host types, report tables and dumps describe one compilation, not `--variants`",
                         "build that variant by itself, with `--entry` and `-D`");
     }
+}
+
+/// A check has no outputs, so this compiles once more, and no further than reflection needs.
+CompileResult describe_stages(const Session& session, const Batch::Task& task) {
+    CompileOptions options = session.options;
+    options.entry = task.entry;
+    options.target = Target::Interpreter;
+    options.check_only = false;
+    return session.compiler().compile({task.source}, options);
+}
+
+/// Does nothing until every result has its outputs.
+void link_all(Session& session, const std::vector<CompileResult>& results) {
+    std::vector<LinkedStage> stages;
+    for (const CompileResult& result : results) {
+        if (result.outputs.empty() && result.ok()) return;
+        for (const Output& output : result.outputs) {
+            for (const reflect::EntryPoint& entry : output.entry_points) stages.push_back({&output, &entry});
+        }
+    }
+    session.accept({link_stages(stages, session.options)});
 }
 
 }  // namespace
@@ -167,7 +190,9 @@ void build(Session& session, const Invocation& invocation) {
 
 void check(Session& session, const Invocation& invocation) {
     std::string target = "spirv";
-    Flags flags{{"--target", "TARGET", "The target whose rules apply; by default spirv", &target}};
+    bool links = false;
+    Flags flags{{"--target", "TARGET", "The target whose rules apply; by default spirv", &target},
+                {"--link", "", "Check the entry points against each other, as the stages of one draw", &links}};
     Batch batch;
     batch.add_to(flags);
     TextFlags text_flags;
@@ -176,7 +201,14 @@ void check(Session& session, const Invocation& invocation) {
     session.options.target = target_named(target);
     session.options.text = text_flags.options_for(session.options.target);
     session.options.check_only = true;
-    batch.run(session, [](size_t, const CompileResult&) {});
+    session.options.links_stages = !links;
+    const std::vector<Batch::Task> tasks = batch.tasks();
+    std::vector<CompileResult> described(tasks.size());
+    batch.run(session, [&](size_t index, const CompileResult& result) {
+        if (!links) return;
+        described[index] = result.ok() ? describe_stages(session, tasks[index]) : CompileResult();
+        link_all(session, described);
+    });
 }
 
 }  // namespace umber::cli

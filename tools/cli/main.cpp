@@ -18,7 +18,7 @@ constexpr Command kCommands[] = {
     {"build", "Compile to SPIR-V", build},
     {"check", "Report errors and warnings only", check},
     {"run", "Run a compute entry point on buffers from files", run},
-    {"render", "Draw a fragment shader, or a vertex and fragment pair, off screen", render},
+    {"render", "Draw a fragment shader, or the stages of a whole draw, off screen", render},
     {"trace", "Run a ray-tracing pipeline on a scene", trace},
     {"test", "Run the #[test] functions", test},
 };

@@ -1,5 +1,7 @@
 #include "tools/cli/targets.h"
 
+#include <algorithm>
+
 #include "ir/support/format.h"
 #include "tools/cli/job.h"
 #include "tools/cli/session.h"
@@ -68,6 +70,19 @@ std::string_view extension_of(Target target, ir::Stage stage) {
         if (extension.target == target) return extension.text;
     }
     return {};
+}
+
+void require_stage_of_file(std::string_view path, const CompileResult& result) {
+    const std::string_view name = path.ends_with(".spv") ? path.substr(0, path.size() - 4) : path;
+    const auto* named = std::ranges::find_if(
+        ir::kStages, [&](ir::Stage stage) { return name.ends_with(ir::info(stage).glsl_extension); });
+    if (named == std::end(ir::kStages)) return;
+    const std::vector<reflect::EntryPoint>& entries = result.outputs.front().entry_points;
+    if (entries.empty() || std::ranges::find(entries, *named, &reflect::EntryPoint::stage) != entries.end()) return;
+    const reflect::EntryPoint& entry = entries.front();
+    throw bad_usage(format("`{}` is named for {}, but `{}` is {}", path, ir::describe(*named), entry.name,
+                           ir::describe(entry.stage)),
+                    format("choose another with `--entry`, or use `{}`", ir::info(entry.stage).glsl_extension));
 }
 
 void TextFlags::add_to(Flags& flags) {

@@ -13,6 +13,9 @@ Target target_for_file(std::string_view path);
 /// Such as `.spv`. GLSL's is that of the stage, which is how GLSL's tools tell it.
 std::string_view extension_of(Target target, ir::Stage stage);
 
+/// Throws `Failure` if `path` names a stage, as `lit.frag` and `lit.frag.spv` do, and `result` is for another.
+void require_stage_of_file(std::string_view path, const CompileResult& result);
+
 class TextFlags {
 public:
     /// The flags point into this object.

@@ -263,7 +263,8 @@ std::optional<ir::Module> Compilation::compile_source(const std::string& bytes) 
                               .keeps_variables = pipeline_.keeps_source_shape,
                               .stores_every_let = has_debug_info() && !options_.optimize,
                               .check_everything = options_.check_only,
-                              .compiles_tests = compiles_tests_};
+                              .compiles_tests = compiles_tests_,
+                              .links_stages = options_.links_stages};
     for (const Source& snippet : options_.snippets)
         request.snippets.push_back({snippet.path, snippet.text.value_or("")});
     if (!options_.read_file && loaded_ == loading_) {

@@ -221,7 +221,7 @@ TEST_F(RenderCommand, SamplesTextures) {
 TEST_F(RenderCommand, NamesMistakes) {
     const std::string mesh = "render mesh.uir -o a.png --entry normals ";
     fail("render mesh.uir -o a.png", 2, {"`normals`, `textured`", "--entry"});
-    fail("render mesh.uir -o a.png --entry mismatched", 2, {"`wrong_in: vec4` at location 1", "`vec2`"});
+    fail("render mesh.uir -o a.png --entry mismatched", 1, {"`wrong_in: vec4` at location 1", ": vec2`"});
     fail("render mesh.uir --entry normals", 2, {"-o"});
     fail("render scale.uir -o a.png", 2, {"no fragment entry point"});
     fail("render screen.uir --entry from_uv -o a.png --mesh cube", 2, {"no vertex entry point"});

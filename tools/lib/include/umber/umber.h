@@ -394,6 +394,13 @@ UMBER_API UmberStatus umber_options_specialize(UmberOptions* options, const Umbe
 UMBER_API UmberStatus umber_result_specialize(const UmberResult* general, const UmberFieldValue* fields, size_t count,
                                               UmberResult** result);
 
+/* Linking ---------------------------------------------------------------------------------------------------------- */
+
+/* Checks the entry points of `count` results against each other, as the stages of one draw: each must give what the
+ * next takes, and none may have another kind of resource at a binding. The results need reflection. `report` gets only
+ * diagnostics, which are logged as the first result's were. */
+UMBER_API UmberStatus umber_link(const UmberResult* const* results, size_t count, UmberResult** report);
+
 /* NOLINTEND(modernize-*, performance-enum-size, readability-identifier-naming) */
 
 #ifdef __cplusplus

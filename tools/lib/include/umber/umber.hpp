@@ -224,6 +224,15 @@ private:
     detail::Handle<UmberResult, umber_result_destroy> handle_;
 };
 
+/// Checks the entry points of the results against each other, as the stages of one draw.
+template <class... Results>
+Result link(const Result& first, const Results&... others) {
+    const UmberResult* const results[] = {first.get(), others.get()...};
+    UmberResult* report = nullptr;
+    const Status status = umber_link(results, 1 + sizeof...(others), &report);
+    return Result(status, report);
+}
+
 /// The setters chain. The first to fail is remembered, and fails whatever the options are then used for.
 class Options {
 public:
