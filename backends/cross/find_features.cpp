@@ -165,7 +165,9 @@ private:
         if (global.interpolation == ir::Interpolation::NoPerspective) use(Feature::NoPerspective);
         if (global.sampling == ir::Sampling::Sample) use(Feature::SampleShading);
         if (global.space == AddressSpace::Input || global.space == AddressSpace::Output) visit_varying(global);
-        if (global.descriptors != ir::DescriptorCount::One) use(Feature::DescriptorArrays);
+        if (global.descriptors != ir::DescriptorCount::One) {
+            use(global.space == AddressSpace::Handle ? Feature::HandleArrays : Feature::BufferArrays);
+        }
         visit_type(module_.contents_of(global));
     }
 

@@ -126,7 +126,9 @@ private:
         std::map<const reflect::Resource*, std::string> names;
         for (const auto& [variable, resource] : resources) {
             names[resource] = get_name(variable);
-            if (resource->kind == ResourceKind::CombinedTexture) uses.push_back({resource, nullptr, variable});
+            const bool needs_no_sampler =
+                resource->kind == ResourceKind::CombinedTexture || resource->kind == ResourceKind::UniformTexelBuffer;
+            if (needs_no_sampler) uses.push_back({resource, nullptr, variable});
         }
         assign_texture_units(job_, uses);
         for (const TextureUse& use : uses) {

@@ -56,8 +56,10 @@ Features image_features_of(const ir::Module& module, const ir::Body& body, const
         {SteeredComparisons, compares && (at.bias != 0 || at.ddx != 0)},
         {ArrayComparisons, compares && shape.is_array &&
                                (at.bias != 0 || (is_implicit && at.offset != 0) || (at.ddx != 0 && is_cube_array))},
-        {IntegerSampling, inst.op <= ir::Op::SampleGradient && !is_float},
+        {IntegerSampling, ir::takes_sampler(inst.op) && !is_float},
         {Gathers, gathers},
+        {GatheredComparisons, inst.op == ir::Op::GatherCompare},
+        {AnyFormatLoads, inst.op == ir::Op::ImageLoad && shape.format == ir::ImageFormat::Unknown},
         {DynamicGathers, at.offset != 0 && !ir::is_literal(module, operands[at.offset])},
         {LevelQueries, inst.op == ir::Op::LevelOfDetail},
         {TextureLevels, inst.op == ir::Op::TextureLevels},

@@ -63,6 +63,10 @@ WordList FunctionWriter::image_options(const ir::Inst& inst, const ImageOperands
     if (at.ddx != 0) add(at.ddx + 1U, spv::ImageOperandsGradMask);
     add(at.offset, is_offset_dynamic ? spv::ImageOperandsOffsetMask : spv::ImageOperandsConstOffsetMask);
     add(at.sample, spv::ImageOperandsSampleMask);
+    // GLSL takes only a signed sample, and SPIRV-Cross converts it only for textures.
+    if (at.sample != 0 && sections_.is_for_text && inst.op != Op::TextureLoad) {
+        options.back() = instruction(spv::OpBitcast, declarations_.type(ir::TypeTable::kI32), {options.back()});
+    }
     add(at.min_level, spv::ImageOperandsMinLodMask);
     // Without this feature a device need not allow a gather any offset, even a constant one.
     if (at.offset != 0 && ir::is_gather(inst.op)) sections_.require(Feature::GatherOffsets);

@@ -6,9 +6,11 @@
 
 #include "backends/device/formats.h"
 #include "ir/support/format.h"
+#include "tests/conformance/hlsl_images.h"
 #include "tests/conformance/launch.h"
 #include "tests/harness/case_files.h"
 #include "tools/bench/peer.h"
+#include "tools/lib/runner/descriptor_arrays.h"
 
 namespace umber::conformance {
 namespace {
@@ -51,9 +53,16 @@ std::string for_glslang(std::string_view hlsl, const reflect::EntryPoint& entry)
         if (const size_t at = line.find(space); at != line.npos) {
             line.replace(at, space.size(), format(", space{})", kConstantsSet));
         }
+        for (const reflect::Resource& array : entry.resources) {
+            if (!device::is_array(array) || array.slots.empty()) continue;
+            const std::string own = format("0, space{})", array.slots[0].space);
+            const size_t at = line.find(own);
+            if (at != line.npos) line.replace(at, own.size(), format("{}, space{})", array.binding, array.set));
+        }
         for (const reflect::Resource& image : entry.resources) {
             if (!image.image.is_storage || image.slots.empty()) continue;
-            if (line.find(format(" {} : register(u", image.slots[0].symbol)) == line.npos) continue;
+            const std::string declared = format(" {}{}", image.slots[0].symbol, device::is_array(image) ? "[" : " :");
+            if (line.find(declared) == line.npos || line.find(" : register(u") == line.npos) continue;
 
             text += format("[[spv::format_{}]] ", format_info(image.image.format).name);
         }
@@ -65,6 +74,7 @@ std::string for_glslang(std::string_view hlsl, const reflect::EntryPoint& entry)
         if (harness::trim(line).starts_with("asuint(")) line.replace(line.find("asuint"), 6, "split_double");
         text += line + '\n';
     }
+    if (text.find("NonUniformResourceIndex") != text.npos) text.insert(0, "#define NonUniformResourceIndex(i) (i)\n");
     return text.find("split_double(") == text.npos ? text : kSplitDouble + text;
 }
 
@@ -136,6 +146,11 @@ peer::Words with_second_source(const peer::Words& module) {
 
 std::string definitions(const reflect::EntryPoint& entry, const Run& run) {
     std::string text;
+    for (const reflect::Resource& array : entry.resources) {
+        if (array.descriptors != ir::DescriptorCount::Unbounded) continue;
+        text += format("#define SPIRV_CROSS_CONSTANT_ID_{} {}\n", array.length_id,
+                       runner::named_descriptors(array, run.arguments));
+    }
     for (const reflect::SpecConstant& constant : entry.spec_constants) {
         for (const std::string& setting : run.arguments.settings) {
             if (!setting.starts_with(constant.name + '=')) continue;
@@ -154,6 +169,7 @@ void bind_at_slots(reflect::EntryPoint& entry, Run& run) {
             resource.binding = 0;
         }
         for (const reflect::Slot& slot : resource.slots) {
+            if (device::is_array(resource)) continue;
             if (set_of(slot) == resource.set && slot.index == resource.binding) continue;
             throw harness::Failure(format("`{}` is in register {} of space {}", resource.name, slot.index, slot.space));
         }
@@ -182,6 +198,7 @@ void hlsl_to_vulkan(CompileResult& program, Run& run) {
             throw Unsupported("glslang's HLSL reader does not draw with `IsHelperLane`");
         output.words = peer::compile_hlsl(kPaths.at(static_cast<size_t>(entry.stage)),
                                           definitions(entry, run) + for_glslang(output.text, entry));
+        output.words = repair_images(output.words, output);
         output.words = repair(output.words, output.text.find("precise ") != std::string::npos, entry.stage);
         if (std::ranges::any_of(entry.outputs, &reflect::Varying::is_second_source))
             output.words = with_second_source(output.words);

@@ -195,7 +195,8 @@ bool lower_blocks(Module& module, const TargetSupport& support) {
     const std::vector<bool> has_signed_atomics = find_signed_atomics(module);
     for (const GlobalId id : module.globals.ids()) {
         const Global& global = module.globals[id];
-        if (global.layout == Layout::None) continue;
+        // A target that lacks some blocks has no arrays of them, so such an array is unused.
+        if (global.layout == Layout::None || global.descriptors != DescriptorCount::One) continue;
         const bool needs_words = support.operations == OperationRules::Hlsl && has_signed_atomics[id.index];
         if (!needs_words && can_declare(module.types, layouts, support, global)) continue;
         changes.push_back(as_words(module, layouts, support, id));

@@ -83,6 +83,18 @@ TEST_F(DescriptorArrays, HostsLearnCountsAndLengths) {
     EXPECT_THAT(json, HasSubstr("runtimeDescriptorArray"));
 }
 
+TEST_F(DescriptorArrays, EachHasARegisterSpaceInHlsl) {
+    write("k.umb",
+          R"(#[fragment] fn fs(uv: vec2, i: u32, maps: &[Texture2d], samplers: [Sampler; 2], j: Push<u32>) -> vec4 {
+        maps[i].sample(samplers[*j], uv) + maps[*j].sample(samplers[i], uv)
+    })");
+    const std::string text = succeed("umber build k.umb --target hlsl -o k.hlsl && cat k.hlsl");
+    EXPECT_THAT(text, HasSubstr("maps[] : register(t0, space1000)"));
+    EXPECT_THAT(text, HasSubstr("samplers[2] : register(s0, space1001)"));
+    EXPECT_THAT(text, HasSubstr("maps[NonUniformResourceIndex(i)].Sample("));
+    EXPECT_THAT(text, HasSubstr("Sample(samplers[NonUniformResourceIndex(i)]"));
+}
+
 TEST_F(DescriptorArrays, ArgumentsNameElements) {
     write("sum.umb", kSum);
     write("a.bin", bytes_of(std::vector<float>{1.5, 0, 0, 0}));
