@@ -19,27 +19,6 @@ static_assert(static_cast<int>(Addressing::Clamp) == VK_SAMPLER_ADDRESS_MODE_CLA
 
 constexpr uint64_t round_up(uint64_t size, uint64_t multiple) { return (size + multiple - 1) / multiple * multiple; }
 
-}  // namespace
-
-VkDescriptorType descriptor_type(ResourceKind kind) {
-    switch (kind) {
-        case ResourceKind::StorageBuffer: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
-        case ResourceKind::Texture: return VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
-        case ResourceKind::CombinedTexture: return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
-        case ResourceKind::StorageImage: return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
-        case ResourceKind::UniformTexelBuffer: return VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
-        case ResourceKind::StorageTexelBuffer: return VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
-        case ResourceKind::InputAttachment: return VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
-        case ResourceKind::Sampler: return VK_DESCRIPTOR_TYPE_SAMPLER;
-        case ResourceKind::AccelerationStructure: return VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
-        case ResourceKind::UniformBuffer:
-        case ResourceKind::PushConstants: break;
-    }
-    return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
-}
-
-namespace {
-
 VkShaderStageFlags stage_flags(const Binding& binding) {
     VkShaderStageFlags flags = 0;
     for (const ir::Stage stage : binding.stages) flags |= stage_bit(stage);
@@ -70,27 +49,6 @@ void check_counts(const Device& device, List<Binding> bindings, VkShaderStageFla
                           "resources");
 }
 
-}  // namespace
-
-void check_limits(const Device& device, List<Binding> bindings) {
-    for (const ir::Stage stage : ir::kStages) check_counts(device, bindings, stage_bit(stage));
-    const VkPhysicalDeviceLimits& limits = device.limits();
-    for (const Binding& binding : bindings) {
-        const reflect::Resource& resource = binding.resource;
-        // A shader that never uses its scene asks for no feature itself.
-        if (binding.scene != nullptr) device.require_feature("accelerationStructure", format("`{}`", resource.name));
-        const uint64_t most_bytes = resource.kind == ResourceKind::PushConstants   ? limits.maxPushConstantsSize
-                                    : resource.kind == ResourceKind::UniformBuffer ? limits.maxUniformBufferRange
-                                                                                   : limits.maxStorageBufferRange;
-        device.require_within(binding.bytes.size(), most_bytes, format("bytes in `{}`", resource.name));
-        if (resource.kind == ResourceKind::PushConstants) continue;
-        device.require_within(resource.set, limits.maxBoundDescriptorSets - 1, format("`{}`'s set", resource.name));
-        device.require_within(resource.binding, kMaxBindingNumber, format("`{}`'s binding", resource.name));
-    }
-}
-
-namespace {
-
 class Binder {
 public:
     Binder(Batch& batch, std::vector<Binding>& bindings) : batch_(batch), vk_(batch.vk()), bindings_(bindings) {}
@@ -107,13 +65,7 @@ public:
         const std::vector<VkDescriptorSetLayout> set_layouts = create_set_layouts();
         VkPushConstantRange range{};
         if (push != nullptr) range = {stage_flags(*push), 0, static_cast<uint32_t>(round_up(push->bytes.size(), 4))};
-        const VkPipelineLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
-                                              .setLayoutCount = size32(set_layouts),
-                                              .pSetLayouts = set_layouts.data(),
-                                              .pushConstantRangeCount = push != nullptr ? 1U : 0U,
-                                              .pPushConstantRanges = &range};
-        VkPipelineLayout layout =
-            batch_.create(vk_.CreatePipelineLayout, vk_.DestroyPipelineLayout, info, "create the pipeline's layout");
+        VkPipelineLayout layout = batch_.create_pipeline_layout(set_layouts, range);
 
         if (!descriptors_.empty()) {
             const std::vector<VkDescriptorSet> sets = allocate_sets(set_layouts);
@@ -141,13 +93,8 @@ private:
             ++set.back().descriptorCount;
         }
         std::vector<VkDescriptorSetLayout> layouts;
-        for (const auto& set : sets) {
-            const VkDescriptorSetLayoutCreateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
-                                                       .bindingCount = size32(set),
-                                                       .pBindings = set.data()};
-            layouts.push_back(batch_.create(vk_.CreateDescriptorSetLayout, vk_.DestroyDescriptorSetLayout, info,
-                                            "create a set's layout"));
-        }
+        layouts.reserve(sets.size());
+        for (const auto& set : sets) layouts.push_back(batch_.create_set_layout(set));
         return layouts;
     }
 
@@ -155,15 +102,10 @@ private:
         std::vector<VkDescriptorPoolSize> sizes;
         sizes.reserve(descriptors_.size());
         for (const Binding* binding : descriptors_) sizes.push_back({descriptor_type(binding->resource.kind), 1});
-        const VkDescriptorPoolCreateInfo pool{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                              .maxSets = size32(layouts),
-                                              .poolSizeCount = size32(sizes),
-                                              .pPoolSizes = sizes.data()};
-        const VkDescriptorSetAllocateInfo info{
-            .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
-            .descriptorPool = batch_.create(vk_.CreateDescriptorPool, vk_.DestroyDescriptorPool, pool, "create a pool"),
-            .descriptorSetCount = size32(layouts),
-            .pSetLayouts = layouts.data()};
+        const VkDescriptorSetAllocateInfo info{.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
+                                               .descriptorPool = batch_.create_descriptor_pool(size32(layouts), sizes),
+                                               .descriptorSetCount = size32(layouts),
+                                               .pSetLayouts = layouts.data()};
         std::vector<VkDescriptorSet> sets(layouts.size());
         check(vk_.AllocateDescriptorSets(batch_.device().handle(), &info, sets.data()), "allocate descriptors");
         return sets;
@@ -226,20 +168,9 @@ private:
     }
 
     VkSampler create_sampler(const Binding& binding) {
-        const bool linear = is_linear(binding);
-        const auto addressing = static_cast<VkSamplerAddressMode>(binding.sampler.addressing);
-        const VkSamplerCreateInfo info{
-            .sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-            .magFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
-            .minFilter = linear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST,
-            .mipmapMode = linear ? VK_SAMPLER_MIPMAP_MODE_LINEAR : VK_SAMPLER_MIPMAP_MODE_NEAREST,
-            .addressModeU = addressing,
-            .addressModeV = addressing,
-            .addressModeW = addressing,
-            .compareEnable = binding.resource.is_comparison ? VK_TRUE : VK_FALSE,
-            .compareOp = static_cast<VkCompareOp>(binding.sampler.comparison),
-            .maxLod = VK_LOD_CLAMP_NONE};
-        return batch_.create(vk_.CreateSampler, vk_.DestroySampler, info, "create a sampler");
+        Sampler sampler = binding.sampler;
+        if (!is_linear(binding)) sampler.filter = Filter::Nearest;
+        return batch_.create_sampler(sampler, binding.resource.is_comparison);
     }
 
     Batch& batch_;
@@ -261,6 +192,40 @@ void link_buffers(Batch& batch, Resources& resources) {
 }
 
 }  // namespace
+
+VkDescriptorType descriptor_type(ResourceKind kind) {
+    switch (kind) {
+        case ResourceKind::StorageBuffer: return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+        case ResourceKind::Texture: return VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+        case ResourceKind::CombinedTexture: return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+        case ResourceKind::StorageImage: return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+        case ResourceKind::UniformTexelBuffer: return VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
+        case ResourceKind::StorageTexelBuffer: return VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+        case ResourceKind::InputAttachment: return VK_DESCRIPTOR_TYPE_INPUT_ATTACHMENT;
+        case ResourceKind::Sampler: return VK_DESCRIPTOR_TYPE_SAMPLER;
+        case ResourceKind::AccelerationStructure: return VK_DESCRIPTOR_TYPE_ACCELERATION_STRUCTURE_KHR;
+        case ResourceKind::UniformBuffer:
+        case ResourceKind::PushConstants: break;
+    }
+    return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+}
+
+void check_limits(const Device& device, List<Binding> bindings) {
+    for (const ir::Stage stage : ir::kStages) check_counts(device, bindings, stage_bit(stage));
+    const VkPhysicalDeviceLimits& limits = device.limits();
+    for (const Binding& binding : bindings) {
+        const reflect::Resource& resource = binding.resource;
+        // A shader that never uses its scene asks for no feature itself.
+        if (binding.scene != nullptr) device.require_feature("accelerationStructure", format("`{}`", resource.name));
+        const uint64_t most_bytes = resource.kind == ResourceKind::PushConstants   ? limits.maxPushConstantsSize
+                                    : resource.kind == ResourceKind::UniformBuffer ? limits.maxUniformBufferRange
+                                                                                   : limits.maxStorageBufferRange;
+        device.require_within(binding.bytes.size(), most_bytes, format("bytes in `{}`", resource.name));
+        if (resource.kind == ResourceKind::PushConstants) continue;
+        device.require_within(resource.set, limits.maxBoundDescriptorSets - 1, format("`{}`'s set", resource.name));
+        device.require_within(resource.binding, kMaxBindingNumber, format("`{}`'s binding", resource.name));
+    }
+}
 
 VkPipelineLayout bind_resources(Batch& batch, VkPipelineBindPoint point, Resources& resources) {
     check_limits(batch.device(), resources.bindings);

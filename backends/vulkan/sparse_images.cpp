@@ -1,5 +1,5 @@
 // Textures whose first levels have no memory.
-#include "backends/vulkan/batch.h"
+#include "backends/vulkan/objects.h"
 #include "ir/support/format.h"
 
 namespace umber::vulkan {
@@ -19,7 +19,7 @@ uint64_t block_count(VkExtent3D extent, VkExtent3D block) {
 
 }  // namespace
 
-void Batch::bind_resident_levels(VkImage handle, const Image& image, const std::string& what) {
+void Objects::bind_resident_levels(VkImage handle, const Image& image, const std::string& what) {
     uint32_t count = 0;
     vk().GetImageSparseMemoryRequirements(device_.handle(), handle, &count, nullptr);
     std::vector<VkSparseImageMemoryRequirements> aspects(count);

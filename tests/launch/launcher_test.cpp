@@ -164,6 +164,25 @@ TEST_F(Launcher, BindsTheElementsOfAnArray) {
     expect_refusal("`maps` is an array of 2");
 }
 
+TEST_F(Launcher, FollowsAddressesThatAreSetOrBaked) {
+    if (!device().has_feature("bufferDeviceAddress")) return;
+    const umber::Result general =
+        compile("#[compute(1)] fn k(cell: Push<Ptr<u32>>) { **cell += 5; }", checked().flag(UMBER_FLAG_SPECIALIZABLE));
+    const auto kernel = device().kernel(general);
+    const auto cells = device().buffer(Words{1, 2});
+    const auto baked = device().kernel(general.specialize({umber::FieldValue::bytes("cell", cells.address() + 4)}));
+    auto arguments = kernel.arguments();
+    arguments.set_value("cell", cells.address());
+    device()
+        .commands()
+        .dispatch(kernel, arguments, 1)
+        .dispatch(baked, arguments, 1)
+        .dispatch(baked, arguments, 1)
+        .run();
+    EXPECT_THAT(cells.read<uint32_t>(), ElementsAre(6, 12));
+    EXPECT_EQ(general.specialize({{"cell", "cells"}}).status(), UMBER_ERROR_INVALID_ARGUMENT);
+}
+
 TEST_F(Launcher, RefusesMistakes) {
     const umber::Result program = compile(kAffine);
     const auto kernel = device().kernel(program);

@@ -30,7 +30,7 @@ std::vector<VkDescriptorSet> DescriptorSets::allocate(const Kernel& kernel) {
 VkDescriptorBufferInfo DescriptorSets::store(List<uint8_t> bytes) {
     constexpr uint64_t kLeastChunk = uint64_t{64} << 10;
     const uint64_t alignment = objects_.device().limits().minUniformBufferOffsetAlignment;
-    const uint64_t size = padded_size(bytes.size());
+    const uint64_t size = vulkan::padded_size(bytes.size());
     uint64_t offset = (uniforms_used_ + alignment - 1) / alignment * alignment;
     if (offset + size > uniforms_size_) {
         const uint64_t chunk = std::max({size, kLeastChunk, 2 * uniforms_size_});
@@ -49,8 +49,8 @@ VkDescriptorBufferInfo DescriptorSets::buffer_of(const reflect::Resource& resour
     // Vulkan has no empty range, but in a range of one byte a slice's length rounds down to zero.
     if (descriptor.size == 0) return {buffer, 0, 1};
     if (resource.kind == reflect::ResourceKind::StorageBuffer) return {buffer, descriptor.offset, descriptor.size};
-    const uint64_t rest = padded_size(descriptor.buffer->size()) - descriptor.offset;
-    return {buffer, descriptor.offset, std::min(padded_size(descriptor.size), rest)};
+    const uint64_t rest = vulkan::padded_size(descriptor.buffer->size()) - descriptor.offset;
+    return {buffer, descriptor.offset, std::min(vulkan::padded_size(descriptor.size), rest)};
 }
 
 std::vector<VkDescriptorSet> DescriptorSets::write(const Kernel& kernel, const Arguments& arguments) {

@@ -52,7 +52,7 @@ Buffer::Buffer(std::shared_ptr<Context> owner, uint64_t size) : Resource(std::mo
     VkBufferUsageFlags usage =
         VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
     if (has_address) usage |= VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
-    handle_ = objects().create_buffer(padded_size(size), usage);
+    handle_ = objects().create_buffer(vulkan::padded_size(size), usage);
     if (has_address) address_ = objects().address_of(handle_);
     context()->run([&](VkCommandBuffer commands) { vk().CmdFillBuffer(commands, handle_, 0, VK_WHOLE_SIZE, 0); });
 }

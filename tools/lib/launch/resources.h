@@ -5,8 +5,6 @@
 
 namespace umber::launcher {
 
-constexpr uint64_t padded_size(uint64_t bytes) { return bytes == 0 ? 16 : (bytes + 15) / 16 * 16; }
-
 /// Owns some Vulkan objects, and keeps their device open.
 class Resource {
 public:
