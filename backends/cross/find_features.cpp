@@ -58,6 +58,11 @@ private:
         if (!std::exchange(is_used_[static_cast<size_t>(feature)], true)) uses_.push_back({feature, span_, call_});
     }
 
+    /// A ray-tracing shader has been reported as a whole.
+    void use_rays() {
+        if (!ir::stages::kRayTracing.contains(entry_.stage)) use(Feature::RayQueries);
+    }
+
     void visit_function(Reached reached) {
         const ir::Function& function = module_.functions[reached.function];
         const ir::Body& body = function.body;
@@ -128,6 +133,7 @@ private:
         };
         if (std::ranges::any_of(body.operands(inst), is_specialized)) use(Feature::SpecializedValues);
         if (ir::is_declared(inst.op)) use(Feature::DeclaredSpirv);
+        if (inst.op == Op::SkippingFlags) use_rays();
         if (inst.op == Op::Demote) use(Feature::Demote);
         if (const std::optional<Feature> feature = raster_feature(inst.op)) use(*feature);
         if (inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCompareExchange) {
@@ -181,8 +187,7 @@ private:
         if (type.kind == TypeKind::Image) {
             for (const Feature feature : features_of(type.image)) use(feature);
         }
-        const bool is_in_ray_stage = ir::stages::kRayTracing.contains(entry_.stage);
-        if (type.kind == TypeKind::AccelerationStructure && !is_in_ray_stage) use(Feature::RayQueries);
+        if (type.kind == TypeKind::AccelerationStructure) use_rays();
         if (type.kind == TypeKind::Array && module_.types[type.element].kind == TypeKind::Array)
             use(Feature::NestedArrays);
         if (type.kind == TypeKind::Array && module_.types[type.element].kind == TypeKind::Vector) {

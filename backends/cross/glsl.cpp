@@ -166,6 +166,10 @@ private:
 
     std::string builtin_to_glsl(spv::BuiltIn builtin, spv::StorageClass storage) override {
         if (builtin == spv::BuiltInRayGeometryIndexKHR) return "gl_GeometryIndexEXT";
+        if (builtin == spv::BuiltInCullMaskKHR) {
+            require_extension_internal("GL_EXT_ray_cull_mask");
+            return "gl_CullMaskEXT";
+        }
         return CompilerGLSL::builtin_to_glsl(builtin, storage);
     }
 

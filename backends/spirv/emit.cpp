@@ -99,6 +99,10 @@ public:
             if (debug_) debug_->describe_entry_point(module_.functions[entries[index].function]);
         }
         if (functions_.has_memory_model()) sections_.require(Feature::MemoryModel);
+        // Flags that no ray ever takes along still need one of the two extensions that define them.
+        if (sections_.is_required(Feature::PrimitiveCulling) && !sections_.is_required(Feature::RayTracing)) {
+            sections_.require(Feature::RayQuery);
+        }
         globals_.decorate_access();
         declarations_.require_remaining_narrow_types();
         return sections_.join();

@@ -127,10 +127,6 @@ Word Globals::ray_variable(spv::StorageClass storage, ir::TypeId type) {
     return id;
 }
 
-void Globals::note_volatile(Word variable) {
-    if (!std::exchange(is_volatile_[variable], true)) sections_.decorate(variable, spv::DecorationVolatile);
-}
-
 Word Globals::contents_type(const ir::Global& global) {
     const ir::TypeId type = module_.contents_of(global);
     if (global.layout != ir::Layout::None) {
@@ -232,6 +228,10 @@ void Globals::note_use(ir::GlobalId id, ir::Stage stage, bool reaches_barrier) {
 }
 
 void Globals::decorate_access() {
+    // Vulkan's memory model says this at each load instead.
+    if (!sections_.is_required(Feature::MemoryModel)) {
+        for (const Word variable : volatile_inputs_) sections_.decorate(variable, spv::DecorationVolatile);
+    }
     for (const ir::GlobalId id : declared_) {
         const ir::Global& global = module_.globals[id];
         const State& state = states_[id];

@@ -26,7 +26,7 @@ public:
     /// The module's one variable for sending a payload, callable data or hit attributes of this type.
     Word ray_variable(spv::StorageClass storage, ir::TypeId type);
     /// For a builtin input that may change while other ray-tracing shaders run.
-    void note_volatile(Word variable);
+    void note_volatile(Word variable) { volatile_inputs_.insert(variable); }
 
     void note_image_read(ir::GlobalId image) { states_[image].is_read = true; }
     void note_image_write(ir::GlobalId image) { states_[image].is_written = true; }
@@ -62,7 +62,7 @@ private:
     WordMap<Word> builtin_inputs_;
     WordMap<bool> lacks_flat_;  ///< By the variable of such an input: whether a fragment shader must still add that.
     WordMap<Word> ray_variables_;
-    WordMap<bool> is_volatile_;
+    std::set<Word> volatile_inputs_;
     std::set<const ir::Global*> written_device_memory_;
 };
 

@@ -78,6 +78,10 @@ Word FunctionWriter::subgroup_input(Op op) {
     }
     const Word variable = globals_.subgroup_input(op, stage_ == ir::Stage::Vertex);
     uses_.add_subgroup_input(variable);
+    const auto traces = [](const ir::EntryPoint& entry) { return ir::stages::kRayTracing.contains(entry.stage); };
+    if (has_memory_model() && std::ranges::any_of(module_.entry_points, traces)) {
+        return instruction(spv::OpLoad, type, {variable, spv::MemoryAccessVolatileMask});
+    }
     return instruction(spv::OpLoad, type, {variable});
 }
 

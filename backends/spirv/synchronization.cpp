@@ -67,6 +67,8 @@ WordList FunctionWriter::access_operands(const Place& place, bool is_store) {
             operands.push_back(memory_scope(MemoryScope::Device));
         }
     }
+    if (place.global->builtin == ir::Builtin::RayTMax && has_memory_model())
+        operands[0] |= spv::MemoryAccessVolatileMask;
     if (is_store && space == AddressSpace::Device) globals_.note_device_write(*place.global);
     if (operands[0] == 0) operands.clear();
     return operands;

@@ -15,14 +15,17 @@ SCALARS |= {f"{s}{bits}": (f"{word}{bits}_t", f"{s}{bits}") for s, word in (("u"
             for bits in (8, 16, 64)}
 GROUPS = {"storage_buffer": "ssbos", "uniform_buffer": "ubos", "push_constants": "push_constants",
           "texture": "separate_images", "combined_texture": "textures", "storage_image": "images",
-          "sampler": "separate_samplers"}
+          "sampler": "separate_samplers", "acceleration_structure": "acceleration_structures"}
+# SPIRV-Cross's names of the stages, where they are not the first four letters of ours.
+MODES = {"tess_control": "tesc", "tess_eval": "tese", "ray_generation": "rgen", "closest_hit": "rchit",
+         "any_hit": "rahit", "miss": "rmiss", "intersection": "rint", "callable": "rcall"}
 RUST_KERNEL = "\n#[compute(64)] fn kernel(#[global_id] id: uvec3, xs: &mut [u32]) { xs[id.x] = check(xs[id.x]); }\n"
 
 
 def runs_of(text: str) -> set[tuple[str, ...]]:
     """The flags of each way in which a case is compiled."""
     runs = set()
-    for line in re.findall(r"^//@ (?:run|draw|compile)\b(.*)", re.sub(r"\n//@  +", " ", text), re.M):
+    for line in re.findall(r"^//@ (?:run|draw|trace|compile)\b(.*)", re.sub(r"\n//@  +", " ", text), re.M):
         words = shlex.split(line)
         runs.add(tuple(word for flag, value in zip(words, words[1:]) if flag in ("--entry", "--checks", "-D", "-I")
                        for word in (flag, value)))
@@ -104,7 +107,7 @@ class SpirvCross(Sandbox):
 
     def compare(self, ours: Any, types: Any, theirs: Any) -> None:
         (entry,) = theirs["entryPoints"]
-        self.assertEqual(ours["stage"][:4], entry["mode"])
+        self.assertEqual(MODES.get(ours["stage"], ours["stage"][:4]), entry["mode"])
         for axis, ids in enumerate(ours.get("workgroup_size_spec_ids", [])):
             self.assertEqual(bool(ids), entry["workgroup_size_is_spec_constant_id"][axis])
             if not ids:

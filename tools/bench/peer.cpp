@@ -19,10 +19,11 @@ struct Glslang {
 
 EShLanguage stage_of(const std::string& path) {
     constexpr std::pair<std::string_view, EShLanguage> kStages[] = {
-        {".vert", EShLangVertex},      {".frag", EShLangFragment},
-        {".tesc", EShLangTessControl}, {".tese", EShLangTessEvaluation},
-        {".geom", EShLangGeometry},    {".task", EShLangTask},
-        {".mesh", EShLangMesh}};
+        {".vert", EShLangVertex},         {".frag", EShLangFragment}, {".tesc", EShLangTessControl},
+        {".tese", EShLangTessEvaluation}, {".geom", EShLangGeometry}, {".task", EShLangTask},
+        {".mesh", EShLangMesh},           {".rgen", EShLangRayGen},   {".rchit", EShLangClosestHit},
+        {".rahit", EShLangAnyHit},        {".rmiss", EShLangMiss},    {".rint", EShLangIntersect},
+        {".rcall", EShLangCallable}};
     for (const auto& [extension, stage] : kStages) {
         if (path.ends_with(extension)) return stage;
     }
@@ -47,7 +48,7 @@ Words compile(const std::string& path, const std::string& text, bool is_hlsl) {
     }
     shader.setEnvInput(is_hlsl ? glslang::EShSourceHlsl : glslang::EShSourceGlsl, stage, glslang::EShClientVulkan,
                        kVulkanDialect);
-    const bool needs_1_2 = text.find("GL_EXT_mesh_shader") != text.npos;
+    const bool needs_1_2 = text.find("GL_EXT_mesh_shader") != text.npos || text.find("GL_EXT_ray_") != text.npos;
     shader.setEnvClient(glslang::EShClientVulkan,
                         needs_1_2 ? glslang::EShTargetVulkan_1_2 : glslang::EShTargetVulkan_1_1);
     shader.setEnvTarget(glslang::EShTargetSpv, needs_1_2 ? glslang::EShTargetSpv_1_5 : glslang::EShTargetSpv_1_3);

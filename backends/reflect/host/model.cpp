@@ -41,6 +41,7 @@ private:
             for (const Resource& resource : entry.point.resources) {
                 if (resource.is_buffer()) types_.add(resource.type);
             }
+            if (entry.point.rays.shader_record) types_.add(entry.point.rays.shader_record->type);
             for (const SpecConstant& constant : entry.point.spec_constants) {
                 if (std::exchange(has_spec_id[constant.id], true)) continue;
                 types_.add(constant.type);
@@ -105,6 +106,9 @@ private:
         }
         if (entry.stage == ir::Stage::TessControl) add_number(group, "patch_size", entry.primitives.input_vertices);
         for (const Resource& resource : entry.resources) group.groups.push_back(group_of(resource));
+        if (const std::optional<RayInterface::Data>& record = entry.rays.shader_record) {
+            group.groups.emplace_back(Group{record->name}).aliases.push_back({"Type", types_.use(record->type)});
+        }
         // What passes between the stages is no business of the host's.
         for (const Varying& varying : entry.stage == ir::Stage::Vertex ? entry.inputs : entry.outputs) {
             if (entry.stage != ir::Stage::Vertex && entry.stage != ir::Stage::Fragment) break;
