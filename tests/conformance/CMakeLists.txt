@@ -8,3 +8,8 @@ foreach(tool validator driver)
     set_tests_properties(conformance_newer_${tool} PROPERTIES LABELS newer SKIP_RETURN_CODE 77)
 endforeach()
 set_tests_properties(conformance_tests PROPERTIES WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+
+# Only the newer driver can run the Vulkan GLSL of the cases with rays.
+add_test(NAME conformance_newer_glsl WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
+         COMMAND "${PROJECT_SOURCE_DIR}/tools/with_newer_driver.sh" $<TARGET_FILE:conformance_tests> "--gtest_filter=glsl_vulkan/rays.*")
+set_tests_properties(conformance_newer_glsl PROPERTIES LABELS newer SKIP_RETURN_CODE 77)

@@ -148,6 +148,21 @@ TEST_F(Rays, OnlyVulkanGlslHasThem) {
     fail("umber build pipeline.umb --target-env vulkan1.1 -o out.spv", 1, {"vulkan1.2", "pipeline.umb:"});
 }
 
+TEST_F(Rays, ReflectionAndHostTypesDescribeThem) {
+    write("record.umb",
+          "struct Material { shine: f32, color: vec3 }\n"
+          "#[closest_hit] fn hit(#[shader_record] material: &Material, #[payload] out: &mut vec3) {\n"
+          "    *out = material.color;\n}");
+    std::string json = succeed("umber build record.umb -o out.spv --reflect - --host-cpp host.h");
+    std::erase_if(json, [](char c) { return c == ' ' || c == '\n'; });
+    for (const char* part : {R"("payload":{"name":"out")", R"("shader_record":{"name":"material")", R"("offset":16)",
+                             "rayTracingPipeline", "VK_KHR_ray_tracing_pipeline", R"("version":"1.2")"}) {
+        EXPECT_THAT(json, testing::HasSubstr(part));
+    }
+    EXPECT_THAT(read("host.h"), testing::HasSubstr("offsetof(Material, color) == 16"));
+    EXPECT_THAT(succeed("umber build depth.umb -o out.spv --reflect -"), testing::HasSubstr("acceleration_structure"));
+}
+
 TEST(DeviceFeatures, TheLauncherKnowsAllThatAModuleCanNeed) {
     for (const spirv::FeatureInfo& row : spirv::kFeatureTable) {
         EXPECT_TRUE(row.vulkan_name.empty() || vulkan::is_known_feature(row.vulkan_name)) << row.vulkan_name;

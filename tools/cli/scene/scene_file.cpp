@@ -51,7 +51,7 @@ public:
         for (const toml::node* each : list(top.get("callables"))) pipeline.callables.push_back(record(*each));
         for (const toml::node* each : list(top.get("hit_groups"))) {
             pipeline.hit_groups.push_back(record(*each));
-            add_name(group_names_, table(*each));
+            add_name(group_names_, each->is_table() ? table(*each).get("name") : nullptr);
         }
         for (const toml::node* each : list(top.get("models"))) add_model(table(*each));
         for (const toml::node* each : list(top.get("instances"))) add_instance(table(*each));
@@ -116,8 +116,7 @@ private:
         return {number(*parts[0]), number(*parts[1]), number(*parts[2])};
     }
 
-    void add_name(std::vector<std::string>& names, const toml::table& fields) const {
-        const toml::node* name = fields.get("name");
+    void add_name(std::vector<std::string>& names, const toml::node* name) const {
         if (name != nullptr && std::ranges::count(names, text(*name)) != 0) {
             fail(name->source(), format("the name `{}` is taken", text(*name)));
         }
@@ -147,7 +146,7 @@ private:
         if (int{fields.contains("mesh")} + int{fields.contains("triangles")} + int{fields.contains("boxes")} != 1) {
             fail(fields.source(), "a model has one of `mesh`, `triangles` and `boxes`");
         }
-        add_name(model_names_, fields);
+        add_name(model_names_, fields.get("name"));
         const auto corners = [&](const toml::node* shape, size_t count) {
             const std::vector<const toml::node*> all = list(shape);
             if (all.size() != count) fail(shape->source(), format("expected {} points", count));
