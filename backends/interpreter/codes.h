@@ -14,6 +14,7 @@ inline constexpr DiagnosticCode kFaultBarrier{"E5006"};
 inline constexpr DiagnosticCode kFaultStepLimit{"E5007"};
 inline constexpr DiagnosticCode kFaultNotFinite{"E5008"};
 inline constexpr DiagnosticCode kFaultPointer{"E5009"};
+inline constexpr DiagnosticCode kFaultMatrix{"E5015"};
 /// A debug build's report buffer was too full for some faults.
 inline constexpr DiagnosticCode kFaultsLost{"E5020"};
 

@@ -64,6 +64,7 @@ void Decoder::decode_operation(InstId id) {
                             format("the interpreter cannot run `{}`, which `#[spirv]` declares without a fallback body",
                                    module_.names.text(module_.declarations[inst.declaration()].name)));
     }
+    if (ir::info(inst.op).shape == ir::OpShape::Cooperative) return cooperative_matrix(id);
     if (ir::is_arithmetic(inst.op)) return arithmetic(id);
     if (ir::info(inst.op).shape == ir::OpShape::Ray) return ray_query(id);
     if (ir::info(inst.op).shape == ir::OpShape::Subgroup) return plain(Action::Collective);
@@ -179,7 +180,9 @@ void Decoder::element(InstId id) {
     if (pointer.kind == Pointer::Kind::Nowhere) return;
     const uint64_t stride = layout_.stride(sequence, pointer.layout) / pointer.unit();
     // A slice has its own `check_index`, and the access checks the buffer's end.
-    const uint64_t length = module_.types[sequence].is_unsized ? UINT64_MAX : layout_.length(sequence);
+    const uint64_t length = module_.types[sequence].is_unsized                            ? UINT64_MAX
+                            : module_.types[sequence].kind == TypeKind::CooperativeMatrix ? form_of(sequence).share
+                                                                                          : layout_.length(sequence);
     const ir::ConstantId index = operands[1].constant();
     if (index && layout_.bits(index) < length) {
         pointer.offset += layout_.bits(index) * stride;

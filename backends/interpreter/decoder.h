@@ -92,6 +92,10 @@ private:
     Step& add_access(Step step, ir::Value pointer);
     void image(ir::InstId id);
 
+    // decode_matrices.cpp
+    MatrixForm form_of(ir::TypeId type) const;
+    void cooperative_matrix(ir::InstId id);
+
     Program& program_;
     Statics& statics_;
     const IdVector<ir::FunctionId, Routine>& routines_;

@@ -66,6 +66,7 @@ enum class Action : uint8_t {
 
     Barrier,
     Collective,
+    Matrix,  ///< A load or store has its memory as `Load` does, its matrix in `b` and its stride in `c`.
     Derivative,
     Interpolate,  ///< `target` is the input, and `b` the sample or offset.
     IsHelper,
@@ -82,6 +83,23 @@ struct Move {
 struct Operand {
     Cell cell = 0;
     ir::NumberShape shape;
+};
+
+/// A cooperative matrix, or a number or vector beside one.
+struct MatrixForm {
+    ir::NumberShape scalar;
+    uint32_t rows = 1;
+    uint32_t columns = 1;
+    uint32_t share = 1;  ///< The cells that a lane uses.
+};
+
+struct MatrixStep {
+    MatrixForm result;  ///< Or what is stored.
+    MatrixForm first;   ///< For a load or store, what the pointer leads to.
+    MatrixForm second;
+    bool is_switched = false;  ///< Column-major, or saturating.
+    bool is_in_cells = false;  ///< Whether the memory is outside any buffer.
+    Cell scratch = 0;          ///< An address, and then what lies there.
 };
 
 struct Step {
@@ -112,6 +130,7 @@ struct Step {
     uint64_t offset = 0;
     uint64_t length = 0;
     Kernel kernel = nullptr;
+    uint32_t matrix = 0;  ///< In `matrix_steps`.
 };
 
 /// A memory, or in an array of descriptors, the one that lies as far past it as a cell says.
@@ -188,6 +207,7 @@ struct Program {
     std::vector<Operand> operands;
     std::vector<Scalar> scalars;
     std::vector<ImageUse> image_uses;
+    std::vector<MatrixStep> matrix_steps;
     std::vector<Memory> memories;
     std::vector<std::optional<uint32_t>> pointed_to;  ///< The memory of each buffer that has an address, by its number.
     IdVector<ir::GlobalId, Port> ports;

@@ -191,6 +191,7 @@ void Subgroup::perform(const Step& step) {
         case Action::Atomic: return atomic(step);
         case Action::RayQuery: return ray_query(step);
         case Action::Collective: return collective(step);
+        case Action::Matrix: return cooperative_matrix(step);
         case Action::Derivative: return derive(step);
         case Action::Image: return image(step);
         default: throw InternalError("the interpreter met a step that it does not know");

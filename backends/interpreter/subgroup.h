@@ -160,6 +160,14 @@ private:
     void derive(const Step& step);
     void interpolate(const Step& step);
 
+    // subgroup_matrices.cpp
+    uint64_t& matrix_element(Cell matrix, uint32_t index);
+    /// Faults in every active lane unless it `holds`, which it returns.
+    bool require_of_matrix(bool holds, std::string_view rule);
+    void cooperative_matrix(const Step& step);
+    void multiply_matrices(const Step& step, const MatrixStep& details);
+    void access_matrix(const Step& step, const MatrixStep& details);
+
     // subgroup_collectives.cpp
     void collective(const Step& step);
     void collective_among(const Step& step, LaneMask group);

@@ -19,6 +19,7 @@ void read_matrices(List<uint32_t> words, ModuleNeeds& needs) {
     WordMap<uint32_t> constants;
     WordMap<CooperativeMatrix> matrices;  // By the ids of their types, and of values.
     spirv::for_each_instruction(words, [&](uint32_t op, List<uint32_t> operands) {
+        if (operands.size() < (op == spv::OpTypeInt || op == spv::OpConstant ? 3U : 2U)) return;
         if (op == spv::OpTypeFloat) {
             scalars[operands[0]] = {ir::TypeKind::Float, operands[1]};
         } else if (op == spv::OpTypeInt) {
@@ -37,7 +38,7 @@ void read_matrices(List<uint32_t> words, ModuleNeeds& needs) {
         }
         bool has_result = op == cooperative::kOpLoad || op == cooperative::kOpMulAdd, has_type = has_result;
         if (!has_result) spv::HasResultAndType(static_cast<spv::Op>(op), &has_result, &has_type);
-        if (!has_type || operands.size() < 2 || matrices.find(operands[0]) == nullptr) return;
+        if (!has_type || matrices.find(operands[0]) == nullptr) return;
         const CooperativeMatrix type = matrices[operands[0]];
         matrices[operands[1]] = type;
     });
@@ -48,7 +49,7 @@ void read_matrices(List<uint32_t> words, ModuleNeeds& needs) {
 ModuleNeeds read_needs(List<uint32_t> words) {
     ModuleNeeds needs;
     spirv::for_each_instruction(words, [&](uint32_t op, List<uint32_t> operands) {
-        if (op == spv::OpCapability) needs.capabilities.push_back(operands[0]);
+        if (op == spv::OpCapability && !operands.empty()) needs.capabilities.push_back(operands[0]);
         if (op == spv::OpExtension) needs.spirv_extensions.push_back(spirv::read_text(operands));
     });
     if (std::ranges::count(needs.capabilities, cooperative::kCapability) != 0) read_matrices(words, needs);

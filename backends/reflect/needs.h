@@ -4,7 +4,7 @@
 
 namespace umber::reflect {
 
-/// As much as the words of a module that Umber wrote show.
+/// As much as the words of a module show.
 ModuleNeeds read_needs(List<uint32_t> words);
 
 std::string capability_name(uint32_t capability);

@@ -37,6 +37,7 @@ public:
     /// What an extended multiplication gives.
     Word pair_type(Word half);
     Word sampled_image_type(Word image);
+    Word cooperative_matrix_type(Numeric element, ir::MatrixShape shape);  // In cooperative_matrices.cpp.
     uint8_t narrow_scalars(ir::TypeId type);
     Word alignment(ir::TypeId type, ir::Layout layout) { return layouts_.of(type, layout).alignment; }
     /// Asks for arithmetic on each narrow type that no storage feature has made legal to declare. Called last.

@@ -173,6 +173,7 @@ Word FunctionWriter::write_instruction(const ir::Inst& inst) {
         default:
             if (ir::is_image_op(inst.op)) return image_operation(inst);
             if (ir::info(inst.op).shape == ir::OpShape::Ray) return ray_operation(inst);
+            if (ir::info(inst.op).shape == ir::OpShape::Cooperative) return cooperative_matrix(inst);
             if (ir::info(inst.op).shape == ir::OpShape::Subgroup) return subgroup(inst);
             return ir::has(inst.op, ir::kAtomic) ? atomic(inst) : arithmetic(inst);
     }

@@ -223,6 +223,11 @@ private:
     /// Gives `id`, which is a descriptor or a pointer into one.
     Word mark_if(bool is_non_uniform, Word id);
 
+    // cooperative_matrices.cpp
+    Word cooperative_matrix(const ir::Inst& inst);
+    Word access_matrix(const ir::Inst& inst);
+    Word convert_matrix(const ir::Inst& inst, Numeric from);
+
     // declared.cpp
     Word declared(const ir::Inst& inst);
     Word declared_operand(const ir::Inst& inst, ir::Value operand);

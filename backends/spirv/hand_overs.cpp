@@ -39,8 +39,17 @@ Synchronization find_synchronization(const ir::Module& module, const ir::Body& b
     return found;
 }
 
-bool needs_memory_model(const ir::Inst& inst) {
-    if (ir::info(inst.op).shape == ir::OpShape::Cooperative) return true;
+bool holds_cooperative_matrix(const ir::TypeTable& types, ir::TypeId id) {
+    const ir::Type& type = types[id];
+    if (type.kind == ir::TypeKind::CooperativeMatrix) return true;
+    if (!type.is_opaque && type.kind != ir::TypeKind::Pointer) return false;
+    const auto holds_one = [&](const ir::Field& field) { return holds_cooperative_matrix(types, field.type); };
+    return type.element ? holds_cooperative_matrix(types, type.element) : std::ranges::any_of(type.fields, holds_one);
+}
+
+bool needs_memory_model(const ir::Module& module, const ir::Inst& inst) {
+    if (ir::info(inst.op).shape == ir::OpShape::Cooperative || holds_cooperative_matrix(module.types, inst.type))
+        return true;
     return ir::has_memory_order(inst.op) && !ir::MemoryOrder::of(inst.immediate).is_relaxed();
 }
 
@@ -78,7 +87,7 @@ bool needs_memory_model(const ir::Module& module, List<ir::EntryPoint> entries) 
     for (const ir::EntryPoint& entry : entries) roots.push_back(entry.function);
     return std::ranges::any_of(passes::callees_first(module, roots), [&](ir::FunctionId function) {
         return std::ranges::any_of(module.functions[function].body.insts,
-                                   [](const ir::Inst& inst) { return needs_memory_model(inst); });
+                                   [&](const ir::Inst& inst) { return needs_memory_model(module, inst); });
     });
 }
 

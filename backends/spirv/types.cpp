@@ -123,6 +123,8 @@ Word Declarations::declare_type(TypeId id, Layout layout) {
         }
         // Only a parameter asks for the type of a pointer, and it always leads into a local variable.
         case TypeKind::Pointer: return pointer_type(spv::StorageClassFunction, this->type(type.element));
+        case TypeKind::CooperativeMatrix:
+            return cooperative_matrix_type(Numeric::of(module_.types, type.element), type.cooperative);
         case TypeKind::Declared: return declare_declared(type);
         case TypeKind::Image: return declare_image(type);
         case TypeKind::Sampler: return sections_.intern(spv::OpTypeSampler, 0);

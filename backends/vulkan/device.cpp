@@ -183,6 +183,9 @@ void Device::require_support(const Shader& shader) const {
         require_feature(spirv::info(feature).vulkan_name, user);
         require_feature(spirv::info(feature).vulkan_extension, user);
     }
+    for (const auto* names : {&shader.entry->needs.declared_features, &shader.entry->needs.declared_extensions}) {
+        for (const std::string& name : *names) require_feature(name, format("`{}`", shader.entry->name));
+    }
 }
 
 void Device::require_feature(std::string_view name, std::string_view user) const {

@@ -1,5 +1,6 @@
 #include "backends/vulkan/workgroups.h"
 
+#include "backends/vulkan/cooperative_matrices.h"
 #include "ir/support/format.h"
 
 namespace umber::vulkan {
@@ -55,6 +56,7 @@ void check_workgroups(const Device& device, const reflect::EntryPoint& entry, st
         const uint64_t size = positive(entry.workgroup_size_formulas[axis], resources, "the workgroup size");
         device.require_within(size, limits.size[axis], format("invocations along a workgroup's {}", "xyz"[axis]));
         device.require_within(groups[axis], limits.count[axis], format("workgroups along {}", "xyz"[axis]));
+        if (axis == 0) require_cooperative_matrices(device, entry, size);
         invocations *= size;
         total = multiply(total, std::max(groups[axis], 1U));
     }

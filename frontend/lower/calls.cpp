@@ -83,6 +83,8 @@ ir::Value FunctionLowerer::intrinsic(Ty function, Symbol name, List<ir::Value> a
                              {context.workgroup_size[0], context.workgroup_size[1], context.workgroup_size[2]});
     }
     if (program_.text(name) == "interpolate") return interpolate(ir::Op::Load, ir_type(result), arguments);
+    if (program_.text(name) == "local_index") return local_index();
+    if (program_.text(name) == "settled_load") return settled_load(arguments[0]);
     if (program_.text(name) == "uniform_load") return uniform_load(arguments[0]);
     if (write_output(program_.text(name), function, arguments)) return {};
     if (program_.text(name).starts_with("pointee")) return pointer_intrinsic(function, program_.text(name), arguments);
@@ -92,6 +94,7 @@ ir::Value FunctionLowerer::intrinsic(Ty function, Symbol name, List<ir::Value> a
     const ir::TypeId type = ir_type(result);
     if (info(*op).shape == ir::OpShape::Ray) return ray_operation(*op, function, type, arguments);
     if (program_.text(name).starts_with("interpolate_")) return interpolate(*op, type, arguments);
+    if (info(*op).shape == ir::OpShape::Cooperative) return matrix_operation(*op, function, type, arguments);
     if (info(*op).shape == ir::OpShape::Subgroup) return subgroup_operation(*op, type, arguments);
     if (ir::has_memory_order(*op)) return ordered_operation(*op, type, arguments);
     return builder_.emit(*op, type ? type : ir::TypeTable::kVoid, arguments);

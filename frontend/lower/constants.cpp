@@ -1,6 +1,7 @@
 // Evaluates constants: each is lowered like a function that takes nothing, and run.
 #include "frontend/sema/constants.h"
 #include "frontend/lower/instantiator.h"
+#include "frontend/sema/attributes.h"
 #include "frontend/sema/check_body.h"
 #include "frontend/sema/describe.h"
 #include "frontend/sema/signatures.h"
@@ -23,6 +24,9 @@ Ty Instantiator::evaluate(Ty constant) {
 
 Context::Constant Instantiator::constant_value(Ty constant, const Site& site) {
     program_.evaluated_constants[constant->def->id] = true;
+    if (constant->def->is_library && sema::find_attribute(constant->def->attributes, sym::kIntrinsic) != nullptr) {
+        return {State::Known, invocation_count(*site.context)};
+    }
     const sema::Body* body = body_of(program_, constant->def);
     if (body == nullptr || body->has_errors) return {State::Failed};
     if (!body->uses_generics && !type_of(program_, constant->def)->has(sema::kHasParam)) {

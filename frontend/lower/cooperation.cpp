@@ -1,8 +1,10 @@
 // The intrinsics through which invocations share values, where one call is more than one op.
+#include <algorithm>
 #include <bit>
 
 #include "frontend/lower/function.h"
 #include "ir/memory_order.h"
+#include "ir/verify/checker.h"
 
 namespace umber::lower {
 namespace {
@@ -73,15 +75,66 @@ ir::Value FunctionLowerer::ordered_operation(Op op, ir::TypeId type, List<ir::Va
                          static_cast<uint32_t>(*order));
 }
 
-/// The first barrier lets earlier writes land, and the second holds later ones back until everyone has read.
-ir::Value FunctionLowerer::uniform_load(ir::Value pointer) {
-    builder_.emit(Op::WorkgroupBarrier, ir::TypeTable::kVoid, {});
+ir::Value FunctionLowerer::settled_load(ir::Value pointer) {
     const uint16_t flags = builder_.flags();
     builder_.set_flags(flags | ir::kSettled);
     const ir::Value value = pointer ? builder_.load(pointer) : ir::Value();
     builder_.set_flags(flags);
+    return value;
+}
+
+/// The first barrier lets earlier writes land, and the second holds later ones back until everyone has read.
+ir::Value FunctionLowerer::uniform_load(ir::Value pointer) {
+    builder_.emit(Op::WorkgroupBarrier, ir::TypeTable::kVoid, {});
+    const ir::Value value = settled_load(pointer);
     builder_.emit(Op::WorkgroupBarrier, ir::TypeTable::kVoid, {});
     return value;
+}
+
+ir::Value FunctionLowerer::local_index() {
+    if (!instance_.context->workgroup_size[0]) {
+        fail(sema::kBadInterface, format("`std::workgroup` can only be used in {}", describe(ir::stages::kWorkgroup)));
+    }
+    return builder_.load(instantiator_.local_index());
+}
+
+ir::GlobalId Instantiator::local_index() {
+    if (!local_index_) {
+        local_index_ = module_.add_global({.name = module_.names.intern("local_index"),
+                                           .space = ir::AddressSpace::Input,
+                                           .type = ir::TypeTable::kU32,
+                                           .is_read_only = true,
+                                           .builtin = ir::Builtin::LocalIndex});
+    }
+    return local_index_;
+}
+
+/// An entry point may have only one variable for a builtin, so its own gives way.
+void Instantiator::add_local_index_to_interfaces() {
+    if (!local_index_) return;
+    const ir::References references(module_);
+    for (ir::EntryPoint& entry : module_.entry_points) {
+        if (std::ranges::count(references.interface_of(entry.function), local_index_) == 0) continue;
+        const auto own = std::ranges::find(entry.interface, ir::Builtin::LocalIndex,
+                                           [&](ir::GlobalId id) { return module_.globals[id].builtin; });
+        if (own == entry.interface.end()) {
+            entry.interface.push_back(local_index_);
+        } else {
+            std::ranges::replace(module_.functions[entry.function].body.operand_pool, ir::Value(*own),
+                                 ir::Value(local_index_));
+            *own = local_index_;
+        }
+    }
+}
+
+ir::ConstantId Instantiator::invocation_count(const Context& context) {
+    ir::ConstantId count = module_.u32(1);
+    for (const ir::ConstantId size : context.workgroup_size) {
+        if (!size || size == module_.u32(1)) continue;
+        const ir::ConstantId factors[] = {count, size};
+        count = count == module_.u32(1) ? size : module_.spec_op(Op::Multiply, ir::TypeTable::kU32, factors);
+    }
+    return count;
 }
 
 }  // namespace umber::lower

@@ -149,6 +149,9 @@ private:
     // ports.cpp
     /// Lowers an intrinsic that writes to a mesh or a stream. False if it is another.
     bool write_output(std::string_view intrinsic, Ty function, List<ir::Value> arguments);
+    // cooperative_matrices.cpp
+    ir::Value matrix_operation(ir::Op op, Ty function, ir::TypeId type, List<ir::Value> arguments);
+    ir::Value access_matrix(ir::Op op, Ty function, List<ir::Value> arguments);
 
     // images.cpp
     ir::Value image_operation(ir::Op op, Ty function, Ty result, List<ir::Value> arguments);
@@ -156,6 +159,8 @@ private:
 
     // cooperation.cpp
     ir::Value subgroup_operation(ir::Op op, ir::TypeId type, List<ir::Value> arguments);
+    ir::Value local_index();
+    ir::Value settled_load(ir::Value pointer);
     ir::Value uniform_load(ir::Value pointer);
     /// An atomic or a fence. An argument after its operands is its order.
     ir::Value ordered_operation(ir::Op op, ir::TypeId type, List<ir::Value> arguments);

@@ -245,6 +245,7 @@ void Instantiator::finish() {
     for (Instance& instance : instances_) {
         if (instance.search == Progress::Done) module_.functions[instance.function].body = std::move(instance.body);
     }
+    add_local_index_to_interfaces();
 }
 
 }  // namespace umber::lower

@@ -153,7 +153,13 @@ public:
     ir::GlobalId device_memory(Ty pointer, const Site& site);
     static ir::Layout layout_behind(Ty pointer);
 
+    // What `std::workgroup` needs: cooperation.cpp.
+    ir::GlobalId local_index();
+    /// Unlike a constant that calls `workgroup_size()`, it can be a length even if the size is specialized.
+    ir::ConstantId invocation_count(const Context& context);
+
 private:
+    void add_local_index_to_interfaces();
     Ty reveal(Ty type, const Site& site);
     void lower_body(Instance& instance);
     LoweredType lower_uncached(Ty type, const Site& site);
@@ -162,7 +168,8 @@ private:
     LoweredType lower_adt(Ty type, const Site& site);
     LoweredType lower_interpolant(Ty type, const Site& site);  ///< In interpolants.cpp.
     void check_pointees(const Site& site);
-    LoweredType lower_declared(Ty type, const Site& site);  // In declarations.cpp.
+    LoweredType lower_declared(Ty type, const Site& site);            // In declarations.cpp.
+    LoweredType lower_cooperative_matrix(Ty type, const Site& site);  // In cooperative_matrices.cpp.
     ir::TypeId lower_handle(Ty type, const Site& site);
     Record lower_record(Symbol name, List<Ty> types, List<Symbol> names, LoweredType& whole, const Site& site);
     Context::Constant run_constant(Ty constant, const Site& site);
@@ -177,6 +184,7 @@ private:
     WordMap<uint32_t> instantiated_;  ///< How many instances each definition has.
     uint64_t constant_steps_ = 0;
     WordMap<ir::GlobalId> tables_;
+    ir::GlobalId local_index_;
     WordMap<ir::GlobalId> device_memories_;  ///< By type and layout.
     /// Each `Ptr` whose target is yet to be lowered. That waits until no type is open, since it may be one of those.
     std::vector<Ty> unchecked_pointers_;

@@ -194,6 +194,7 @@ Record Instantiator::lower_record(Symbol record_name, List<Ty> types, List<Symbo
 LoweredType Instantiator::lower_adt(Ty type, const Site& site) {
     Def* def = type->def;
     if (sema::is_declared_as_spirv(*def)) return lower_declared(type, site);
+    if (def->lang == Lang::CooperativeMatrix) return lower_cooperative_matrix(type, site);
     if (sema::is_constant_block(type)) return lower_view(type->target(), site);
     if (is_resource(*def)) return {module_.types.pointer(lower_handle(type, site)), {}, 1};
     if (def->lang == Lang::Ptr) {

@@ -82,6 +82,7 @@ private:
         if (inst.op == Op::End) --stack_.back().nesting;
         require_stage(id);
         if (is_declared(inst.op)) check_declared_pointers(id);
+        if (info(inst.op).shape == OpShape::Cooperative) check_cooperative_matrix(id);
         if (has(inst.op, kNoF64) || has(inst.op, kOnly32Bits)) check_width(id);
 
         const bool is_atomic = inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCompareExchange;
@@ -118,9 +119,36 @@ private:
                    format("the {} shader `{}` reaches it", info(actual).name, module_.names.text(entry_point_->name)));
     }
 
+    void check_cooperative_matrix(InstId id) {
+        if (entry_point_->stage != Stage::Compute) report_stage(id, "a cooperative matrix", Stage::Compute);
+        if (body()[id].op != Op::CoopLoad && body()[id].op != Op::CoopStore) return;
+        const Value pointer = body().operands(id)[0];
+        const GlobalId root = body().root_of(pointer).global();
+        const AddressSpace space = root ? module_.globals[root].space : AddressSpace::Constant;
+        const bool is_buffer = space == AddressSpace::Storage || space == AddressSpace::Device;
+        if (is_buffer ? leads_through_enum(pointer) : space != AddressSpace::Workgroup) {
+            report(kMisplacedOperand, body().spans[id],
+                   "a cooperative matrix must lie in workgroup memory, or in a storage buffer outside any enum");
+        } else if (body()[id].op == Op::CoopStore) {
+            check_access(id);
+        }
+    }
+
+    const Type& target_of(Value pointer) const {
+        return module_.types[module_.types[module_.type_of(body(), pointer)].element];
+    }
+
+    bool leads_through_enum(Value pointer) const {
+        for (const Value root = body().root_of(pointer); pointer != root;) {
+            pointer = body().operands(pointer.inst())[0];
+            if (target_of(pointer).kind == TypeKind::Enum) return true;
+        }
+        return false;
+    }
+
     /// A buffer holds an enum as plain words, so none of its parts is there to be pointed at.
     void check_declared_pointers(InstId id) {
-        for (Value pointer : body().operands(id)) {
+        for (const Value pointer : body().operands(id)) {
             const GlobalId root = body().root_of(pointer).global();
             if (!root) continue;
             const Global& global = module_.globals[root];
@@ -128,12 +156,7 @@ private:
             if (global.space == AddressSpace::Workgroup && !has_workgroups(entry_point_->stage)) {
                 report_stage(id, format("the workgroup memory `{}`", name), stages::kWorkgroup);
             }
-            const auto target = [&] { return module_.types[module_.type_of(body(), pointer)].element; };
-            bool is_plain = module_.types[target()].is_scalar_or_vector();
-            while (pointer.inst()) {
-                pointer = body().operands(pointer.inst())[0];
-                is_plain &= module_.types[target()].kind != TypeKind::Enum;
-            }
+            const bool is_plain = target_of(pointer).is_scalar_or_vector() && !leads_through_enum(pointer);
             if (is_plain || global.layout == Layout::None) continue;
             report(kMisplacedOperand, body().spans[id],
                    format("a view of the buffer `{}` that `{}` takes must be of a scalar or a vector, outside any enum",

@@ -7,6 +7,18 @@ foreach(tool validator driver)
              COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/with_newer_tools.sh" ${tool} $<TARGET_FILE:conformance_tests>)
     set_tests_properties(conformance_newer_${tool} PROPERTIES LABELS newer SKIP_RETURN_CODE 77)
 endforeach()
+
+# Lavapipe's subgroups are as wide as its vectors, which are 256 bits unless it is told otherwise.
+foreach(lanes 4 16)
+    set(arguments --checks off --no-text "--gtest_filter=subgroups.*:cooperative.*")
+    add_test(NAME conformance_subgroups_${lanes} COMMAND conformance_tests ${arguments})
+    add_test(NAME conformance_newer_subgroups_${lanes}
+             COMMAND "${PROJECT_SOURCE_DIR}/tools/with_newer_driver.sh" $<TARGET_FILE:conformance_tests> ${arguments})
+    math(EXPR bits "32 * ${lanes}")
+    set_tests_properties(conformance_subgroups_${lanes} conformance_newer_subgroups_${lanes} PROPERTIES
+                         ENVIRONMENT LP_NATIVE_VECTOR_WIDTH=${bits} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    set_tests_properties(conformance_newer_subgroups_${lanes} PROPERTIES LABELS newer SKIP_RETURN_CODE 77)
+endforeach()
 set_tests_properties(conformance_tests PROPERTIES WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 
 # Only the newer driver can run the Vulkan GLSL of the cases with rays.

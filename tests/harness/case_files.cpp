@@ -112,6 +112,8 @@ bool apply_compile_flag(std::string_view flag, const std::string& value, const s
         options.checks = *checks;
     } else if (const size_t equals = value.find('='); flag == "--specialize" && equals != std::string::npos) {
         options.baked_fields.push_back({value.substr(0, equals), value.substr(equals + 1)});
+    } else if (flag == "--target-env" && value.size() == 9 && value >= "vulkan1.0" && value <= "vulkan1.3") {
+        options.environment = static_cast<Environment>(value.back() - '0');
     } else if (flag == "-I") {
         options.include_folders.push_back(fs::path(case_path).parent_path() / value);
     } else {

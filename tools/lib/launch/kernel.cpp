@@ -4,7 +4,9 @@
 #include <map>
 
 #include "backends/device/refuse.h"
+#include "backends/reflect/needs.h"
 #include "backends/vulkan/bindings.h"
+#include "backends/vulkan/cooperative_matrices.h"
 
 namespace umber::launcher {
 namespace {
@@ -46,6 +48,7 @@ Kernel::Kernel(std::shared_ptr<Context> owner, List<uint32_t> words, KernelDescr
                List<FieldValue> constants)
     : Resource(std::move(owner)), description_(std::move(description)) {
     check_outline(words, entry().symbol);
+    description_.entry.needs = reflect::read_needs(words);
     const std::vector<reflect::Specialization> values = specialize(constants);
     check_device(values);
     create_layout();
@@ -115,6 +118,8 @@ void Kernel::check_device(List<reflect::Specialization> specializations) const {
         if (size == 0) refuse("these specialization constants make the workgroup size zero");
         device().require_within(size, limits.maxComputeWorkGroupSize[axis],
                                 format("invocations along a workgroup's {}", "xyz"[axis]));
+        const bool is_known = size > 1 || specializations.empty();
+        if (axis == 0) vulkan::require_cooperative_matrices(device(), entry(), is_known ? size : 0);
         invocations *= size;
     }
     device().require_within(invocations, limits.maxComputeWorkGroupInvocations, "invocations in a workgroup");
