@@ -208,7 +208,8 @@ TEST(Images, EveryShapeOfStorageImage) {
 }
 
 TEST(Images, EveryFormat) {
-    const Lines extended{"rg32f", "rg16f", "r16f", "rgba16", "rg8", "r8"};
+    const Lines basic{"rgba32f", "rgba16f", "r32f",     "rgba8",    "rgba8snorm", "rgba32i", "rgba16i",
+                      "rgba8i",  "r32i",    "rgba32ui", "rgba16ui", "rgba8ui",    "r32ui"};
     const std::pair<std::string, std::string_view> formats[] = {
 #define UMBER_IMAGE_FORMAT(Name, text, channel, ...) {text, #channel},
 #include "ir/image_formats.def"
@@ -216,7 +217,7 @@ TEST(Images, EveryFormat) {
     for (const auto& [name, channel] : formats) {
         const char* texel = channel == "Unsigned" ? "u32" : channel == "Signed" ? "i32" : "f32";
         EXPECT_EQ(storage_image(shapes()[2], texel, name).has("StorageImageExtendedFormats"),
-                  std::ranges::count(extended, name) != 0)
+                  std::ranges::count(basic, name) == 0)
             << name;
     }
 }

@@ -76,7 +76,10 @@ TEST_F(DescriptorArrays, EachBufferHasItsOwnLength) {
 
 TEST_F(DescriptorArrays, HostsLearnCountsAndLengths) {
     write("sum.umb", kSum);
-    const std::string json = std::regex_replace(succeed("umber reflect sum.umb"), std::regex(R"(\s)"), "");
+    succeed("umber build sum.umb --reflect sum.json --host-cpp sum.h");
+    EXPECT_THAT(read("sum.h"), HasSubstr("length_id = 1000"));
+    EXPECT_THAT(read("sum.h"), HasSubstr("count = 2"));
+    const std::string json = std::regex_replace(read("sum.json"), std::regex(R"(\s)"), "");
     EXPECT_THAT(json, HasSubstr(R"("name":"maps","kind":"texture","set":0,"binding":0,"array":{"length_id":1000})"));
     EXPECT_THAT(json, HasSubstr(R"("kind":"storage_buffer","set":0,"binding":1,"array":{"count":2})"));
     EXPECT_THAT(json, HasSubstr(R"("name":"maps.len","id":1000)"));
@@ -101,9 +104,9 @@ TEST_F(DescriptorArrays, ArgumentsNameElements) {
     const std::string sum = "umber run sum.umb --device cpu --set 'gains[1].0=2' --set 'rows[1]=4,5' ";
     const std::string maps = "--in 'maps[0]=a.bin:1x1' --in 'maps[2]=a.bin:1x1' ";
     EXPECT_EQ(succeed(sum + maps + "--print out --print 'rows[1]' --out 'rows[1]=row.bin:8'"),
-              "out = [6.0, 3.0]\nrows[1] = [5, 5]\n");
+              "out = vec2(6.0, 3.0)\nrows[1] = [5, 5]\n");
     EXPECT_THAT(values_of<uint32_t>(read("row.bin")), ElementsAre(5, 5));
-    EXPECT_EQ(succeed(sum + maps + "--set maps.len=5 --print out"), "out = [6.0, 5.0]\n");
+    EXPECT_EQ(succeed(sum + maps + "--set maps.len=5 --print out"), "out = vec2(6.0, 5.0)\n");
     fail(sum + "--print out", 2, {"the image `maps[0]`"});
     fail(sum + "--in maps=a.bin:1x1", 2, {"no such buffer or image", "maps[N]"});
     fail(sum + maps + "--set 'rows[2]=1'", 2, {"`rows` has 2 descriptors"});
