@@ -171,6 +171,7 @@ private:
         if (global.interpolation == ir::Interpolation::NoPerspective) use(Feature::NoPerspective);
         if (global.sampling == ir::Sampling::Sample) use(Feature::SampleShading);
         if (global.space == AddressSpace::Input || global.space == AddressSpace::Output) visit_varying(global);
+        if (global.descriptors == ir::DescriptorCount::Unbounded) use(Feature::UnboundedArrays);
         if (global.descriptors != ir::DescriptorCount::One) {
             use(global.space == AddressSpace::Handle ? Feature::HandleArrays : Feature::BufferArrays);
         }

@@ -67,7 +67,7 @@ private:
             } else {
                 set_decoration(variable, spv::DecorationDescriptorSet, slots[0].space);
                 set_decoration(variable, spv::DecorationBinding, variable);
-                bind(slots[0].space, variable, slots[0].index, slots.back().index);
+                bind(slots[0].space, variable, slots[0].index, slots.back().index, resource->count);
             }
             const uint32_t type = get<SPIRType>(get<SPIRVariable>(variable).basetype).self;
             if (resource->is_buffer() && get_name(type).empty())
@@ -75,9 +75,9 @@ private:
         }
     }
 
-    void bind(uint32_t set, uint32_t binding, uint32_t index, uint32_t sampler) {
+    void bind(uint32_t set, uint32_t binding, uint32_t index, uint32_t sampler, uint32_t count = 1) {
         resource_bindings[{get_execution_model(), set, binding}] = {
-            {get_execution_model(), SPIRType::Unknown, set, binding, 1, index, index, sampler}, false};
+            {get_execution_model(), SPIRType::Unknown, set, binding, count, index, index, sampler}, false};
     }
 
     /// Each id that the entry point does not use is declared as padding of the right kind.
@@ -90,13 +90,16 @@ private:
         for (const SlotPlan::Entry& entry : plan_.entries()) {
             const reflect::Slot& slot = entry.slot;
             if (slot.kind != Kind::ArgumentId || !plan_.is_within_limit(slot)) continue;
-            for (uint32_t& id = padded[slot.space]; id <= slot.index; ++id) pad(SPIRType::UInt, slot.space, id);
+            const uint32_t end = slot.index + slot_count(job_, entry.global);
+            for (uint32_t& id = padded[slot.space]; id < end; ++id) pad(SPIRType::UInt, slot.space, id);
             if (entry.global == nullptr) {
                 bind(slot.space, spirv_cross::kBufferSizeBufferBinding, slot.index, 0);
             } else if (entry.global->space == ir::AddressSpace::Handle) {
                 const bool is_sampler =
-                    entry.is_second || job_.module.types[entry.global->type].kind == ir::TypeKind::Sampler;
-                pad(is_sampler ? SPIRType::Sampler : SPIRType::Image, slot.space, slot.index);
+                    entry.is_second ||
+                    job_.module.types[job_.module.contents_of(*entry.global)].kind == ir::TypeKind::Sampler;
+                for (uint32_t id = slot.index; id < end; ++id)
+                    pad(is_sampler ? SPIRType::Sampler : SPIRType::Image, slot.space, id);
             }
         }
         for (const SlotPlan::Entry& entry : plan_.entries()) {

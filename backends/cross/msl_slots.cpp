@@ -20,7 +20,7 @@ bool is_own(const Job& job, const ir::Global* global) {
 }
 
 void add_to_tables(const Job& job, const ir::Global& global, SlotPlan& plan) {
-    const TypeKind kind = job.module.types[global.type].kind;
+    const TypeKind kind = job.module.types[job.module.contents_of(global)].kind;
     if (global.space != AddressSpace::Handle) return plan.add(global, {Kind::Buffer});
     if (kind != TypeKind::Sampler) plan.add(global, {Kind::Texture});
     if (kind != TypeKind::Image) plan.add(global, {Kind::Sampler});
@@ -41,7 +41,8 @@ void add_argument_buffers(const Job& job, SlotPlan& plan) {
         }
         sets.insert(set);
         plan.add(*global, {Kind::ArgumentId, set});
-        if (job.module.types[global->type].kind == TypeKind::SampledImage) plan.add(*global, {Kind::ArgumentId, set});
+        if (job.module.types[job.module.contents_of(*global)].kind == TypeKind::SampledImage)
+            plan.add(*global, {Kind::ArgumentId, set});
     }
     for (const uint32_t set : sets) plan.add(Purpose::BufferSizes, {Kind::ArgumentId, set}, set);
     for (uint32_t set = 0; !sets.empty() && set <= *sets.rbegin() && set < kArgumentBuffers; ++set) {

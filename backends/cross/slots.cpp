@@ -49,22 +49,33 @@ std::vector<const ir::Global*> linked_resources(const Job& job) {
     return globals;
 }
 
+uint32_t slot_count(const Job& job, const ir::Global* global) {
+    constexpr uint32_t kMost = 1U << 16;
+    const bool is_array = global != nullptr && global->descriptors == ir::DescriptorCount::Fixed;
+    return is_array ? std::min(job.module.types[global->type].count, kMost) : 1;
+}
+
 void check_slots(const Job& job) {
     std::map<std::tuple<Kind, uint32_t, uint32_t>, std::string> owners;
     const auto claim = [&](const reflect::Slot& slot, const std::string& name, Span span) {
         // An argument buffer's space only says which set it holds.
         const uint32_t space = slot.kind == Kind::Buffer ? 0 : slot.space;
         const auto [owner, is_new] = owners.try_emplace({slot.kind, space, slot.index}, name);
-        if (is_new) return;
+        if (is_new) return true;
         job.diagnostics.report(kBadSlot, span, "`{}` and `{}` are both in slot {}", owner->second, name, slot.index)
             .help("give one of them another with `--slot`");
+        return false;
     };
     for (const reflect::ImplicitResource& implicit : job.description.implicit_resources) {
         if (implicit.slot.kind == Kind::Uniform) continue;
         claim(implicit.slot, implicit_name(implicit.purpose, implicit.slot.space), job.entry.span);
     }
     for (const reflect::Resource& resource : job.description.resources) {
-        for (const reflect::Slot& slot : resource.slots) claim(slot, resource.name, global_of(job, resource).span);
+        for (reflect::Slot slot : resource.slots) {
+            const ir::Global& global = global_of(job, resource);
+            const uint32_t count = slot.kind == Kind::Binding ? 1 : slot_count(job, &global);
+            for (uint32_t left = count; left != 0 && claim(slot, resource.name, global.span); --left) ++slot.index;
+        }
     }
 }
 
@@ -100,13 +111,15 @@ void SlotPlan::number() {
     std::map<std::pair<Kind, uint32_t>, Numbering> tables;
     for (const Entry& entry : entries_) {
         const SlotOverride* place = given(entry);
-        tables[{entry.slot.kind, entry.slot.space}].reserve(place);
+        tables[{entry.slot.kind, entry.slot.space}].reserve(place, slot_count(job_, entry.global));
         if (place == nullptr || place->space.value_or(entry.slot.space) == entry.slot.space) continue;
         job_.diagnostics.report(kBadSlot, {}, "`--slot` gives `{}` a space, but {}", place->resource,
                                 job_.language == Language::Hlsl ? "shader model 5.0 has none"
                                                                 : "only resources in argument buffers have one");
     }
-    for (Entry& entry : entries_) entry.slot.index = tables[{entry.slot.kind, entry.slot.space}].take(given(entry));
+    for (Entry& entry : entries_)
+        entry.slot.index =
+            tables[{entry.slot.kind, entry.slot.space}].take(given(entry), slot_count(job_, entry.global));
 }
 
 std::vector<reflect::Slot> SlotPlan::slots_of(const reflect::Resource& resource) const {
@@ -139,7 +152,10 @@ void SlotPlan::report(reflect::Resource& resource, const std::array<std::string,
     resource.slots = slots_of(resource);
     for (size_t index = 0; index < resource.slots.size(); ++index) {
         resource.slots[index].symbol = symbols.at(index);
-        check_limit(resource.slots[index], resource.name, global_of(job_, resource).span);
+        const ir::Global& global = global_of(job_, resource);
+        reflect::Slot last = resource.slots[index];
+        last.index += slot_count(job_, &global) - 1;
+        check_limit(last, resource.name, global.span);
     }
 }
 

@@ -19,6 +19,10 @@ const ir::Global& global_of(const Job& job, const reflect::Resource& resource);
 /// The resources that one pipeline may hold along with the entry point's, by set and binding. Push constants come last.
 std::vector<const ir::Global*> linked_resources(const Job& job);
 
+/// How many slots in a row a resource takes: more than one for an array of descriptors. No table is as long as the
+/// most.
+uint32_t slot_count(const Job& job, const ir::Global* global);
+
 /// Reports what overrides have put in one slot.
 void check_slots(const Job& job);
 
@@ -30,13 +34,16 @@ class Numbering {
 public:
     explicit Numbering(uint32_t first = 0) : next_(first) {}
 
-    void reserve(const SlotOverride* given) {
-        if (given != nullptr) taken_.insert(given->index);
+    void reserve(const SlotOverride* given, uint32_t count = 1) {
+        for (uint32_t offset = 0; given != nullptr && offset < count; ++offset) taken_.insert(given->index + offset);
     }
-    uint32_t take(const SlotOverride* given) {
+    /// Gives the first of `count` numbers in a row.
+    uint32_t take(const SlotOverride* given, uint32_t count = 1) {
         if (given != nullptr) return given->index;
-        while (taken_.contains(next_)) ++next_;
-        return next_++;
+        for (auto taken = taken_.lower_bound(next_); taken != taken_.end() && *taken < next_ + count; ++taken)
+            next_ = *taken + 1;
+        next_ += count;
+        return next_ - count;
     }
 
 private:

@@ -270,7 +270,7 @@ TEST(Verifier, RejectsBadInstructions) {
         {"%r: u32 = load %u //!", "a pointer"},
         {"%r: [u32] = load @in //!", "a size"},
         {"%e: *u32 = element @in, %u | store %e, %u //!", "read-only"},
-        {"%r: u32 = atomic_add %p, %u //!", "a pointer to an integer"},
+        {"%r: u32 = atomic_add %p, %u //!", "a pointer to a number"},
         {"%e: *[u32] = unsize %p | %r: u32 = array_length %e //!", "a buffer's"},
         {"%r: vec4 = sample @t, @s, %v //!", "a vector of 2 `f32`"},
         {"%r: f32 = sample_compare @t, @s, vec2(0, 0), %x //!", "depth image"},
