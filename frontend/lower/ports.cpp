@@ -31,6 +31,8 @@ ir::Value PortLowerer::read(const Port& port, ir::Value index) {
 void PortLowerer::write(const Port& port, ir::Value value, ir::Value index) {
     if (port.global && holds_levels(port)) return write_levels(port, value);
     if (port.global && holds_distances(port)) return write_distances(pointer_to(port, index), value);
+    if (port.global && instantiator_.module().globals[port.global].builtin == ir::Builtin::CullPrimitive)
+        return write_by_branch(pointer_to(port, index), value);
     if (port.global) builder_.store(pointer_to(port, index), value);
     for (size_t i = 0; i < port.fields.size(); ++i) {
         const uint32_t member = record_of(port).members[i];
@@ -65,6 +67,15 @@ ir::Value PortLowerer::read_descriptors(const Port& port) {
     if (!descriptors.spec_length) return variable;
     const ir::Value unsized = builder_.emit(ir::Op::Unsize, types.pointer(types.unsized_array(element)), {variable});
     return function_.make_slice(port.type, unsized, instantiator_.module().u32(0), descriptors.spec_length);
+}
+
+/// lavapipe 26 crashes while compiling a shader that stores any `bool` but a constant to an output.
+void PortLowerer::write_by_branch(ir::Value pointer, ir::Value condition) {
+    builder_.begin_if(condition);
+    builder_.store(pointer, instantiator_.module().boolean(true));
+    builder_.begin_else();
+    builder_.store(pointer, instantiator_.module().boolean(false));
+    builder_.end();
 }
 
 ir::Value PortLowerer::read_vertices(const Port& port) {

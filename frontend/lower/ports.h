@@ -23,6 +23,7 @@ private:
     ir::Value pointer_to(const Port& port, ir::Value index);
     /// What an `Interpolant` of the port holds. In interpolants.cpp.
     ir::Value places_of(const Port& port);
+    void write_by_branch(ir::Value pointer, ir::Value condition);
     ir::Value read_vertices(const Port& port);
     bool holds_distances(const Port& port) const;
     void write_distances(ir::Value pointer, ir::Value distances);
