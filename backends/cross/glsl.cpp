@@ -71,6 +71,8 @@ private:
         // Only a comparison makes a shadow sampler, since one can do nothing else.
         ir.for_each_typed_id<SPIRType>([](uint32_t, SPIRType& type) { type.image.depth = false; });
         ir.for_each_typed_id<SPIRVariable>([&](uint32_t id, SPIRVariable& variable) {
+            // SPIRV-Cross asks for this only in task and mesh shaders.
+            if (has_decoration(id, spv::DecorationPerPrimitiveEXT)) require_extension("GL_EXT_mesh_shader");
             if (options.es && options.version == 300 && is_varying(variable)) {
                 // This version has no locations between stages, and links by name.
                 set_name(id, format("varying_{}", get_decoration(id, spv::DecorationLocation)));
@@ -228,6 +230,7 @@ private:
 
     void emit_instruction(const spirv_cross::Instruction& instruction) override {
         const uint32_t* words = stream(instruction);
+        if (job_.entry.stage == ir::Stage::TessControl) spell_own_vertex(instruction);
         if (instruction.op == spv::OpBitCount && options.es) {
             return emit_unary_func_op(words[0], words[1], words[2], helper("count_ones", get<SPIRType>(words[0])));
         }
@@ -251,6 +254,25 @@ private:
             return emit_high_half(words[0], words[1]);
         }
         CompilerGLSL::emit_instruction(instruction);
+    }
+
+    /// GLSL lets a control shader index what it writes only by the very name `gl_InvocationID`, never by a copy.
+    void spell_own_vertex(const spirv_cross::Instruction& instruction) {
+        uint32_t* words = ir.spirv.data() + instruction.offset;
+        if (instruction.op == spv::OpLoad &&
+            get_decoration(words[2], spv::DecorationBuiltIn) == spv::BuiltInInvocationId)
+            invocation_ids_.insert(words[1]);
+        if (instruction.op != spv::OpAccessChain || !invocation_ids_.contains(words[3])) return;
+        if (get<SPIRType>(words[0]).storage != spv::StorageClassOutput) return;
+        if (own_vertex_ == 0) {
+            own_vertex_ = ir.increase_bound_by(1);
+            own_vertex_type_ = expression_type_id(words[3]);
+            invocation_ids_.insert(own_vertex_);
+        }
+        // Each pass over the function forgets all expressions.
+        set<spirv_cross::SPIRExpression>(own_vertex_, "gl_InvocationID", own_vertex_type_, true);
+        suppressed_usage_tracking.insert(own_vertex_);
+        words[3] = own_vertex_;
     }
 
     /// SPIRV-Cross does not ask for these extensions.
@@ -392,6 +414,9 @@ private:
     std::vector<Placed> placed_;
     const uint32_t* wide_product_ = nullptr;  ///< The words of the last one that was put off.
     bool has_marked_helpers_ = false;
+    std::set<uint32_t> invocation_ids_;
+    uint32_t own_vertex_ = 0;  ///< The expression `gl_InvocationID`.
+    uint32_t own_vertex_type_ = 0;
 };
 
 }  // namespace

@@ -51,6 +51,14 @@ void add_needs(Json& json, const ModuleNeeds& needs) {
     }
 }
 
+/// Empty unless the feature is that a stage has subgroup operations.
+std::string_view subgroup_stage_bit(const spirv::FeatureInfo& feature) {
+#define UMBER_STAGE(Name, word, name, model, bit, ...) \
+    if (feature.vulkan_name == "subgroup operations in " name " shaders") return "VK_SHADER_STAGE_" #bit;
+#include "ir/stages.def"
+    return {};
+}
+
 Json vulkan_json(spirv::TargetEnvironment environment, List<spirv::Feature> features) {
     Json json{{"version", format("1.{}", static_cast<int>(environment))}};
     for (const char* list : {"features", "properties", "extensions", "subgroup_operations", "subgroup_stages"}) {
@@ -60,9 +68,8 @@ Json vulkan_json(spirv::TargetEnvironment environment, List<spirv::Feature> feat
         using enum spirv::Feature;
         const spirv::FeatureInfo& info = spirv::info(feature);
         if (environment < info.core_in) add_once(json["extensions"], info.vulkan_extension);
-        if (feature == VertexSubgroups || feature == FragmentSubgroups) {
-            add_once(json["subgroup_stages"],
-                     feature == VertexSubgroups ? "VK_SHADER_STAGE_VERTEX_BIT" : "VK_SHADER_STAGE_FRAGMENT_BIT");
+        if (const std::string_view stage = subgroup_stage_bit(info); !stage.empty()) {
+            add_once(json["subgroup_stages"], stage);
         } else if (info.vulkan_name.starts_with("VK_SUBGROUP_")) {
             add_once(json["subgroup_operations"], info.vulkan_name);
         } else {

@@ -248,6 +248,23 @@ TEST(Verifier, RejectsBadDeclarations) {
     for (const auto& [items, words] : cases) expect_error(items, codes::kIrInvalid, words);
 }
 
+TEST(Verifier, RejectsBadPrimitives) {
+    constexpr std::string_view kGeometry =
+        "entry geometry e = @f input_vertices(2) output_vertices(1) invocations(1) input(lines) output(points)";
+    const std::pair<std::string, std::string_view> cases[] = {
+        {"fn @f() {} | entry vertex e = @f domain(quads) //!", "cannot have these modes"},
+        {"fn @f() {} | entry tess_eval e = @f input_vertices(3) //!", "needs a domain"},
+        {"fn @f() {} | entry mesh e = @f size(1, 1, 1) output_vertices(3) output(lines) //!", "`output_primitives`"},
+        {"global @g: f32 input arrayed //!", "is an array"},
+        {format("global @g: [f32; 3] input arrayed //!| fn @f() {{}} | {} interface(@g)", kGeometry), "2 elements"},
+        {format("global @g: [f32; 1] output arrayed //!| fn @f() {{}} | {} interface(@g)", kGeometry), "cannot be"},
+        {"global @g: f32 output per_patch //!| fn @f() {} | entry vertex e = @f interface(@g)", "`per_patch`"},
+        {"global @g: u32 task_payload //!| fn @f() {} | entry vertex e = @f interface(@g)", "belongs to a task"},
+        {"global @g: u32 workgroup | fn @f() { | emit_mesh_tasks 1u32, 1u32, 1u32, @g //!| }", "a task payload"},
+    };
+    for (const auto& [items, words] : cases) expect_error(items, codes::kIrInvalid, words);
+}
+
 TEST(Verifier, RejectsBadInstructions) {
     constexpr std::string_view kStart = R"(
         global @in: [u32] storage read_only
