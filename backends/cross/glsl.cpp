@@ -179,6 +179,22 @@ private:
         CompilerGLSL::emit_header();
         has_marked_helpers_ = false;
         if (get_entry_point().workgroup_size.constant != 0) declare_workgroup_size();
+        if (job_.entry.stage == ir::Stage::Mesh) declare_primitive_builtins();
+    }
+
+    /// Left as it is, this block makes glslang ask for shading rates, whether or not they are written.
+    void declare_primitive_builtins() {
+        constexpr std::pair<spv::BuiltIn, std::string_view> kMembers[] = {
+            {spv::BuiltInPrimitiveId, "int gl_PrimitiveID"},
+            {spv::BuiltInLayer, "int gl_Layer"},
+            {spv::BuiltInViewportIndex, "int gl_ViewportIndex"},
+            {spv::BuiltInCullPrimitiveEXT, "bool gl_CullPrimitiveEXT"}};
+        std::string members;
+        for (const auto& [builtin, member] : kMembers) {
+            if (active_output_builtins.get(builtin)) members += format(" {};", member);
+        }
+        if (members.empty() || active_output_builtins.get(spv::BuiltInPrimitiveShadingRateKHR)) return;
+        statement(format("perprimitiveEXT out gl_MeshPerPrimitiveEXT {{{} }} gl_MeshPrimitivesEXT[];\n", members));
     }
 
     /// SPIRV-Cross only gives the ids of the constants that specialize the size. It leaves them undeclared, and for

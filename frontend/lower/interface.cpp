@@ -140,7 +140,8 @@ Port InterfaceBuilder::declare(Declaration& declaration) {
             const sema::FieldDef& declared = fields_of(program_, type->def)[i];
             field.attributes = declared.attributes;
             field.scope = type->def;
-            if (!declared.attributes.empty() && find_attribute(declared.attributes, sym::kCfg) == nullptr)
+            if (!declared.attributes.empty() && find_attribute(declared.attributes, sym::kCfg) == nullptr &&
+                !type->def->is_library)
                 field.span = declared.span;
         }
         field.name += "." + (type->is(TyKind::Adt) ? std::string(program_.text(fields_of(program_, type->def)[i].name))

@@ -336,7 +336,7 @@ private:
             case Op::SetMeshOutputs: return check_signature({TypeTable::kU32, TypeTable::kU32}, TypeTable::kVoid);
             case Op::EmitMeshTasks: return check_mesh_tasks();
             case Op::EmitVertex:
-            case Op::EndPrimitive:
+            case Op::EndPrimitive: return check_signature({}, TypeTable::kVoid);
             case Op::InterpolateAtCentroid:
             case Op::InterpolateAtSample:
             case Op::InterpolateAtOffset: return check_interpolation();
