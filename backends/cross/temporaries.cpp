@@ -106,8 +106,7 @@ private:
     /// None for what is no variable, or one that never changes.
     Places place_of(uint32_t pointer) const {
         const uint32_t root = values_[pointer].root != 0 ? values_[pointer].root : pointer;
-        // What is loaded from or stored to, and is no variable, was made from an address.
-        if (ir_.ids[root].get_type() != spirv_cross::TypeVariable) return kOutside;
+        if (ir_.ids[root].get_type() != spirv_cross::TypeVariable) return 0;
         const auto& variable = get<SPIRVariable>(root);
         if (!get<SPIRType>(variable.basetype).pointer) return 0;  // A phi, or a parameter that is passed by value.
         switch (variable.storage) {

@@ -55,7 +55,7 @@ private:
         return accepts_member(type, base, end);
     }
 
-    bool is_storage() const { return global_.space == AddressSpace::Storage || global_.space == AddressSpace::Device; }
+    bool is_storage() const { return global_.space == AddressSpace::Storage; }
     bool is_constant_buffer() const { return support_.blocks == BlockRules::Hlsl && !is_storage(); }
     TypeLayout actual(TypeId type) const { return layouts_.of(type, global_.layout); }
 
