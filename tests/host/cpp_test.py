@@ -28,7 +28,7 @@ class Cpp(Sandbox):
             constexpr Tree tree{{64}, {64}, {64}, {64}, 0};
             static_assert(tree.root + 2 == Ptr<Node>{144} && Node().children[1] != tree.root);
             static_assert((tree.points + 1).address == 80 && (tree.packed + 1).address == 76);
-            Node node{1, {}, Option_Ptr_Tree::Some({64})};""")
+            Option_Ptr_Tree some = Option_Ptr_Tree::Some({64});""")
         for compiler in ("g++", "clang++"):
             self.call(compiler, "-std=c++17", *WARNINGS, "-fsyntax-only", "all.cc")
 
