@@ -1,6 +1,7 @@
 #include "passes/legalize/checks/define_faults.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "ir/rewriter.h"
@@ -45,6 +46,7 @@ private:
         if (is_step(inst.op) || has(inst.op, kCheck)) return;
         if (is_declared(inst.op)) return access_declared(id);
         if (is_image_op(inst.op)) return access_image(id);
+        if (inst.op == Op::TraceRay || inst.op == Op::QueryBegin) return send_ray(id);
         const InstId first = inst.operand_count != 0 ? body_.operands(inst)[0].inst() : InstId();
         if (first && is_step(body_[first].op)) return access_memory(id);
         if (is_integer_division(module_, inst)) return divide(id);
@@ -173,6 +175,28 @@ private:
             return rewriter_.replace(id, or_zero(is_good, access_at(id, chain, is_good)));
         }
         branch(id, is_good, [&] { return access_at(id, chain, yes_); });
+    }
+
+    /// A ray that is invalid, or whose scene is out of range, becomes one with a mask of 0, which hits nothing.
+    void send_ray(InstId id) {
+        const size_t scene = body_[id].op == Op::QueryBegin ? 1 : 0;
+        const size_t mask = scene + 2, origin = scene + 3, t_min = scene + 4, direction = scene + 5, t_max = scene + 6;
+        Values operands = rewriter_.map_operands(id);
+        const Chain chain = chain_of(body_.operands(id)[scene]);
+        operands[scene] = chain.root;
+
+        const auto is_at_most = [&](Value a, Value b) { return builder_.binary(Op::LessEqual, a, b); };
+        Value is_good =
+            both(is_at_most(zero(TypeTable::kF32), operands[t_min]), is_at_most(operands[t_min], operands[t_max]));
+        const Value largest = module_.floating(TypeTable::kF32, std::numeric_limits<float>::max());
+        for (const size_t vector : {origin, direction}) {
+            const Value size = builder_.emit(Op::Abs, builder_.type_of(operands[vector]), {operands[vector]});
+            for (uint32_t axis = 0; axis < 3; ++axis)
+                is_good = both(is_good, is_at_most(builder_.extract(size, axis), largest));
+        }
+        is_good = both(is_good, chain.has_descriptor);
+        for (size_t at = mask; at <= t_max; ++at) operands[at] = or_zero(is_good, operands[at]);
+        rewriter_.replace(id, emit(id, operands));
     }
 
     void extract_lane(InstId id) {
