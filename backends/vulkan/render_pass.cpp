@@ -99,8 +99,6 @@ VkAttachmentReference RenderPass::add_attachment(Image& image, bool is_depth, ui
     const auto [r, g, b, a] = value;
     const VkClearValue clear =
         is_depth ? VkClearValue{.depthStencil = {r, 0}} : VkClearValue{.color = {.float32 = {r, g, b, a}}};
-    // Debian's lavapipe clears only the first view.
-    if (state_.views > 1 && state_.samples == 1) image = device::filled(std::move(image), value);
     const ir::ImageShape shape{.is_array = image.layers > 1, .is_depth = is_depth, .is_multisampled = samples > 1};
     Image multisampled{.format = image.format, .width = image.width, .height = image.height, .layers = image.layers};
     multisampled.samples = samples;

@@ -117,8 +117,7 @@ peer::Words repair(const peer::Words& module, bool is_precise, ir::Stage stage) 
             append(result, spv::OpExecutionMode, {operands[1], spv::ExecutionModeSignedZeroInfNanPreserve, 32});
         }
         if (op == spv::OpDecorate && operands[1] == spv::DecorationBuiltIn && stage == ir::Stage::Fragment &&
-            (operands[2] == spv::BuiltInViewIndex || operands[2] == spv::BuiltInSubgroupSize ||
-             operands[2] == spv::BuiltInSubgroupLocalInvocationId)) {
+            (operands[2] == spv::BuiltInSubgroupSize || operands[2] == spv::BuiltInSubgroupLocalInvocationId)) {
             append(result, spv::OpDecorate, {operands[0], spv::DecorationFlat});
         }
     }
@@ -194,8 +193,10 @@ void hlsl_to_vulkan(CompileResult& program, Run& run) {
     constexpr std::array kPaths{"case.vert", "case.frag", "case.comp"};
     for (Output& output : program.outputs) {
         const reflect::EntryPoint& entry = output.entry_points.at(0);
-        if (output.text.find("IsHelperLane") != std::string::npos)
-            throw Unsupported("glslang's HLSL reader does not draw with `IsHelperLane`");
+        for (const char* word : {"IsHelperLane", "SV_ViewID"}) {
+            if (output.text.find(word) != std::string::npos)
+                throw Unsupported(format("glslang's HLSL reader does not draw with `{}`", word));
+        }
         output.words = peer::compile_hlsl(kPaths.at(static_cast<size_t>(entry.stage)),
                                           definitions(entry, run) + for_glslang(output.text, entry));
         output.words = repair_images(output.words, output);
