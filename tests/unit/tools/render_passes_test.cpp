@@ -27,8 +27,8 @@ protected:
 };
 
 TEST_F(Passes, OneDrawGoesOnFromAnother) {
-    for (const std::string device : {"vulkan", "cpu"}) {
-        const std::string draw = "render sheet.umb --size 2x1 --device " + device;
+    for (const std::string device : {"render", "umber render --device cpu"}) {
+        const std::string draw = device + " sheet.umb --size 2x1";
         succeed(draw + " --set sheet=0.25,0,1,0,0,1 -o near.npy --depth-out depth.npy");
         succeed(draw +
                 " --set sheet=0.5,1,0,2,0,1 --over near.npy --depth-in depth.npy --blend add -o both.bin"
@@ -56,7 +56,7 @@ TEST_F(Passes, NameMistakesInTheState) {
     fail(draw + "--topology points", 2, {"`#[point_size]`"});
     fail(draw + "--range 0,3,0,1,5", 2, {"base vertex"});
     fail(draw + "--range 0,3 --instances 2", 2, {"not both"});
-    fail(draw + "--wireframe --device cpu", 2, {"wireframes", "`--device vulkan`"});
+    fail("umber " + draw + "--wireframe --device cpu", 2, {"wireframes", "`--device vulkan`"});
 }
 
 TEST_F(Passes, StagesOfTwoFilesAreCheckedAgainstEachOther) {
@@ -71,6 +71,28 @@ TEST_F(Passes, StagesOfTwoFilesAreCheckedAgainstEachOther) {
     fail("umber check --link vertex.umb fits.umb misfit.umb", 1, {"both fragment shaders"});
     write("clash.umb", "#[fragment] fn main(t: Texture2d) -> vec4 { t.load(uvec2(0), 0) }");
     fail("umber check --link vertex.umb clash.umb", 1, {"`shade`", "`t`", "set 0, binding 0"});
+}
+
+TEST_F(Passes, AFragmentShadersModesAreReflectedAndVerified) {
+    write("modes.umb", R"(
+        struct Two { color: vec4, #[second_source] factor: vec4 }
+        #[fragment(early_tests)] fn early(#[sample_index] _index: u32) -> Two { Two { color: vec4(1.0), factor: vec4(0.5) } }
+        #[fragment] #[frag_depth(less)] fn near() -> f32 { 0.0 })");
+    const auto reflection = [&](const std::string& entry) {
+        return succeed("umber build modes.umb -o /dev/null --reflect - --entry " + entry);
+    };
+    using testing::AllOf, testing::HasSubstr, testing::Not;
+    EXPECT_THAT(reflection("early"), AllOf(HasSubstr(R"("early_tests": true)"), HasSubstr(R"("per_sample": true)"),
+                                           HasSubstr(R"("second_source": true)"), HasSubstr("dualSrcBlend")));
+    EXPECT_THAT(reflection("near"), AllOf(HasSubstr(R"("depth_bound": "less")"), Not(HasSubstr("per_sample"))));
+
+    succeed("umber build modes.umb -o modes.uir");
+    const auto edited = [](const std::string& edit) {
+        return "sed '" + edit + "' modes.uir >a.uir; umber check a.uir";
+    };
+    fail(edited("s/location(0) second_source/location(1) second_source/"), 1, {"E3006", "at location 0"});
+    fail(edited("s/ second_source/ invariant/"), 1, {"E3006", "`invariant`"});
+    fail(edited("s/ second_source/ less/"), 1, {"E3006", "has a bound"});
 }
 
 TEST_F(Passes, AFileNamedForAStageTakesNoOther) {
