@@ -102,8 +102,16 @@ class SpirvCross(Sandbox):
             self.assertEqual(SCALARS[image["texel"]][1] + noun + shape, theirs["type"].removesuffix("Shadow"))
         if "type" in ours:
             wrapper = their_types[theirs["type"]]["members"][0]["name"]
+            block = {key: value for key, value in theirs.items() if key != "array"}  # Less any array of buffers.
             self.assertEqual(list(our_leaves(types, ours["type"], wrapper, 0, ())),
-                             list(their_leaves(their_types, theirs, 0, ())), ours["name"])
+                             list(their_leaves(their_types, block, 0, ())), ours["name"])
+
+    def agrees(self, ours: Any, types: Any, theirs: Any, their_types: Any) -> bool:
+        try:
+            self.compare_resource(ours, types, theirs, their_types)
+        except AssertionError:
+            return False
+        return True
 
     def compare(self, ours: Any, types: Any, theirs: Any) -> None:
         (entry,) = theirs["entryPoints"]
@@ -113,12 +121,22 @@ class SpirvCross(Sandbox):
             if not ids:
                 self.assertEqual(ours["workgroup_size"][axis], entry["workgroup_size"][axis])
 
-        used = {(GROUPS[it["kind"]], it.get("set"), it.get("binding")): it for it in ours["resources"] if it["used"]}
-        found = {(group, it.get("set"), it.get("binding")): it for group in GROUPS.values()
-                 for it in theirs.get(group, [])}
-        self.assertEqual(used.keys(), found.keys())
-        for key, resource in used.items():
-            self.compare_resource(resource, types, found[key], theirs.get("types", {}))
+        # Several views may share a binding.
+        used: dict[Any, list[Any]] = {}
+        for it in ours["resources"]:
+            if it["used"]:
+                used.setdefault((GROUPS[it["kind"]], it.get("set"), it.get("binding")), []).append(it)
+        found: dict[Any, list[Any]] = {}
+        for group in GROUPS.values():
+            for it in theirs.get(group, []):
+                found.setdefault((group, it.get("set"), it.get("binding")), []).append(it)
+        self.assertEqual({key: len(views) for key, views in used.items()},
+                         {key: len(views) for key, views in found.items()})
+        for key, views in used.items():
+            for resource in views:
+                *others, last = found[key]
+                if not any(self.agrees(resource, types, it, theirs.get("types", {})) for it in others):
+                    self.compare_resource(resource, types, last, theirs.get("types", {}))
 
         for side in ("inputs", "outputs"):
             kept = [(it, *without_arrays(types, it["type"])) for it in ours[side]
