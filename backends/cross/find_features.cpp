@@ -101,6 +101,9 @@ private:
         for (const Feature feature : raster_features(global, entry_.stage)) use(feature);
         const ir::Type& type = module_.types[module_.varying_type(global)];
         const bool is_input = global.space == AddressSpace::Input, is_array = type.kind == TypeKind::Array;
+        const bool is_distances =
+            global.builtin == ir::Builtin::ClipDistance || global.builtin == ir::Builtin::CullDistance;
+        if (is_distances && global.is_arrayed) use(Feature::ArrayedDistances);
         if (global.rate == ir::Rate::Primitive) use(Feature::MeshShaders);
         if (is_array && module_.types[type.element].kind == TypeKind::Array) use(Feature::NestedVaryings);
         if (is_array && is_input && entry_.stage == ir::Stage::Vertex) use(Feature::ArrayAttributes);
