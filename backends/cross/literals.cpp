@@ -6,7 +6,6 @@
 namespace umber::cross {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_in_word(char c) { return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
 std::string shortest(std::string_view literal, double value) {

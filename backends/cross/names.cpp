@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "backends/cross/glsl_words.h"
+#include "backends/cross/literals.h"
 #include "ir/support/format.h"
 
 namespace umber::cross {
@@ -17,7 +18,6 @@ using spirv_cross::SPIRVariable;
 /// WebGL takes 256 characters, and suffixes need room.
 constexpr size_t kMaxLength = 200;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_alphanumeric(char c) { return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 
 class Scope {

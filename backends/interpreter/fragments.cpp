@@ -71,11 +71,14 @@ void FragmentShading::add_invocations(std::array<Fragment, 4> quad) {
 
 /// A centroid is the centre of a pixel that is covered whole or not at all, and else its first covered sample.
 ScreenPoint FragmentShading::place_of(const Fragment& fragment, ir::Sampling sampling) const {
-    std::optional<uint32_t> sample = sampling != ir::Sampling::Center ? fragment.sample : std::nullopt;
+    const auto at_sample = [&](uint32_t sample) {
+        return within_pixel(fragment, sample_position(state_.samples, sample));
+    };
     const bool is_partial = fragment.coverage != 0 && fragment.coverage != (1U << state_.samples) - 1;
     if (sampling == ir::Sampling::Centroid && is_partial)
-        sample = static_cast<uint32_t>(std::countr_zero(fragment.coverage));
-    return within_pixel(fragment, sample ? sample_position(state_.samples, *sample) : ScreenPoint{0.5, 0.5});
+        return at_sample(static_cast<uint32_t>(std::countr_zero(fragment.coverage)));
+    if (sampling != ir::Sampling::Center && fragment.sample) return at_sample(*fragment.sample);
+    return within_pixel(fragment, {0.5, 0.5});
 }
 
 void FragmentShading::set_builtins(const Fragment& fragment, uint32_t lane) {

@@ -21,18 +21,18 @@ enum RayFlag : uint32_t {
     kSkipBoxes = 0x200,
 };
 
-using Triple = Traversal::Vector;
+using Vector3 = Traversal::Vector;
 
-Triple minus(const Triple& a, const Triple& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
+Vector3 minus(const Vector3& a, const Vector3& b) { return {a[0] - b[0], a[1] - b[1], a[2] - b[2]}; }
 
 /// The signed volume that three vectors span.
-double volume(const Triple& a, const Triple& b, const Triple& c) {
+double volume(const Vector3& a, const Vector3& b, const Vector3& c) {
     return a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) + a[2] * (b[0] * c[1] - b[1] * c[0]);
 }
 
 /// `w` is 1 for a point and 0 for a direction.
-Triple transformed(const Traversal::Transform& transform, const Triple& vector, double w) {
-    Triple result{};
+Vector3 transformed(const Traversal::Transform& transform, const Vector3& vector, double w) {
+    Vector3 result{};
     for (size_t axis = 0; axis < 3; ++axis) {
         const std::array<double, 4>& row = transform[axis];
         result[axis] = row[0] * vector[0] + row[1] * vector[1] + row[2] * vector[2] + row[3] * w;
@@ -98,10 +98,10 @@ bool Traversal::meets_triangle(const Scene::Geometry& geometry) {
     const auto corner = [&](size_t which) {
         const size_t index = size_t{candidate_.primitive_id} * 3 + which;
         const Scene::Point& point = geometry.positions[geometry.indices.empty() ? index : geometry.indices[index]];
-        return Triple{point[0], point[1], point[2]};
+        return Vector3{point[0], point[1], point[2]};
     };
-    const Triple a = corner(0), to_b = minus(corner(1), a), to_c = minus(corner(2), a);
-    const Triple back = minus({}, candidate_.object_direction), to_origin = minus(candidate_.object_origin, a);
+    const Vector3 a = corner(0), to_b = minus(corner(1), a), to_c = minus(corner(2), a);
+    const Vector3 back = minus({}, candidate_.object_direction), to_origin = minus(candidate_.object_origin, a);
     const double whole = volume(back, to_b, to_c);
     if (whole == 0) return false;
     const double u = volume(back, to_origin, to_c) / whole, v = volume(back, to_b, to_origin) / whole;

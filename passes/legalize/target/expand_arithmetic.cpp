@@ -16,7 +16,7 @@ Expression sum_of_lanes(Expression value, uint32_t lanes) {
     return sum;
 }
 
-Expression multiply_high(Expression x, Expression y) {
+Expression high_product(Expression x, Expression y) {
     const Expression x_low = x & 0xffff, x_high = x >> 16, y_low = y & 0xffff, y_high = y >> 16;
     const Expression lowest = x_low * y_low >> 16;
     const Expression first = x_high * y_low + lowest;
@@ -186,7 +186,7 @@ private:
     Expression high_word() {
         return {builder_, helpers_.call(builder_, "mul_high", operands_, [&](Builder& body, List<Value> params) {
                     const Expression x(body, params[0]), y(body, params[1]);
-                    if (kind_ == TypeKind::Unsigned) return multiply_high(x, y).value();
+                    if (kind_ == TypeKind::Unsigned) return high_product(x, y).value();
                     // A negative factor counts 2^32 too much when it is read as unsigned.
                     const Expression for_x = (x >> 31) & y, for_y = (y >> 31) & x, left = x.bitcast(kU32);
                     return (left.apply(Op::MultiplyHigh, y.bitcast(kU32)).bitcast(scalar_) - for_x - for_y).value();
