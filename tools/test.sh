@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Installs what is missing, builds everything and runs the tests.
-# Usage: tools/test.sh [--preset default|sanitize] [--no-skips] [CTEST ARGUMENTS...]
+# Usage: tools/test.sh [--preset default|sanitize|threads] [--no-skips] [CTEST ARGUMENTS...]
 set -euo pipefail
 # shellcheck source=tools/environment.sh
 source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
