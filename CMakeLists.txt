@@ -1,13 +1,16 @@
 cmake_minimum_required(VERSION 3.25)
-project(Umber VERSION 0.1.0 LANGUAGES CXX)
+project(Umber VERSION 0.1.0 DESCRIPTION "A Rust-flavoured GPU language and its compiler" LANGUAGES C CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
+# The libraries are joined from machine code, whatever a project around this one has asked for.
+set(CMAKE_INTERPROCEDURAL_OPTIMIZATION OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 
 option(UMBER_BUILD_TESTS "Build the tests and the benchmark" ${PROJECT_IS_TOP_LEVEL})
+option(UMBER_INSTALL "Add Umber to what is installed and packaged" ${PROJECT_IS_TOP_LEVEL})
 option(UMBER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(UMBER_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(UMBER_FUZZ "Build the libFuzzer targets, which needs clang" OFF)

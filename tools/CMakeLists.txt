@@ -1,6 +1,7 @@
 add_subdirectory(lib)
 add_subdirectory(cli)
-if(UMBER_BUILD_TESTS AND EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/bench/CMakeLists.txt")
+add_subdirectory(package)
+if(UMBER_BUILD_TESTS)
     add_subdirectory(bench)
 endif()
 if(UMBER_BUILD_TESTS OR UMBER_FUZZ)

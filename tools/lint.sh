@@ -9,7 +9,7 @@ check() {
     local patterns=()
     while [[ $1 != -- ]]; do patterns+=("$1") && shift; done
     shift
-    echo "== $1"
+    echo "== $*"
     git ls-files -z --cached --others --exclude-standard -- "${patterns[@]}" | xargs -0 "$@"
 }
 
@@ -18,4 +18,7 @@ check '*.c' '*.cpp' '*.h' '*.hpp' -- clang-format --dry-run --Werror
 check '*.sh' .ci/run -- shellcheck --external-sources
 check '*.py' -- flake8 --max-line-length 120
 check '*.py' -- mypy --explicit-package-bases --cache-dir "$UMBER_CACHE/mypy"
+check '*/Cargo.toml' -- -n1 cargo fmt --check --manifest-path
+UMBER=$PWD/build/bin/umber CARGO_TARGET_DIR=$PWD/build/cargo RUSTFLAGS=-Dwarnings \
+    check '*/Cargo.toml' -- -n1 cargo clippy --quiet --offline --manifest-path
 check '*.c' '*.cpp' -- tools/tidy.py --build build --cache "$UMBER_CACHE/clang-tidy"

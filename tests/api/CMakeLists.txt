@@ -1,4 +1,3 @@
-enable_language(C)
 find_package(Threads REQUIRED)
 
 umber_test(api_tests umber_api GTest::gmock Threads::Threads)
@@ -8,6 +7,6 @@ target_compile_definitions(api_tests PRIVATE $<$<BOOL:${UMBER_SANITIZE}>:UMBER_S
 add_executable(c_api_test c/c_test.c c/oldest_cpp.cpp)
 target_link_libraries(c_api_test PRIVATE umber_api umber_options)
 target_compile_options(c_api_test PRIVATE -pedantic $<$<COMPILE_LANGUAGE:CXX>:-fno-exceptions>)
-set_target_properties(c_api_test PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 17 DISABLE_PRECOMPILE_HEADERS ON
+set_target_properties(c_api_test PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 17
     CXX_COMPILER_LAUNCHER "")
 add_test(NAME c_api_test COMMAND c_api_test)
