@@ -62,7 +62,10 @@ uint8_t* DeviceFeatures::Chain::add(VkStructureType type, size_t size) {
         if (known[0].sType == type) return reinterpret_cast<uint8_t*>(known.data());
     }
     VkBaseOutStructure* last = structs_.empty() ? nullptr : structs_.back().data();
-    VkBaseOutStructure* added = structs_.emplace_back(size / sizeof(VkBaseOutStructure) + 1).data();
+    const size_t count = size / sizeof(VkBaseOutStructure) + 1;
+    VkBaseOutStructure* added = structs_.emplace_back(count).data();
+    // Some members lie in what is padding to the vector, which leaves that as it found it.
+    std::memset(added, 0, count * sizeof(VkBaseOutStructure));
     added->sType = type;
     if (last != nullptr) last->pNext = added;
     first_ = structs_.front().data();
