@@ -122,6 +122,8 @@ void Instantiator::add_local_index_to_interfaces() {
         } else {
             std::ranges::replace(module_.functions[entry.function].body.operand_pool, ir::Value(*own),
                                  ir::Value(local_index_));
+            // Errors can then point at a parameter.
+            if (!module_.globals[local_index_].span) module_.globals[local_index_] = module_.globals[*own];
             *own = local_index_;
         }
     }

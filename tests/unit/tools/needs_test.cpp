@@ -1,4 +1,5 @@
 // What a module needs: in reflection, on the launcher, and where the linked SPIRV-Tools is too old.
+#include "ir/support/format.h"
 #include "tests/harness/newer_driver.h"
 #include "tests/unit/tools/sandbox.h"
 #include "tools/lib/host_files.h"
