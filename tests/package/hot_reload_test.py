@@ -17,7 +17,7 @@ class HotReload(Installation):
             ["timeout", "300", "build/hot_reload", "paint.umb", "frame.ppm"], cwd=self.project, text=True,
             stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
             env=os.environ | {"VK_INSTANCE_LAYERS": "VK_LAYER_KHRONOS_validation"})
-        self.addCleanup(self.program.communicate)
+        self.enterContext(self.program)
         self.addCleanup(self.program.terminate)
 
     def wait_for(self, outcome: str) -> str:

@@ -33,6 +33,10 @@ function(umber_add_shaders target)
     endforeach()
     list(APPEND flags ${arg_OPTIONS})
 
+    # A target of their own lets this be called from any folder, and more than once.
+    get_property(headers TARGET ${target} PROPERTY UMBER_HEADERS)
+    list(LENGTH headers count)
+    set(builder ${target}_shaders_${count})
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}_shaders")
     set(outputs)
     foreach(source IN LISTS arg_SOURCES)
@@ -48,11 +52,8 @@ function(umber_add_shaders target)
         _umber_run("${folder}/${header}.h" "" --variants "${source}")
     endforeach()
 
-    # A target of their own lets this be called from any folder, and more than once.
-    get_property(headers TARGET ${target} PROPERTY UMBER_HEADERS)
-    list(LENGTH headers count)
-    add_custom_target(${target}_shaders_${count} DEPENDS ${outputs})
-    add_dependencies(${target} ${target}_shaders_${count})
+    add_custom_target(${builder} DEPENDS ${outputs})
+    add_dependencies(${target} ${builder})
     target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:${folder}>")
 endfunction()
 
@@ -77,7 +78,7 @@ function(_umber_claim_header target file base)
     set(header "${name}" PARENT_SCOPE)
 endfunction()
 
-# Has `umber build` write `output` from the caller's `source` with its `flags`, and adds that to its `outputs`.
+# Has `umber build` write `output` in the caller's `builder` with its `flags`, and adds that to its `outputs`.
 function(_umber_run output other_output)
     set(command Umber::command)
     if(UMBER_COMMAND)
@@ -86,9 +87,15 @@ function(_umber_run output other_output)
     cmake_path(REMOVE_EXTENSION header LAST_ONLY OUTPUT_VARIABLE host_name)
     cmake_path(GET output PARENT_PATH parent)
     file(MAKE_DIRECTORY "${parent}")
+    # For Make, CMake adds each depfile to what it remembers, so a deleted import would be out of date for ever.
+    set(forget)
+    if(CMAKE_GENERATOR MATCHES Makefiles)
+        set(forget COMMAND "${CMAKE_COMMAND}" -E rm -f CMakeFiles/${builder}.dir/compiler_depend.internal)
+    endif()
     add_custom_command(
         OUTPUT "${output}" ${other_output}
         COMMAND ${command} build ${ARGN} -o "${output}" --host-name "${host_name}" -MF "${output}.d" ${flags}
+        ${forget}
         DEPENDS ${command} "${source}"
         DEPFILE "${output}.d"
         COMMENT "Compiling shader ${header}"

@@ -92,7 +92,7 @@ private:
     }
 
     void add_numbers(Group& group, const char* name, const std::vector<uint64_t>& numbers) const {
-        group.values.push_back({value_name(name), {.wrappers = {{.count = numbers.size()}}}, numbers});
+        group.values.push_back({value_name(name), TypeUse{.wrappers = {{.count = numbers.size()}}}, numbers});
     }
 
     void fill(Group& group, const SpecConstant& constant) const {
