@@ -168,6 +168,8 @@ TEST_F(Device, AgreesWithTheHostOnEveryFormat) {
         const char* vector = !info.is_integer() ? "vec4" : is_signed ? "ivec4" : "uvec4";
         std::vector<float> texel =
             info.is_integer() ? std::vector<float>{3, 100, 0, 7} : std::vector<float>{1, .25, 0, .75};
+        // Two bits of alpha hold few values.
+        if (info.name.starts_with("rgb10a2")) texel[3] = info.is_integer() ? 2 : 2.0F / 3;
         if (is_signed || info.channel == Channel::Snorm) texel[0] = -texel[0];
         const std::string given = bytes_of(texel) + std::string(16, '\0');
         const Image image{.format = ImageFormat::Rgba32f, .width = 2, .texels = {given.begin(), given.end()}};

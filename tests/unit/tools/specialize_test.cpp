@@ -12,7 +12,7 @@ TEST_F(SpecializeFlag, BakesAFieldOfSourceOrIrOnEachDevice) {
 fn sum(out: &mut u32, params: Push<Params>) { for i in 0..params.count { *out += i * params.step; } })");
     succeed("umber build sum.umb -o sum.uir");
     const std::string flags = " --set params=100,10 --specialize params.count=4 --print out";
-    for (const std::string start : {"run sum.umb", "run sum.uir", "run sum.umb --device cpu"}) {
+    for (const std::string start : {"run sum.umb", "run sum.uir", "umber run sum.umb --device cpu"}) {
         EXPECT_EQ(succeed(start + flags), "out = 60\n") << start;
     }
     EXPECT_THAT(read("sum.uir"), testing::HasSubstr("loop"));

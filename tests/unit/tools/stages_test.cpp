@@ -75,7 +75,7 @@ TEST_F(Stages, NameWhatDoesNotFitTheDraw) {
     fail(render + "patches.umb --mesh cube", 2, {"`control` takes 4 vertices at a time"});
     fail(render + "patches.umb --vertices 4 --topology lines", 2, {"`control` takes patches of 4 vertices"});
     fail(render + "patches.umb --vertices 4 --groups 2", 2, {"`--groups` starts task or mesh shaders"});
-    fail(render + "patches.umb --vertices 4 --device cpu", 2, {"the interpreter", "tessellation"});
+    fail("umber " + render + "patches.umb --vertices 4 --device cpu", 2, {"the interpreter", "tessellation"});
     fail(render + "patches.umb --vertices 100 -D SIZE=100", 2, {"vertices in a patch"});
     fail(render + "stream.umb --vertices 2 --topology points", 2, {"`gs` takes primitives of 2 vertices"});
     fail(render + "stream.umb --vertices 2", 2, {"`gs` makes points", "#[point_size]"});
