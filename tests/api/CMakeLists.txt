@@ -10,3 +10,13 @@ target_compile_options(c_api_test PRIVATE -pedantic $<$<COMPILE_LANGUAGE:CXX>:-f
 set_target_properties(c_api_test PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF CXX_STANDARD 17
     CXX_COMPILER_LAUNCHER "")
 add_test(NAME c_api_test COMMAND c_api_test)
+
+if(NOT UMBER_SANITIZE AND NOT UMBER_SANITIZE_THREADS)
+    add_executable(sanitized_host c/sanitized_host.c)
+    target_link_libraries(sanitized_host PRIVATE umber_api)
+    target_compile_options(sanitized_host PRIVATE -fsanitize=address)
+    target_link_options(sanitized_host PRIVATE -fsanitize=address)
+    set_target_properties(sanitized_host PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+    add_test(NAME sanitized_host COMMAND sanitized_host)
+    set_tests_properties(sanitized_host PROPERTIES FAIL_REGULAR_EXPRESSION ".")
+endif()

@@ -1,11 +1,16 @@
-// What the library takes from its host: memory, stack and addresses.
+// What the library takes from its host: memory, stack, addresses and floating-point modes.
 #include <gmock/gmock.h>
 #include <pthread.h>
 #include <sys/mman.h>
 
 #include <atomic>
 #include <bit>
+#include <cfenv>
 #include <fstream>
+
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
 
 #include "stdlib/image.h"
 #include "tests/api/library.h"
@@ -167,6 +172,32 @@ TEST(Resources, DeepInputNeedsLittleOfTheHostsStack) {
     ASSERT_EQ(pthread_create(&thread, &attributes, use_deep_input, nullptr), 0);
     pthread_join(thread, nullptr);
     pthread_attr_destroy(&attributes);
+}
+
+TEST(Resources, TheHostsFloatingPointModesChangeNothingAndAreKept) {
+    int rounding_in_callback = 0;
+    const auto compile = [&] {
+        const auto tell = [&](std::string_view, double) { rounding_in_callback = std::fegetround(); };
+        return umber::Compiler().compile_text("a.umb", R"(
+            const FOLDED: [f32; 3] = [1e-20 * 1e-20 * 1e20, 1.0 / 3.0, 1e30 * 1e30];
+            #[compute(1)] fn k(out: &mut [f32; 3]) { *out = FOLDED; })",
+                                              umber::Options().on_pass_time(tell));
+    };
+    const umber::Result plain = compile();
+    std::fesetround(FE_TOWARDZERO);
+    std::feclearexcept(FE_ALL_EXCEPT);
+    feenableexcept(FE_OVERFLOW);
+#ifdef __SSE__
+    _MM_SET_FLUSH_ZERO_MODE(_MM_FLUSH_ZERO_ON);
+#endif
+    const umber::Result result = compile();
+    const int rounding = std::fegetround();
+    const int raised = std::fetestexcept(FE_OVERFLOW | FE_UNDERFLOW);
+    std::fesetenv(FE_DFL_ENV);
+    EXPECT_TRUE(result && result.bytes() == plain.bytes()) << result.log();
+    EXPECT_EQ(rounding, FE_TOWARDZERO);
+    EXPECT_EQ(rounding_in_callback, FE_TOWARDZERO);
+    EXPECT_EQ(raised, 0);
 }
 
 [[noreturn]] void compile_with_the_address_taken() {

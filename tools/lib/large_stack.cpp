@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
+#include <cfenv>
 #include <condition_variable>
 #include <cstdint>
 #include <exception>
@@ -11,16 +12,14 @@
 #include <new>
 #include <utility>
 
+// Null unless the program has that sanitizer, which it may have although this library was built without.
+extern "C" [[gnu::weak]] void part_of_address_sanitizer() __asm__("__asan_describe_address");
+extern "C" [[gnu::weak]] void part_of_thread_sanitizer() __asm__("__tsan_acquire");
+
 namespace umber {
 namespace {
 
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-constexpr bool kIsSanitized = true;
-#elif defined(__has_feature)
-constexpr bool kIsSanitized = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer);
-#else
-constexpr bool kIsSanitized = false;
-#endif
+bool is_sanitized() { return part_of_address_sanitizer != nullptr || part_of_thread_sanitizer != nullptr; }
 
 constexpr size_t kGuardBytes = size_t{1} << 20;
 
@@ -67,12 +66,18 @@ protected:
         current = outer;
     }
 
+    /// The task's side. A host may flush denormals, round another way or trap, and constants must fold the same. It
+    /// keeps its own settings, since each context and each thread has them apart.
+    void run_task() {
+        std::fesetenv(FE_DFL_ENV);
+        task_.run();
+    }
+
     virtual void yield_to_task() = 0;
     virtual void yield_to_caller() = 0;
 
-    Task& task_;
-
 private:
+    Task& task_;
     Task* errand_ = nullptr;
 };
 
@@ -103,7 +108,7 @@ public:
     }
 
 private:
-    static void start() { static_cast<StackSwitch*>(current)->task_.run(); }
+    static void start() { static_cast<StackSwitch*>(current)->run_task(); }
 
     void yield_to_task() override {
         current = this;
@@ -139,7 +144,7 @@ private:
         auto* self = static_cast<HelperThread*>(argument);
         current = self;
         self->await(Turn::Task);
-        self->task_.run();
+        self->run_task();
         self->pass(Turn::Caller);
         return nullptr;
     }
@@ -191,7 +196,7 @@ void LargeStacks::keep(void* stack) {
 
 void LargeStacks::run(const std::function<void()>& work) {
     Task task{work};
-    if (kIsSanitized) {
+    if (is_sanitized()) {
         HelperThread(task).run();
     } else {
         void* stack = take();

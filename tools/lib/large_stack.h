@@ -15,7 +15,8 @@ public:
 
     ~LargeStacks();
 
-    /// Calls `work` on a stack of `kBytes`, and passes on what it throws. Any number of threads may call this at once.
+    /// Calls `work` on a stack of `kBytes`, in the default floating-point environment, and passes on what it throws.
+    /// Any number of threads may call this at once.
     void run(const std::function<void()>& work);
 
     /// Within `run`, calls `work` back on the stack and thread that called that, where the host's code expects to be.
