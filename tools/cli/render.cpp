@@ -3,6 +3,7 @@
 #include <deque>
 
 #include "ir/support/format.h"
+#include "tools/cli/baked_draw.h"
 #include "tools/cli/frame_files.h"
 #include "tools/cli/job.h"
 #include "tools/cli/model.h"
@@ -93,12 +94,13 @@ CompileResult compile_entry(Session& session, const std::vector<std::string>& so
 }
 
 /// The entry points that `--entry` names, which `draw` then names too, and the files' own for the other stages.
-CompileResult compile_stages(Session& session, const RenderFlags& flags, Draw& draw) {
+CompileResult compile_stages(Session& session, const RenderFlags& flags, BakedDraw& baked, Draw& draw) {
     CompileResult program{.error_format = session.options.error_format, .color = session.options.color};
     ir::StageSet named;
     for (const std::string& name : flags.entries) {
         CompileResult part = compile_entry(session, flags.sources, name);
         if (!part.ok()) return part;
+        baked.bake(part);
         const reflect::EntryPoint& entry = part.outputs.front().entry_points.front();
         if (!ir::stages::kGraphics.contains(entry.stage)) {
             throw bad_usage(format("`{}` is a {} entry point", name, ir::info(entry.stage).name), "use `umber run`");
@@ -118,6 +120,7 @@ CompileResult compile_stages(Session& session, const RenderFlags& flags, Draw& d
         CompileResult whole = flags.entries.empty() ? session.compile(source) : session.compile_quietly(source);
         if (!whole.ok() && flags.entries.empty()) return whole;
         if (!whole.ok() && whole.messages.back().code != codes::kNoEntryPoint.id) return session.compile(source);
+        baked.bake(whole);
         for (Output& output : whole.outputs) {
             if (!named.contains(output.entry_points.front().stage)) program.outputs.push_back(std::move(output));
         }
@@ -172,8 +175,11 @@ void render(Session& session, const Invocation& invocation) {
 
     // The stages that are drawn are checked below, and the files' others need not fit them.
     session.options.links_stages = false;
-    const CompileResult program = compile_stages(session, given, draw);
+    // Before anything is compiled, since it changes the options.
+    BakedDraw baked(session);
+    const CompileResult program = compile_stages(session, given, baked, draw);
     if (!program.ok()) return;
+    baked.require_every_value_baked();
     const std::vector<Selection> stages = select_stages(program, draw);
     std::vector<const reflect::EntryPoint*> entries;
     entries.reserve(stages.size());

@@ -26,5 +26,23 @@ fn sum(out: &mut u32, params: Push<Params>) { for i in 0..params.count { *out +=
     fail("run sum.spv --specialize params.count=4", 2, {"does not apply to SPIR-V"});
 }
 
+TEST_F(SpecializeFlag, BakesAFieldIntoWhicheverStagesOfADrawHaveIt) {
+    write("vs.umb", R"(struct Corner { #[position] p: vec4, red: f32 }
+#[vertex] fn vs(#[vertex_index] i: u32, #[bind(0, 1)] red: Uniform<f32>) -> Corner {
+    Corner { p: vec4((i & 1) as f32 * 4.0 - 1.0, (i >> 1) as f32 * 4.0 - 1.0, 0.0, 1.0), red: *red }
+})");
+    write("fs.umb", "#[fragment] fn fs(red: f32, rest: Push<vec2>) -> vec4 { vec4(red, rest.x, rest.y, 1.0) }");
+    write("both.umb", read("vs.umb") + read("fs.umb"));
+    const std::string flags = " --vertices 3 --size 1x1 -o out.png --set rest=0,1 --specialize rest.x=1";
+    for (const std::string start : {"render both.umb", "umber render both.umb --device cpu", "render vs.umb fs.umb",
+                                    "render both.umb --entry vs --entry fs"}) {
+        succeed(start + flags);
+        EXPECT_THAT(read_png("out.png", 1), testing::ElementsAre(0xffffff00)) << start;
+        succeed(start + flags + " --specialize red=1 --specialize rest.y=0");
+        EXPECT_THAT(read_png("out.png", 1), testing::ElementsAre(0xff00ffff)) << start;
+        fail(start + flags + " --specialize blue=1", 2, {"E4301", "`blue`"});
+    }
+}
+
 }  // namespace
 }  // namespace umber::test
