@@ -91,6 +91,10 @@ void check_for_variants(const std::vector<Batch::Task>& tasks, const Destination
     if (destination.file.empty() && destination.folder.empty()) {
         throw bad_usage("`--variants` needs `-o HEADER` or `--out-dir DIR`");
     }
+    if (target_of_extension(destination.file).value_or(Target::CHeader) != Target::CHeader) {
+        throw bad_usage(format("`--variants` writes a C header, which should not be called `{}`", destination.file),
+                        "end its name in `.h`, or use `--out-dir` for a file of each module");
+    }
     if (destination.host_files.has_outputs() || !destination.report_table.empty() || dumps_stages) {
         throw bad_usage("reflection, host types, report tables and dumps describe one compilation, not `--variants`",
                         "build that variant by itself, with `--entry` and `-D`");

@@ -58,10 +58,14 @@ Target target_for_file(std::string_view path) {
         throw bad_usage(format("no target writes `{}` files", extension),
                         "use an extension such as `.spv` or `.glsl`, or say what to write with `--target`");
     }
+    return target_of_extension(path).value_or(Target::Spirv);
+}
+
+std::optional<Target> target_of_extension(std::string_view path) {
     for (const Extension& extension : kExtensions) {
         if (path.ends_with(extension.text)) return extension.target;
     }
-    return Target::Spirv;
+    return std::nullopt;
 }
 
 std::string_view extension_of(Target target, ir::Stage stage) {

@@ -10,6 +10,8 @@ namespace umber::cli {
 Target target_named(std::string_view name);
 Target target_for_file(std::string_view path);
 
+/// None if no target has the extension that `path` ends in.
+std::optional<Target> target_of_extension(std::string_view path);
 /// Such as `.spv`. GLSL's is that of the stage, which is how GLSL's tools tell it.
 std::string_view extension_of(Target target, ir::Stage stage);
 

@@ -73,6 +73,16 @@ TEST_F(Variants, AHeaderFindsModulesFromCAndCpp) {
     succeed("c++ -x c++ -pedantic -Wall -Wextra -Werror -fsyntax-only user.c");
 }
 
+TEST_F(Variants, AValuesNameKeepsEveryMinus) {
+    write("signs.toml", R"(format = 1
+        [[shader]]
+        source = "in/fill.umb"
+        options = { AMOUNT = [1e-30, 1e30, "2.0 - 1.0"] })");
+    EXPECT_THAT(succeed("umber build --variants signs.toml -o -"),
+                testing::HasSubstr("{ signs_fill_AMOUNT_1e_minus_30, signs_fill_AMOUNT_1e_30, "
+                                   "signs_fill_AMOUNT_2_0_minus_1_0, }"));
+}
+
 TEST_F(Variants, AMistakeIsReportedAtItsPlace) {
     refuses("entry = 3", {"E4002", "bad.toml:4:9"});
     refuses("option = {}", {"unknown key `option`"});
@@ -96,6 +106,8 @@ TEST_F(Variants, AMistakeIsReportedAtItsPlace) {
     fail("umber build --variants in/all.toml", 2, {"--out-dir"});
     fail("umber build --variants in/all.toml -o a.h --reflect a.json", 2, {"one compilation"});
     fail("umber build --variants in/all.toml -o in/tint.umb", 2, {"overwrite an input"});
+    fail("umber build --variants in/all.toml -o all.spv", 2, {"writes a C header", "--out-dir"});
+    fail("umber build --variants in/all.toml -o all.glsl --target glsl", 2, {"writes a C header"});
 }
 
 }  // namespace

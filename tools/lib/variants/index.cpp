@@ -60,6 +60,13 @@ void append_items(std::string& text, std::string_view bytes) {
     }
 }
 
+/// A name loses its punctuation, which would leave nothing to tell `1e-3` from `1e3`.
+std::string with_minus_spelled(std::string_view value) {
+    std::string words;
+    for (const char c : value) words += c == '-' ? std::string_view(" minus ") : std::string_view(&c, 1);
+    return words;
+}
+
 std::string c_string(std::string_view text) { return host::as_string_literal(text, host::Language::Cpp); }
 
 }  // namespace
@@ -128,8 +135,8 @@ private:
         for (const Axis& axis : shader.axes) {
             text_ += "enum {";
             for (const std::string& value : axis.values) {
-                const std::string word = value.starts_with('-') ? "minus " + value : value;
-                text_ += format(" {},", names_.claim(format("{} {} {}", function, axis.name, word)));
+                text_ +=
+                    format(" {},", names_.claim(format("{} {} {}", function, axis.name, with_minus_spelled(value))));
             }
             text_ += " };\n";
             const std::string parameter = own_names.claim(axis.name + " choice");
