@@ -38,6 +38,8 @@ TEST(Link, ShowsBothSidesOfStagesThatDisagree) {
     EXPECT_THAT(std::string(report.log()),
                 testing::AllOf(HasSubstr("E3010"), HasSubstr("fs.umb:1:"), HasSubstr("vs.umb:1:")));
     EXPECT_EQ(umber::link(vertex, compiler.compile_text("bad.umb", "fn")).status(), UMBER_ERROR_INVALID_ARGUMENT);
+    const umber::Result bare = compiler.compile_text("a.umb", kDraw, umber::Options().flag(UMBER_FLAG_REFLECT, false));
+    EXPECT_THAT(std::string(umber::link(bare).log()), HasSubstr("needs `UMBER_FLAG_REFLECT`"));
 }
 
 umber::Options for_target(UmberTarget target, const char* entry = "fs") {
@@ -63,7 +65,8 @@ TEST(Api, EachOptionReachesTheOutput) {
     EXPECT_NE(draw(umber::Options(text).flag(UMBER_FLAG_OPTIMIZE, false).checks(UMBER_CHECKS_SAFE)), draw(text));
     EXPECT_THAT(draw(for_target(UMBER_TARGET_C_HEADER).host_name("mine")), HasSubstr("mine_spv"));
     EXPECT_THAT(draw(for_target(UMBER_TARGET_GLSL).language_version(460)), HasSubstr("#version 460"));
-    EXPECT_THAT(draw(for_target(UMBER_TARGET_HLSL).slot("light", 9, 2)), HasSubstr("register(b9, space2)"));
+    EXPECT_THAT(draw(for_target(UMBER_TARGET_HLSL).slot("light", 2, 9)), HasSubstr("register(b9, space2)"));
+    EXPECT_THAT(draw(for_target(UMBER_TARGET_HLSL).slot("light", 9)), HasSubstr("register(b9"));
     EXPECT_THAT(draw(for_target(UMBER_TARGET_MSL).flag(UMBER_FLAG_MSL_ARGUMENT_BUFFERS)), HasSubstr("[[id("));
     for (const auto& [target, flag] :
          {std::pair(UMBER_TARGET_GLSL, UMBER_FLAG_FLIP_Y), std::pair(UMBER_TARGET_GLSL, UMBER_FLAG_GL_DEPTH_RANGE),
@@ -82,6 +85,23 @@ TEST(Api, EachOptionReachesTheOutput) {
     EXPECT_THAT(std::string(compile(umber::Options().checks(UMBER_CHECKS_DEBUG)).report_table()), HasSubstr("a.umb"));
     EXPECT_EQ(compile(for_target(UMBER_TARGET_HLSL).language_version(450)).status(), UMBER_ERROR_INVALID_ARGUMENT);
     EXPECT_EQ(compile(umber::Options().define("").entry("fs")).status(), UMBER_ERROR_INVALID_ARGUMENT);
+}
+
+TEST(Api, TakesNumbersForDefinitionsAndFields) {
+    const auto compile = [](const umber::Options& options) {
+        const umber::Result result = umber::Compiler().compile_text("a.umb", R"(
+            #[option] const N: i32 = 1; #[option] const ON: bool = true;
+            #[option] const WHOLE: f32 = 1.0; #[option] const TINY: f32 = 1.0;
+            #[compute(1)] fn k(o: &mut [f32; 6], p: Push<vec2>) { *o = [N as f32, ON as u32 as f32, WHOLE, TINY, p.x, p.y]; })",
+                                                                    options);
+        EXPECT_TRUE(result) << result.log();
+        return std::string(result.bytes());
+    };
+    umber::Options numbers, texts;
+    numbers.define("N", 0).define("ON", false).define("WHOLE", -3.0F).define("TINY", 1e-20);
+    texts.define("N", "0").define("ON", "false").define("WHOLE", "-3.0").define("TINY", "1e-20");
+    EXPECT_EQ(compile(numbers.specialize({"p.x", 0}).specialize({"p.y", 0.1F})),
+              compile(texts.specialize({"p", "0, 0.1"})));
 }
 
 TEST(Api, DescribesWarningsAndSuggestions) {
@@ -163,6 +183,19 @@ TEST(Api, CallbacksRunOnTheCallersStackAndMayReenter) {
     module = compiler.load_file("main.umb", umber::Options().include_folder("packages").read_file(read));
     EXPECT_TRUE(module.instantiate(umber::Options().define("EXTRA")));
     EXPECT_EQ(reads, 4);
+}
+
+TEST(Api, OptionsLetGoOfACallbackThatIsReplaced) {
+    const auto token = std::make_shared<int>();
+    umber::Options options;
+    for (int round = 0; round < 3; ++round) {
+        options.read_file([token](const std::string&) { return std::nullopt; });
+        options.on_pass_time([token](std::string_view, double) {});
+    }
+    EXPECT_EQ(token.use_count(), 3);
+    const umber::Module module = umber::Compiler().load_text("a.umb", kDraw, options);
+    options.read_file(nullptr).on_pass_time(nullptr);
+    EXPECT_EQ(token.use_count(), 2);
 }
 
 TEST(Api, WhatACallbackThrowsBecomesAStatus) {

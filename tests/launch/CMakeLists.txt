@@ -2,6 +2,9 @@ find_package(Threads REQUIRED)
 
 # Specialisation and custom passes are here too, because their results are run.
 umber_test(launch_tests umber_api umber_launch_api GTest::gmock Threads::Threads)
+# The newer driver needs a newer C++ library than the system's, so the program must not load that one.
+target_link_options(launch_tests PRIVATE ${UMBER_STATIC_RUNTIME})
+umber_test_on_newer_driver(launch_tests)
 
 # As a user would build it, in the oldest language that the headers allow.
 set(example "${PROJECT_SOURCE_DIR}/docs/examples/count_branches")

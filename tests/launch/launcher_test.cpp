@@ -1,6 +1,7 @@
 #include <numeric>
 #include <thread>
 
+#include "tests/harness/newer_driver.h"
 #include "tests/launch/on_device.h"
 #include "tools/lib/launch/hazards.h"
 
@@ -8,6 +9,7 @@ namespace launch_test {
 namespace {
 
 using Launcher = OnDevice;
+using NewerDriverLauncher = umber::harness::OnNewerDriver<OnDevice>;
 
 constexpr const char* kAffine = R"(
 struct Params { gain: u32, bias: u32 }
@@ -164,6 +166,47 @@ TEST_F(Launcher, BindsTheElementsOfAnArray) {
     expect_refusal("`maps` is an array of 2");
 }
 
+TEST_F(NewerDriverLauncher, GivesAnUnboundedArrayItsLength) {
+    const umber::Result program = compile(R"(
+        #[compute(1)] fn k(rows: &[&[u32]], maps: &[Texture2d<u32>], out: &mut [u32]) {
+            for row in rows { out[0] += row[row.len() - 1]; }
+            out[1] = maps[out[0] % 2].load(uvec2(0, 0), 0).x;
+        })");
+    const auto kernel = device().kernel(program, "", {{"rows.len", 3}, {"maps.len", 2}});
+    const auto out = device().buffer(8);
+    const auto image = device().image({"r32ui", 1});
+    image.write(Words{77});
+    auto arguments = kernel.arguments();
+    arguments.set("out", out).set("maps[0]", device().image({"r32ui", 1})).set("maps[1]", image);
+    arguments.set("rows[0]", device().buffer(Words{1})).set("rows[2]", device().buffer(Words{7, 8, 300}));
+    device().commands().dispatch(kernel, arguments, 1);
+    expect_refusal("the buffer `rows[1]` was not given");
+    device().commands().dispatch(kernel, arguments.set("rows[1]", device().buffer(Words{9, 20})), 1).run();
+    EXPECT_THAT(out.read<uint32_t>(), ElementsAre(321, 77));
+
+    device().commands().dispatch(device().kernel(program, "", {{"rows.len", 4}, {"maps.len", 2}}), arguments, 1);
+    expect_refusal("other parameters");
+    device().kernel(program, "", {{"rows.len", 3}});
+    expect_refusal("set the kernel's constant `maps.len`");
+    device().kernel(program, "", {{"rows.len", UINT32_MAX}, {"maps.len", 2}});
+    expect_refusal("elements of `rows`", UMBER_ERROR_UNSUPPORTED);
+}
+
+TEST_F(NewerDriverLauncher, RefusesCooperativeMatricesThatTheDeviceLacks) {
+    constexpr const char* kFill = R"(
+        use std::cooperative::{Accumulator, Layout};
+        #[option] const ROWS: u32 = 8;
+        #[spec(0)] const GROUP: u32 = 64;
+        #[compute(GROUP)] fn k(out: &mut [f32]) { Accumulator::<f32, ROWS, 8>::splat(2.0).store(out, 8, Layout::RowMajor); })";
+    // Debian's validator does not know them.
+    const umber::Result program = compile(kFill, {});
+    EXPECT_TRUE(device().kernel(program)) << device().error();
+    device().kernel(compile(kFill, umber::Options().define("ROWS", 24)));
+    expect_refusal("`Accumulator<f32, 24, 8>`", UMBER_ERROR_UNSUPPORTED);
+    device().kernel(program, "", {{"GROUP", 3}});
+    expect_refusal("width, 3, must be a multiple", UMBER_ERROR_UNSUPPORTED);
+}
+
 TEST_F(Launcher, FollowsAddressesThatAreSetOrBaked) {
     if (!device().has_feature("bufferDeviceAddress")) return;
     const umber::Result general =
@@ -224,6 +267,8 @@ TEST_F(Launcher, RefusesMistakes) {
     expect_refusal("cut short");
     device().kernel(compile(kAffine, checked().flag(UMBER_FLAG_KEEP_NAMES)).bytes(), reflection);
     expect_refusal("another module's");
+    device().kernel(compile(kAffine, checked().flag(UMBER_FLAG_REFLECT, false)));
+    expect_refusal("compile with `UMBER_FLAG_REFLECT`");
     device().kernel(program.bytes(), reflection.substr(0, 100));
     expect_refusal("damaged");
     std::string shifted = reflection;

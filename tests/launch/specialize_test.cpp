@@ -126,6 +126,7 @@ TEST_F(Specialize, RefusesValuesThatFitNoField) {
         EXPECT_TRUE(result.outputs().empty());
     }
     EXPECT_EQ(compile(kFilters).specialize({}).status(), UMBER_ERROR_INVALID_ARGUMENT);
+    EXPECT_THAT(std::string(general.specialize({}).specialize({}).log()), HasSubstr("`UMBER_FLAG_SPECIALIZABLE`"));
     UmberResult* result = nullptr;
     const UmberFieldValue neither{"program.count"};
     EXPECT_EQ(umber_result_specialize(general.get(), &neither, 1, &result), UMBER_ERROR_INVALID_ARGUMENT);

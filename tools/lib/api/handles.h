@@ -85,4 +85,7 @@ inline CompileOptions options_of(const UmberOptions* options) {
 /// Makes the handle, and returns the result's status. Call it within `guarded`.
 UmberStatus hand_over(std::shared_ptr<const Compiler> compiler, CompileResult result, UmberResult** handle);
 
+/// For a result that does not serve a call: hands over one whose diagnostic says why.
+UmberStatus refuse_result(const UmberResult& unfit, std::string reason, UmberResult** handle);
+
 }  // namespace umber::api

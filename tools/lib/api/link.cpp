@@ -9,10 +9,14 @@ UmberStatus umber_link(const UmberResult* const* results, size_t count, UmberRes
     return api::guarded([&] {
         std::vector<umber::LinkedStage> stages;
         for (const UmberResult* handle : std::span(results, count)) {
-            if (handle == nullptr || handle->result.outputs.empty()) return UMBER_ERROR_INVALID_ARGUMENT;
+            if (handle == nullptr) return UMBER_ERROR_INVALID_ARGUMENT;
+            if (handle->result.outputs.empty()) {
+                return api::refuse_result(*handle, "a failure or a check has no output to link", report);
+            }
             for (const umber::Output& output : handle->result.outputs) {
                 for (const umber::reflect::EntryPoint& entry : output.entry_points) {
-                    if (!entry.is_described) return UMBER_ERROR_INVALID_ARGUMENT;
+                    if (!entry.is_described)
+                        return api::refuse_result(*handle, "linking needs `UMBER_FLAG_REFLECT`", report);
                     stages.push_back({&output, &entry});
                 }
             }

@@ -1,7 +1,9 @@
 // A `CompileResult` as C sees it.
 #include "ir/support/diagnostics.h"
 #include "tools/lib/api/handles.h"
+#include "tools/lib/codes.h"
 #include "tools/lib/host_files.h"
+#include "tools/lib/messages.h"
 
 namespace umber::api {
 namespace {
@@ -175,6 +177,13 @@ UmberStatus hand_over(std::shared_ptr<const Compiler> compiler, CompileResult re
     if (is_reflected(kept)) made->interface_hash = interface_hash(kept);
     *handle = made.release();
     return to_c(kept.status);
+}
+
+UmberStatus refuse_result(const UmberResult& unfit, std::string reason, UmberResult** handle) {
+    CompileResult refusal{.status = Status::BadRequest};
+    add_message({.code = codes::kBadUsage, .message = std::move(reason)}, SourceMap(),
+                {.error_format = unfit.result.error_format, .color = unfit.result.color}, refusal);
+    return hand_over(unfit.compiler, std::move(refusal), handle);
 }
 
 }  // namespace umber::api

@@ -13,10 +13,14 @@ UmberStatus umber_options_specialize(UmberOptions* options, const UmberFieldValu
 
 UmberStatus umber_result_specialize(const UmberResult* general, const UmberFieldValue* fields, size_t count,
                                     UmberResult** result) {
-    if (!api::clear(result) || general == nullptr || !general->result.general || (fields == nullptr && count != 0)) {
+    if (!api::clear(result) || general == nullptr || (fields == nullptr && count != 0)) {
         return UMBER_ERROR_INVALID_ARGUMENT;
     }
     return api::guarded([&] {
+        if (!general->result.general) {
+            return api::refuse_result(
+                *general, "only the output of compiling with `UMBER_FLAG_SPECIALIZABLE` can be specialized", result);
+        }
         std::vector<umber::FieldValue> values(count);
         for (size_t index = 0; index < count; ++index) {
             std::optional<umber::FieldValue> value = api::field_value_of(&fields[index]);

@@ -36,6 +36,8 @@ bool can_bind(const reflect::Resource& resource) {
     return resource.is_buffer() || is_plain_image || resource.kind == ResourceKind::Sampler;
 }
 
+std::string length_name(const reflect::Resource& array) { return array.name + ".len"; }
+
 uint64_t bits_of(const FieldValue& value, List<reflect::Type> types, uint32_t type) {
     Bytes bytes(types[type].size);
     write_field({types, type, bytes}, value, value.path.size());
@@ -77,7 +79,7 @@ std::vector<reflect::Specialization> Kernel::specialize(List<FieldValue> constan
     reflect::EntryPoint& own = description_.entry;
     std::map<uint32_t, reflect::Specialization> by_id;
     for (const FieldValue& value : constants) {
-        const auto array = std::ranges::find(own.resources, value.path, &reflect::Resource::name);
+        const auto array = std::ranges::find(own.resources, value.path, length_name);
         const auto constant = std::ranges::find(own.spec_constants, value.path, &reflect::SpecConstant::name);
         if (array != own.resources.end() && array->descriptors == ir::DescriptorCount::Unbounded) {
             const reflect::Type length{.kind = ir::TypeKind::Unsigned, .name = "u32", .size = 4};
@@ -140,7 +142,10 @@ void Kernel::create_layout() {
             throw device::Error(device::Error::Kind::Unsupported,
                                 format("the launcher has no resources of the kind that `{}` is", resource.name));
         }
-        if (resource.count == 0) refuse("the array `{}` needs a length, among the kernel's constants", resource.name);
+        if (resource.count == 0) {
+            refuse("the array `{}` needs a length: set the kernel's constant `{}`", resource.name,
+                   length_name(resource));
+        }
         if (resource.kind != ResourceKind::PushConstants) {
             places.try_emplace({resource.set, resource.binding}, &resource);
             continue;

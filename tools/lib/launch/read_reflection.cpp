@@ -236,6 +236,7 @@ KernelDescription read_kernel(const Json& program, std::optional<std::string_vie
 }  // namespace
 
 KernelDescription read_reflection(std::string_view json, std::optional<std::string_view> entry) {
+    if (json.empty()) refuse("the reflection is empty: compile with `UMBER_FLAG_REFLECT`");
     try {
         return read_kernel(Json::parse(json), entry);
     } catch (const Json::exception& error) {

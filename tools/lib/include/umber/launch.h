@@ -133,7 +133,7 @@ typedef struct UmberKernelInfo {
     size_t spirv_size;      /* In bytes. */
     const char* reflection; /* `UMBER_DOCUMENT_REFLECTION` */
     const char* entry;      /* The name in the source. It may be null if there is one compute entry point. */
-    /* Specialization constants by name. The name of a descriptor array without a length gives it one. */
+    /* Specialization constants by name. A descriptor array `maps` without a length gets one as "maps.len". */
     const UmberFieldValue* constants;
     size_t constant_count;
 } UmberKernelInfo;

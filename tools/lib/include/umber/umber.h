@@ -20,7 +20,7 @@
  *
  * Threads. Any number may use a handle at once through pointers to const. Only changing options and destroying a handle
  * need it to themselves. Compiling happens on a stack of the library's own, so a thread needs little stack, however
- * deep the input.
+ * deep the input. The thread's floating-point modes, such as flushing denormals, have no effect on it.
  *
  * Callbacks run on the calling thread and its own stack, before the call returns, with no lock held. They may call any
  * function here. A C++ exception that leaves one fails the compilation with `UMBER_ERROR_CALLBACK`. They must not
@@ -112,7 +112,8 @@ typedef enum UmberLogFormat {
     UMBER_LOG_FORMAT_MAX_ENUM = 0x7fffffff
 } UmberLogFormat;
 
-/* Switches, each with the command's flag that it stands for. Only the first two start out on. */
+/* Switches, each with the command's flag that it stands for. Only the first two start out on. They are not
+ * bits, so set them one at a time. */
 typedef enum UmberFlag {
     UMBER_FLAG_OPTIMIZE = 0,              /* -O */
     UMBER_FLAG_REFLECT = 1,               /* Resources, reflection, host types and the interface hash. */
@@ -379,8 +380,7 @@ UMBER_API UmberStatus umber_result_document(const UmberResult* result, UmberDocu
 typedef struct UmberFieldValue {
     const char* path; /* From the entry point's parameter, such as "scene.lights[2].color". */
     const char* text; /* As --set takes it: "1, 0.5, 0", "true", "Some(3)". */
-    const void*
-        data; /* The bytes that the block would hold there, in its layout. Padding at the end may be left off. */
+    const void* data; /* What the block would hold there, in its layout. Padding at the end may be left off. */
     size_t size;
 } UmberFieldValue;
 

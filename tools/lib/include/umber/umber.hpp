@@ -11,6 +11,7 @@
 
 #include <umber/umber.h>
 
+#include <charconv>
 #include <functional>
 #include <iterator>
 #include <memory>
@@ -111,11 +112,34 @@ inline Items<Resource, EntryPoint> resources(const EntryPoint& entry) {
     return {&entry, [](const EntryPoint* owner, size_t at) { return owner->resources[at]; }, entry.resource_count};
 }
 
+namespace detail {
+
+template <class T>
+using IfNumber = std::enable_if_t<std::is_arithmetic_v<T>>;
+
+/// As a literal, whatever the locale.
+template <class Number>
+std::string to_text(Number number) {
+    if constexpr (std::is_same_v<Number, bool>) {
+        return number ? "true" : "false";
+    } else {
+        char digits[64];
+        std::string text(digits, std::to_chars(digits, std::end(digits), number).ptr);
+        if (std::is_floating_point_v<Number> && text.find_first_of(".en") == text.npos) text += ".0";
+        return text;
+    }
+}
+
+}  // namespace detail
+
 /// A value for a field of push constants or a uniform buffer, or for all of one.
 class FieldValue {
 public:
     /// As `--set` takes it.
     FieldValue(std::string path, std::string text) : path_(std::move(path)), value_(std::move(text)) {}
+    /// A number or a `bool`, which is read as the field's type.
+    template <class Number, class = detail::IfNumber<Number>>
+    FieldValue(std::string path, Number number) : FieldValue(std::move(path), detail::to_text(number)) {}
 
     /// By the bytes that the block would hold there.
     static FieldValue bytes(std::string path, const void* data, size_t size) {
@@ -263,6 +287,10 @@ public:
     Options& define(const std::string& name, const std::string& value = "true") {
         return note(umber_options_define(get(), name.c_str(), value.c_str()));
     }
+    template <class Number, class = detail::IfNumber<Number>>
+    Options& define(const std::string& name, Number number) {
+        return define(name, detail::to_text(number));
+    }
     Options& undefine(const std::string& name) { return note(umber_options_define(get(), name.c_str(), nullptr)); }
     Options& snippet(const std::string& name, std::string_view text) {
         return note(umber_options_add_snippet(get(), name.c_str(), text.data(), text.size()));
@@ -284,24 +312,27 @@ public:
     Options& log_format(UmberLogFormat format) { return note(umber_options_set_log_format(get(), format)); }
     Options& host_name(const std::string& name) { return note(umber_options_set_host_name(get(), name.c_str())); }
     Options& language_version(uint32_t number) { return note(umber_options_set_language_version(get(), number)); }
-    Options& slot(const std::string& resource, uint32_t index, uint32_t space = UMBER_OWN_SPACE) {
+    Options& slot(const std::string& resource, uint32_t index) { return slot(resource, UMBER_OWN_SPACE, index); }
+    Options& slot(const std::string& resource, uint32_t space, uint32_t index) {
         return note(umber_options_set_slot(get(), resource.c_str(), space, index));
     }
 
     Options& read_file(ReadFile read) {
-        if (!read) return note(umber_options_set_read_file(get(), nullptr, nullptr));
+        callbacks_.read_file = std::make_shared<ReadFile>(std::move(read));
+        if (!*callbacks_.read_file) return note(umber_options_set_read_file(get(), nullptr, nullptr));
         const auto call = [](void* user, const char* path, UmberFile* file) {
             const std::optional<std::string> text = (*static_cast<ReadFile*>(user))(path);
             return text ? umber_file_set_text(file, text->data(), text->size()) : UMBER_SUCCESS;
         };
-        return note(umber_options_set_read_file(get(), call, keep(std::move(read))));
+        return note(umber_options_set_read_file(get(), call, callbacks_.read_file.get()));
     }
     Options& on_pass_time(OnPassTime tell) {
-        if (!tell) return note(umber_options_set_on_pass_time(get(), nullptr, nullptr));
+        callbacks_.on_pass_time = std::make_shared<OnPassTime>(std::move(tell));
+        if (!*callbacks_.on_pass_time) return note(umber_options_set_on_pass_time(get(), nullptr, nullptr));
         const auto call = [](void* user, const char* pass, double seconds) {
             (*static_cast<OnPassTime*>(user))(pass, seconds);
         };
-        return note(umber_options_set_on_pass_time(get(), call, keep(std::move(tell))));
+        return note(umber_options_set_on_pass_time(get(), call, callbacks_.on_pass_time.get()));
     }
 
     Status status() const { return status_; }
@@ -312,20 +343,25 @@ public:
         if (status_ == UMBER_SUCCESS) status_ = outcome;
         return *this;
     }
-    /// Gives a `user` pointer that is good for as long as these options, their copies and modules loaded with them.
+    /// Gives a `user` pointer that is good for as long as these options and their copies.
     template <class Callback>
     Callback* keep(Callback callback) {
-        using Link = std::pair<Callback, std::shared_ptr<void>>;
-        const auto link = std::make_shared<Link>(std::move(callback), callbacks_);
-        callbacks_ = link;
-        return &link->first;
+        const auto kept = std::make_shared<Callback>(std::move(callback));
+        callbacks_.others.push_back(kept);
+        return kept.get();
     }
 
 private:
     friend class Compiler;
 
+    struct Callbacks {
+        std::shared_ptr<ReadFile> read_file;
+        std::shared_ptr<OnPassTime> on_pass_time;
+        std::vector<std::shared_ptr<void>> others;
+    };
+
     Status status_ = UMBER_SUCCESS;
-    std::shared_ptr<void> callbacks_;
+    Callbacks callbacks_;
     detail::Handle<UmberOptions, umber_options_destroy> handle_;
 };
 
@@ -352,7 +388,7 @@ private:
     friend class Compiler;
 
     Result report_;
-    std::shared_ptr<void> callbacks_;
+    std::shared_ptr<Options::ReadFile> read_file_;
     detail::Handle<UmberModule, umber_module_destroy> handle_;
 };
 
@@ -403,7 +439,7 @@ private:
     Module load(const Options& options, const Function& function) const {
         Module module;
         UmberModule* made = nullptr;
-        module.callbacks_ = options.callbacks_;
+        module.read_file_ = options.callbacks_.read_file;
         module.report_ = call(options, [&](UmberResult** result) { return function(&made, result); });
         module.handle_.reset(made);
         return module;
