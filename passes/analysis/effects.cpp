@@ -22,7 +22,8 @@ void Effects::analyze(FunctionId function) {
 bool is_repeatable(const Module& module, const Body& body, InstId id) {
     if (body[id].op != Op::Load) return has(body[id].op, kPure);
     const GlobalId global = body.root_of(body.operands(id)[0]).global();
-    return global && module.globals[global].is_immutable();
+    // Each hit that an intersection shader reports may shorten the ray.
+    return global && module.globals[global].is_immutable() && module.globals[global].builtin != Builtin::RayTMax;
 }
 
 }  // namespace umber::passes

@@ -148,6 +148,20 @@ TEST_F(Rays, OnlyVulkanGlslHasThem) {
     fail("umber build pipeline.umb --target-env vulkan1.1 -o out.spv", 1, {"vulkan1.2", "pipeline.umb:"});
 }
 
+// A device may shorten `gl_RayTmaxEXT` at each report. lavapipe does not show that, so this reads the text.
+TEST_F(Rays, TheRaysEndIsReadBeforeAnyReport) {
+    write("end.umb", R"(
+        #[allow(unused_mut)]
+        #[intersection] fn shape(#[ray_t_max] t_max: f32, out: &mut f32) {
+            let mut before = t_max;
+            std::ray::report_hit(1.0, 0, ());
+            *out = before;
+        })");
+    const std::string text = succeed("umber build end.umb --target glsl-vulkan -o -");
+    ASSERT_THAT(text, testing::HasSubstr("reportIntersectionEXT"));
+    EXPECT_LT(text.rfind("gl_RayTmaxEXT"), text.find("reportIntersectionEXT"));
+}
+
 TEST_F(Rays, ReflectionAndHostTypesDescribeThem) {
     write("record.umb",
           "struct Material { shine: f32, color: vec3 }\n"
