@@ -260,6 +260,11 @@ private:
             const bool is_vote = instruction.op == spv::OpGroupNonUniformAllEqual;
             require_subgroup_type(is_vote ? expression_type(words[3]) : get<SPIRType>(words[0]));
         }
+        // SPIRV-Cross does not ask for this extension.
+        const bool is_atomic = instruction.op >= spv::OpAtomicLoad && instruction.op <= spv::OpAtomicXor;
+        if (is_atomic && expression_type(words[instruction.op == spv::OpAtomicStore ? 0 : 2]).width == 64) {
+            require_extension_internal("GL_EXT_shader_atomic_int64");
+        }
         if (instruction.op == spv::OpBitReverse) helper("bitfieldReverse", get<SPIRType>(words[0]));
         const bool is_product = instruction.op == spv::OpUMulExtended || instruction.op == spv::OpSMulExtended;
         if (is_product && (!options.vulkan_semantics || expression_type(words[2]).width == 64)) {
