@@ -32,7 +32,10 @@ Feature float_atomic_feature(Op op, uint32_t bits, bool is_in_workgroup) {
 }  // namespace
 
 Word FunctionWriter::memory_scope(MemoryScope scope) {
-    if (scope == MemoryScope::Subgroup) return declarations_.u32(spv::ScopeSubgroup);
+    if (scope == MemoryScope::Subgroup) {
+        sections_.require(Feature::SubgroupBasic);
+        return declarations_.u32(spv::ScopeSubgroup);
+    }
     if (scope == MemoryScope::Workgroup) return declarations_.u32(spv::ScopeWorkgroup);
     // In Vulkan's model `Device` spans queue families, and is a feature of its own.
     return declarations_.u32(has_memory_model() ? spv::ScopeQueueFamily : spv::ScopeDevice);
