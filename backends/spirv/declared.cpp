@@ -36,15 +36,10 @@ Word Declarations::declare_declared(const ir::Type& declared) {
 Word FunctionWriter::declared(const ir::Inst& inst) {
     using enum ir::SpirvDeclaration::Kind;
     const ir::SpirvDeclaration& declaration = module_.declarations[inst.declaration()];
-    const std::string_view called = module_.names.text(declaration.name);
-    sections_.require(declaration, called);
+    sections_.require(declaration, module_.names.text(declaration.name));
     if (!declaration.modes.empty()) add_if_new(uses_.mode_declarations, inst.declaration());
     if (declaration.kind == Needs) return 0;
-    if (declaration.kind == Builtin) {
-        const Word input = globals_.builtin_input(declaration.number, inst.type, called, stage_ == ir::Stage::Vertex);
-        add_if_new(uses_.declared_inputs, input);
-        return typed(spv::OpLoad, inst, {input});
-    }
+    if (declaration.kind == Builtin) return declared_builtin(inst, declaration);
 
     const WordList operands = declared_words(declaration, declarations_, [&](ir::SpirvDeclaration::Operand operand) {
         return operand.kind == ir::SpirvDeclaration::Operand::Kind::TypeOf
@@ -60,6 +55,20 @@ Word FunctionWriter::declared(const ir::Inst& inst) {
     if (inst.type != ir::TypeTable::kVoid) return typed(op, inst, operands);
     code_.write(op, operands);
     return 0;
+}
+
+Word FunctionWriter::declared_builtin(const ir::Inst& inst, const ir::SpirvDeclaration& declaration) {
+    // An entry point may list only one variable for each builtin.
+    for (const ir::GlobalId id : interface_) {
+        const ir::Global& global = module_.globals[id];
+        if (global.space != ir::AddressSpace::Input || builtin_of(global) != declaration.number) continue;
+        const Word loaded = load(root_place(id));
+        return global.type == inst.type ? loaded : typed(spv::OpBitcast, inst, {loaded});
+    }
+    const Word input = globals_.builtin_input(declaration.number, inst.type, module_.names.text(declaration.name),
+                                              stage_ == ir::Stage::Vertex);
+    add_if_new(uses_.declared_inputs, input);
+    return typed(spv::OpLoad, inst, {input});
 }
 
 Word FunctionWriter::declared_operand(const ir::Inst& inst, ir::Value operand) {

@@ -82,10 +82,18 @@ public:
         const auto has_stage = [&](ir::Stage stage) {
             return std::ranges::find(entries, stage, &ir::EntryPoint::stage) != entries.end();
         };
-        has_vertex_and_fragment_ = has_stage(ir::Stage::Vertex) && has_stage(ir::Stage::Fragment);
+        // The variable behind a declared builtin depends on the entry point, so then each gets functions of its own.
+        const bool shares_functions = std::ranges::none_of(module_.declarations, [](const auto& declaration) {
+            return declaration.kind == ir::SpirvDeclaration::Kind::Builtin;
+        });
+        mixes_vertex_and_fragment_ = shares_functions && has_stage(ir::Stage::Vertex) && has_stage(ir::Stage::Fragment);
         functions_.use_memory_model(needs_memory_model(module_, entries));
         std::vector<FunctionUses> written;
         for (const ir::EntryPoint& entry : entries) {
+            if (!shares_functions) {
+                functions_.dedicate_to(entry);
+                std::ranges::fill(callees_, Callee());
+            }
             const bool is_main = entries.size() == 1 && !options.keep_names;
             written.push_back(write_entry_point(entry, is_main ? "main" : module_.names.text(entry.name)));
         }
@@ -212,7 +220,7 @@ private:
                 const std::string_view callee_name = module_.names.text(module_.functions[callee].name);
                 current_function_ = callee;
                 uses = functions_.write(callee, functions_.callee_id(callee), callee_name,
-                                        has_vertex_and_fragment_ ? std::nullopt : std::optional(stage));
+                                        mixes_vertex_and_fragment_ ? std::nullopt : std::optional(stage));
             }
             add(*uses);
         }
@@ -278,7 +286,7 @@ private:
     List<ir::GlobalId> kept_resources_;
     bool keeps_unused_varyings_ = false;
     bool has_size_builtin_ = false;
-    bool has_vertex_and_fragment_ = false;
+    bool mixes_vertex_and_fragment_ = false;  ///< Whether one function may serve both.
     Span declaring_;
     ir::FunctionId entry_function_;
     ir::FunctionId current_function_;

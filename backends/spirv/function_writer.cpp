@@ -1,5 +1,7 @@
 #include "backends/spirv/function_writer.h"
 
+#include <algorithm>
+
 #include "backends/spirv/debug_info.h"
 
 namespace umber::spirv {
@@ -36,6 +38,11 @@ Word FunctionWriter::callee_id(ir::FunctionId function) {
     Word& id = callee_ids_[function];
     if (id == 0) id = sections_.new_id();
     return id;
+}
+
+void FunctionWriter::dedicate_to(const ir::EntryPoint& entry) {
+    interface_ = entry.interface;
+    std::ranges::fill(callee_ids_, 0);
 }
 
 Span FunctionWriter::span() const {

@@ -46,6 +46,8 @@ public:
 
     /// The id by which calls know a function. Whoever finds it among some `callees` must write it under this id.
     Word callee_id(ir::FunctionId function);
+    /// What is written from now on serves `entry` alone, and calls none of the functions that were written before.
+    void dedicate_to(const ir::EntryPoint& entry);
     /// `stage` is that of the first entry point to reach it, or none if vertex and fragment shaders may both do so.
     FunctionUses write(ir::FunctionId function, Word id, std::string_view name, std::optional<ir::Stage> stage);
     /// Whether the module follows Vulkan's memory model. Every access depends on it, so it is settled first.
@@ -230,6 +232,7 @@ private:
 
     // declared.cpp
     Word declared(const ir::Inst& inst);
+    Word declared_builtin(const ir::Inst& inst, const ir::SpirvDeclaration& declaration);
     Word declared_operand(const ir::Inst& inst, ir::Value operand);
 
     // rays.cpp
@@ -259,6 +262,7 @@ private:
     IdVector<ir::FunctionId, Word> callee_listed_by_;
     std::vector<HandOver> hand_overs_;  ///< From `find_hand_overs`.
     bool has_memory_model_ = false;
+    List<ir::GlobalId> interface_;  ///< Of the entry point that the writer is dedicated to.
     uint64_t first_position_ = 0;
     std::shared_ptr<const passes::Uniformity> uniformity_;  ///< Worked out for the first index of a descriptor.
 

@@ -22,6 +22,8 @@ bool is_interpolated(const ir::Global& global, ir::Stage stage) {
 
 }  // namespace
 
+Word builtin_of(const ir::Global& global) { return kBuiltins[static_cast<size_t>(global.builtin)]; }
+
 Globals::Globals(const ir::Module& module, Sections& sections, Declarations& declarations)
     : module_(module), sections_(sections), declarations_(declarations), states_(module.globals.size()) {}
 
@@ -177,7 +179,7 @@ void Globals::decorate_binding(Word id, const ir::Global& global) {
             if (global.builtin == ir::Builtin::None) {
                 return sections_.decorate(id, spv::DecorationLocation, {global.location});
             }
-            return sections_.decorate(id, spv::DecorationBuiltIn, {kBuiltins[static_cast<size_t>(global.builtin)]});
+            return sections_.decorate(id, spv::DecorationBuiltIn, {builtin_of(global)});
         default: return;
     }
 }

@@ -7,6 +7,9 @@
 
 namespace umber::spirv {
 
+/// The operand of its `BuiltIn` decoration, or `BuiltInMax` if it has none.
+Word builtin_of(const ir::Global& global);
+
 class Globals {
 public:
     Globals(const ir::Module& module, Sections& sections, Declarations& declarations);
