@@ -311,6 +311,53 @@ TEST(Verifier, RejectsBadInstructions) {
     for (const auto& [body, words] : cases) expect_error(format("{}{} |}}", kStart, body), codes::kIrInvalid, words);
 }
 
+TEST(Verifier, RejectsBadRays) {
+    constexpr std::string_view kStart = R"(
+        global @scene: acceleration_structure handle
+        global @s: sampler handle
+        fn @f(%u: u32, %x: f32, %c: bool, %v: vec3, %p: *u32) {
+            %q: *ray_query = var
+    )";
+    const std::pair<std::string_view, std::string_view> cases[] = {
+        {"%r: u32 = trace_ray @scene, %u, %u, %v, %x, %v, %x, %u, %u, %u //!", "11 operand(s)"},
+        {"%r: u32 = trace_ray @s, %u, %u, %v, %x, %v, %x, %u, %u, %u, %u //!", "an acceleration structure"},
+        {"%r: u32 = trace_ray @scene, %u, %x, %v, %x, %v, %x, %u, %u, %u, %u //!", "operand 3"},
+        {"%r: u32 = trace_ray @scene, %u, %u, %v, %x, %x, %x, %u, %u, %u, %u //!", "a vector of 3 `f32`"},
+        {"%r: u32 = trace_ray @scene, %u, %u, %v, %x, %v, %u, %u, %u, %u, %u //!", "operand 7"},
+        {"%r: u32 = trace_ray @scene, %u, %u, %v, %x, %v, %x, %u, %u, %x, %u //!", "operand 10"},
+        {"%r: u32 = trace_ray @scene, %u, %u, %v, %x, %v, %x, %u, %u, %u, %v //!", "should give `vec3`"},
+        {"%r: u32 = call_shader %x, %u //!", "operand 1"},
+        {"%r: *u32 = call_shader %u, %p //!", "plain data"},
+        {"%r: f32 = call_shader %u, %u //!", "should give `u32`"},
+        {"%r: bool = report_hit %u, %u //!", "should be `f32`"},
+        {"%r: bool = report_hit %x, %u, %p //!", "plain data"},
+        {"%r: bool = report_hit %x, %u, %u, %u //!", "3 operand(s)"},
+        {"%r: u32 = report_hit %x, %u //!", "should give `bool`"},
+        {"judge_hit %c //!", "should be `u32`"},
+        {"%r: f32 = skipping_flags %u //!", "should give `u32`"},
+        {"query_begin %q, @scene, %u, %u, %v, %x, %v //!", "8 operand(s)"},
+        {"query_begin %q, @s, %u, %u, %v, %x, %v, %x //!", "an acceleration structure"},
+        {"%r: bool = query_proceed %p //!", "a ray query"},
+        {"%r: u32 = query_proceed %q //!", "should give `bool`"},
+        {"query_generate %q, %u //!", "should be `f32`"},
+        {"%r: u32 = query_kind %q, %c //!", "a constant `bool`"},
+        {"%r: u32 = query_t %q, true //!", "should give `f32`"},
+        {"%r: vec3 = query_barycentrics %q, true //!", "a vector of 2 `f32`"},
+        {"%r: mat4 = query_object_to_world %q, true //!", "`mat4x3`"},
+    };
+    for (const auto& [body, words] : cases) expect_error(format("{}{} |}}", kStart, body), codes::kIrInvalid, words);
+}
+
+TEST(Verifier, RejectsRayDataInOtherStages) {
+    const std::string_view cases[] = {
+        "global @g: u32 ray_payload //!| fn @f() {} | entry callable e = @f interface(@g)",
+        "global @g: u32 callable_data //!| fn @f() {} | entry miss e = @f interface(@g)",
+        "global @g: u32 hit_attributes read_only //!| fn @f() {} | entry miss e = @f interface(@g)",
+        "global @g: u32 shader_record std430 read_only //!| fn @f() {} | entry vertex e = @f interface(@g)",
+    };
+    for (const std::string_view items : cases) expect_error(items, codes::kIrInvalid, "another stage");
+}
+
 TEST(Verifier, KnowsTheResolvedForm) {
     const auto violation = [](std::string_view body) {
         return violation_of(parse_items(format("global @g: u32 workgroup\nfn @two(%a: *u32, %b: *u32) {{}}\n"
