@@ -179,7 +179,10 @@ private:
 
     void write_pointer(Place place) {
         const std::string_view word = next_word();
-        const bool is_named = word.starts_with('&') && word.size() > 1 && target_.targets != nullptr;
+        const bool is_named = word.starts_with('&') && word.size() > 1;
+        if (is_named && target_.targets == nullptr) {
+            refuse("`{}` has no address yet; give `{}` a number or `null`", word, path_);
+        }
         const size_t sign = is_named ? word.find_first_of("+@") : word.npos;
         std::optional<uint64_t> number = 0;
         if (sign != word.npos) number = parse_integer(word.substr(sign + 1), false, 32);

@@ -10,17 +10,20 @@ using namespace ir;
 void ViewErrors::chosen_at_run_time(Span span, Target first, Target second) {
     const bool is_handle =
         first.kind != Target::Kind::Variable && module_.globals[GlobalId(first.root)].space == AddressSpace::Handle;
+    const bool is_scene = is_handle && module_.types[module_.contents_of(module_.globals[GlobalId(first.root)])].kind ==
+                                           TypeKind::AccelerationStructure;
+    const char* subject = is_scene ? "an acceleration structure" : is_handle ? "a texture or sampler" : "a view";
     const Origin one = origin(first);
     const Origin other = origin(second);
-    Diagnostic& error = report(kViewChosenAtRunTime, span,
-                               format("{} is chosen at run time", is_handle ? "a texture or sampler" : "a view"));
+    Diagnostic& error = report(kViewChosenAtRunTime, span, format("{} is chosen at run time", subject));
     error.label(format("this may be {} or {}", one.text, one.text == other.text ? "another" : other.text));
     if (one.span && one.span != other.span) error.label(one.span, format("{} is here", one.text));
     if (other.span && one.span != other.span) error.label(other.span, format("{} is here", other.text));
     error.note(
         "a GPU must know which variable or resource is meant when the shader is compiled; only indices may vary");
     error.help(is_handle
-                   ? "move the use into each branch, or choose an index into an array of them, such as `&[Texture2d]`"
+                   ? format("move the use into each branch, or choose an index into an array of them, such as `&[{}]`",
+                            is_scene ? "AccelerationStructure" : "Texture2d")
                    : "choose an index into one array instead, or move the use into each branch");
     if (!is_handle) error.help("if the view is only read, choose between values: `*a`, or `.copied().unwrap_or(0)`");
 }

@@ -21,6 +21,8 @@ fn sum(out: &mut u32, params: Push<Params>) { for i in 0..params.count { *out +=
 
     fail("umber build sum.umb --specialize params.count", 2, {"`--specialize` does not take"});
     fail("umber build sum.umb --specialize params.total=1", 2, {"E4301", "it has `count`, `step`"});
+    write("read.umb", "#[compute(1)] fn read(out: &mut u32, from: Push<Ptr<u32>>) { *out = from.read(); }");
+    fail("umber build read.umb --specialize 'from=&out'", 2, {"E4301", "`&out` has no address yet"});
     EXPECT_FALSE(exists("sum.spv"));
     succeed("umber build sum.umb");
     fail("run sum.spv --specialize params.count=4", 2, {"does not apply to SPIR-V"});
