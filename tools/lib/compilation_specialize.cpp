@@ -58,7 +58,7 @@ Compilation::Compilation(const GeneralProgram& general, List<FieldValue> fields)
 
 void Compilation::write_general(ir::Module module) {
     const auto general = std::make_shared<GeneralProgram>(GeneralProgram{
-        .source = {source_.path},
+        .source = Source{source_.path},
         .options = without_callbacks(options_),
         .sources = sources_,
         .entry_points = describe_entry_points(module),

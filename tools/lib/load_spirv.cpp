@@ -50,12 +50,12 @@ LoadedSpirv load_spirv(std::string_view bytes) noexcept {
         try {
             LargeStacks().run([&] { loaded.program.outputs.push_back(load(bytes)); });
         } catch (const std::runtime_error& error) {
-            loaded = {{.status = Status::BadRequest}, error.what()};
+            loaded = {CompileResult{.status = Status::BadRequest}, error.what()};
         } catch (const std::logic_error& error) {
-            loaded = {{.status = Status::BadRequest}, error.what()};
+            loaded = {CompileResult{.status = Status::BadRequest}, error.what()};
         }
     } catch (...) {
-        loaded = {{.status = Status::OutOfMemory}, "out of memory"};
+        loaded = {CompileResult{.status = Status::OutOfMemory}, "out of memory"};
     }
     return loaded;
 }

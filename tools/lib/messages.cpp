@@ -6,12 +6,13 @@ namespace umber {
 namespace {
 
 Message to_message(const Diagnostic& diagnostic, const SourceMap& sources) {
-    Message message{.is_error = diagnostic.severity == Severity::Error,
-                    .code = std::string(diagnostic.code.id),
-                    .text = diagnostic.message,
-                    .primary = {place_of(reported_place(sources, diagnostic), sources), diagnostic.primary.text},
-                    .notes = diagnostic.notes,
-                    .helps = diagnostic.helps};
+    Message message{
+        .is_error = diagnostic.severity == Severity::Error,
+        .code = std::string(diagnostic.code.id),
+        .text = diagnostic.message,
+        .primary = Message::Label{place_of(reported_place(sources, diagnostic), sources), diagnostic.primary.text},
+        .notes = diagnostic.notes,
+        .helps = diagnostic.helps};
     for (const auto* labels : {&diagnostic.secondary, &diagnostic.chain}) {
         for (const auto& [span, text] : *labels) message.secondary.push_back({place_of(span, sources), text});
     }
@@ -32,7 +33,8 @@ Place place_of(Span span, const SourceMap& sources) {
 }
 
 ReportSite locate(ReportSite site, const SourceMap& sources) {
-    site.place = place_of(reported_place(sources, {.primary = {site.span}, .chain = {{site.call}}}), sources);
+    site.place =
+        place_of(reported_place(sources, {.primary = Diagnostic::Label{site.span}, .chain = {{site.call}}}), sources);
     return site;
 }
 

@@ -63,7 +63,7 @@ private:
         }
         for (const Constant* constant : constants_) {
             const std::string name = without_paths(constant->name);
-            model_.constants.push_back({namesakes[name] > 1 ? constant->name : name, {}, constant->scalars});
+            model_.constants.push_back({namesakes[name] > 1 ? constant->name : name, TypeUse{}, constant->scalars});
         }
     }
 
@@ -88,7 +88,7 @@ private:
     }
 
     void add_number(Group& group, const char* name, uint64_t number) const {
-        group.values.push_back({value_name(name), {.bits = number > UINT32_MAX ? 64U : 32U}, {number}});
+        group.values.push_back({value_name(name), TypeUse{.bits = number > UINT32_MAX ? 64U : 32U}, {number}});
     }
 
     void add_numbers(Group& group, const char* name, const std::vector<uint64_t>& numbers) const {
