@@ -21,4 +21,5 @@ check '*.py' -- mypy --explicit-package-bases --cache-dir "$UMBER_CACHE/mypy"
 check '*/Cargo.toml' -- -n1 cargo fmt --check --manifest-path
 UMBER=$PWD/build/bin/umber CARGO_TARGET_DIR=$PWD/build/cargo RUSTFLAGS=-Dwarnings \
     check '*/Cargo.toml' -- -n1 cargo clippy --quiet --offline --manifest-path
-check '*.c' '*.cpp' -- tools/tidy.py --build build --cache "$UMBER_CACHE/clang-tidy"
+# The host programs include headers that exist only while their tests run.
+check '*.c' '*.cpp' ':!tests/host/programs' -- tools/tidy.py --build build --cache "$UMBER_CACHE/clang-tidy"

@@ -82,6 +82,17 @@ class AddShaders(Installation):
     def test_with_make(self) -> None:
         self.check_edits("Unix Makefiles")
 
+    def test_generator_expressions_may_give_nothing(self) -> None:
+        edit(self.project / "inner.umb", "pub const", "#[option] pub const")
+        edit(self.project / "CMakeLists.txt", "b.umb INCLUDE_DIRECTORIES packages", """
+            DEFINITIONS $<$<CONFIG:Debug>:N=777777> OPTIONS $<$<CONFIG:Debug>:-O0>)
+            umber_add_shaders(app SOURCES b.umb
+                              INCLUDE_DIRECTORIES $<0:nowhere> "$<1:${CMAKE_CURRENT_SOURCE_DIR}/packages>" """)
+        for config, value in (("Debug", "777777"), ("Release", "111111")):
+            self.configure(self.project, "-GNinja", f"-DCMAKE_BUILD_TYPE={config}")
+            self.rebuilt()
+            self.assertIn(value, self.embedded_words())
+
     def test_mistakes_are_named(self) -> None:
         lists: Path = self.project / "CMakeLists.txt"
         for arguments, message in (

@@ -59,7 +59,8 @@ class Install(Installation):
                 umber_compiler_create(&compiler);
                 umber_compile_text(compiler, "k.umb", source, strlen(source), nullptr, &result);
                 const UmberOutput* out = umber_result_output(result, 0);
-                puts(spirv_cross::CompilerGLSL(static_cast<const uint32_t*>(out->data), out->size / 4).compile().c_str());
+                spirv_cross::CompilerGLSL cross(static_cast<const uint32_t*>(out->data), out->size / 4);
+                puts(cross.compile().c_str());
             }""")
         call("g++", "both.cpp", f"-I{self.prefix}/include", self.library("libumber.a"), "-lspirv-cross-glsl",
              "-lspirv-cross-core", cwd=self.folder)

@@ -26,10 +26,15 @@ function(umber_add_shaders target)
         set(scope PUBLIC)
     endif()
 
-    list(TRANSFORM arg_DEFINITIONS PREPEND -D OUTPUT_VARIABLE flags)
+    set(flags)
+    foreach(definition IN LISTS arg_DEFINITIONS)
+        _umber_add_flag(-D "${definition}")
+    endforeach()
     foreach(include IN LISTS arg_INCLUDE_DIRECTORIES)
-        cmake_path(ABSOLUTE_PATH include NORMALIZE)
-        list(APPEND flags -I "${include}")
+        if(NOT include MATCHES "^\\$<")
+            cmake_path(ABSOLUTE_PATH include NORMALIZE)
+        endif()
+        _umber_add_flag(-I "${include}")
     endforeach()
     list(APPEND flags ${arg_OPTIONS})
 
@@ -55,6 +60,14 @@ function(umber_add_shaders target)
     add_custom_target(${builder} DEPENDS ${outputs})
     add_dependencies(${target} ${builder})
     target_include_directories(${target} ${scope} "$<BUILD_INTERFACE:${folder}>")
+endfunction()
+
+# Adds to the caller's `flags`, unless `value` is a generator expression that gives nothing.
+function(_umber_add_flag flag value)
+    if(value MATCHES "^\\$<")
+        set(flag "$<$<BOOL:${value}>:${flag}>")
+    endif()
+    set(flags ${flags} "${flag}${value}" PARENT_SCOPE)
 endfunction()
 
 # Sets `source` to the full path of `file`, and `header` to the name that it is included by, without the `.h`.

@@ -1,6 +1,7 @@
 // Paints frames with a shader until it is interrupted, and reloads the shader whenever one of its files changes.
 #include <umber/umber.hpp>
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <filesystem>
@@ -37,13 +38,15 @@ public:
     std::string_view reload(Painter& painter) {
         // From before the files are read, so that an edit during the compilation is not missed.
         const Stamps before = current_stamps();
+        const auto start = fs::file_time_type::clock::now();
         const umber::Result result = compiler_.compile_file(path_, options_);
         std::cerr << result.log();
 
         // A failure lists its files too, missing ones included, so the fix is noticed wherever it is made.
         stamps_.clear();
         for (const umber::Dependency& file : result.dependencies()) {
-            stamps_[file.path] = before.contains(file.path) ? before.at(file.path) : stamp_of(file.path);
+            stamps_[file.path] =
+                before.contains(file.path) ? before.at(file.path) : std::min(stamp_of(file.path), start);
         }
 
         if (!result) return "kept the old shader: this one has errors";

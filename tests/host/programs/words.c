@@ -3,7 +3,6 @@
 
 #include "out/lit.fs.h"
 #include "out/lit.vs.h"
-#include "out/lit.vs.h"
 #include "renamed.h"
 
 int main(void) {
