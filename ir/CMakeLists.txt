@@ -14,6 +14,6 @@ list_spirv_names(capabilities spirv.hpp Capability)
 list_spirv_names(builtins spirv.hpp BuiltIn)
 list_spirv_names(modes spirv.hpp ExecutionMode)
 list_spirv_names(glsl GLSL.std.450.h GLSLstd450)
-file(CONFIGURE OUTPUT generated/spirv_names.inc
+file(CONFIGURE OUTPUT generated/ir/spirv_names.inc
      CONTENT [["@instructions@", "@capabilities@", "@builtins@", "@modes@", "@glsl@"]] @ONLY)
 target_include_directories(umber_ir PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/generated")

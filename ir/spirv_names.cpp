@@ -9,7 +9,7 @@ namespace {
 
 /// Plain text rather than tables, so that a compiler that never asks pays nothing to load them.
 constexpr std::string_view kNameLists[] = {
-#include "spirv_names.inc"
+#include "ir/spirv_names.inc"
     , ""};
 
 /// The entry whose comma is at `start`.

@@ -3,15 +3,14 @@
 #include <cctype>
 #include <charconv>
 
-#include "backends/device/descriptors.h"
 #include "backends/device/refuse.h"
-#include "ir/images.h"
 #include "tools/cli/npy.h"
 #include "tools/cli/png.h"
 #include "tools/cli/scene/scene_file.h"
 #include "tools/lib/codes.h"
 #include "tools/lib/files.h"
 #include "tools/lib/runner/pointers.h"
+#include "tools/lib/runner/resource_arguments.h"
 
 namespace umber::cli {
 namespace {
@@ -43,7 +42,7 @@ void set_size(Image& image, std::vector<uint32_t> size, const ir::ImageShape& sh
 
 /// A picture of squares, one below the other, holds the faces of a cube or the slices of a volume.
 std::vector<uint32_t> natural_size(const Image& image, const ir::ImageShape& shape) {
-    const bool has_squares = shape.dimension == ImageDimension::D3 || ir::is_cube(shape);
+    const bool has_squares = shape.dimension == ImageDimension::D3 || shape.dimension == ImageDimension::Cube;
     const bool is_strip = has_squares && image.layers == 1 && image.height % image.width == 0;
     if (is_strip) return {image.width, image.width, image.height / image.width};
     return {image.width, image.height, image.layers};
@@ -161,9 +160,8 @@ Job::Parameter Job::find(std::string_view flag, const std::string& name) const {
     for (const reflect::EntryPoint* entry : entries_) {
         for (const reflect::Resource& resource : entry->resources) {
             if (resource.kind == reflect::ResourceKind::Sampler) continue;
-            if (device::name_of(resource, device::element_in(name, resource).value_or(0)) == name)
-                return {entry, &resource, name};
-            const std::string listed = device::listed_name(resource);
+            if (runner::is_argument_name(name, resource)) return {entry, &resource, name};
+            const std::string listed = runner::argument_pattern(resource);
             if (std::find(names.begin(), names.end(), listed) == names.end()) names.push_back(listed);
         }
         if (flag != "--in" || entry->stage != ir::Stage::Vertex) continue;
@@ -237,7 +235,7 @@ Image Job::read_image(const Transfer& input) {
         const uint64_t texel_bytes = file.size() / std::max<uint64_t>(texel_count(image, 0), 1);
         image.format = raw_format(*resource, entry->types[resource->type].kind, texel_bytes);
     }
-    return ir::has_levels(resource->image) ? with_mip_levels(std::move(image)) : image;
+    return runner::with_levels_for(*resource, std::move(image));
 }
 
 void Job::load_scene(const Transfer& input, Arguments& arguments) {
