@@ -140,9 +140,12 @@ private:
                 {{"purpose", word_for(kPurposes, resource.purpose)}, {"slot", slot_json(resource.slot)}});
         }
         for (const Varying& input : entry.inputs) {
-            json["inputs"].push_back(varying_json(input, entry.stage == ir::Stage::Fragment));
+            json["inputs"].push_back(
+                varying_json(input, is_arrayed(input, entry.signature.inputs), entry.stage == ir::Stage::Fragment));
         }
-        for (const Varying& output : entry.outputs) json["outputs"].push_back(varying_json(output, false));
+        for (const Varying& output : entry.outputs) {
+            json["outputs"].push_back(varying_json(output, is_arrayed(output, entry.signature.outputs), false));
+        }
         for (const ir::Builtin builtin : entry.builtins) {
             add_once(json["builtins"], word_for(ir::text::kBuiltinWords, builtin));
         }
@@ -246,10 +249,17 @@ private:
         return json;
     }
 
-    static Json varying_json(const Varying& varying, bool is_interpolated) {
+    static bool is_arrayed(const Varying& varying, List<ir::StagePort> ports) {
+        return std::any_of(ports.begin(), ports.end(), [&](const ir::StagePort& port) {
+            return port.is_arrayed && port.builtin == ir::Builtin::None && port.location == varying.location;
+        });
+    }
+
+    static Json varying_json(const Varying& varying, bool has_several, bool is_fragment_input) {
         Json json{
             {"name", varying.name}, {"location", varying.location}, {"type", varying.type}, {"used", varying.is_used}};
-        if (is_interpolated) {
+        if (has_several) json["arrayed"] = true;
+        if (is_fragment_input && !has_several) {
             json["interpolation"] = word_for(kInterpolations, varying.interpolation);
             json["sampling"] = word_for(kSamplings, varying.sampling);
         }
