@@ -1,4 +1,4 @@
-// What the `//@` lines of a conformance case say. docs/testing.md describes them.
+// What the `//@` lines of a conformance case say. docs/conformance.md describes them.
 #pragma once
 
 #include <map>

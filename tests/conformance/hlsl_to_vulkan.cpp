@@ -85,7 +85,7 @@ void append(peer::Words& words, spv::Op op, const peer::Words& operands) {
 
 std::string_view text_at(const uint32_t* words) { return reinterpret_cast<const char*>(words); }
 
-/// Puts right what glslang's reader gets wrong; docs/testing.md lists it.
+/// Puts right what glslang's reader gets wrong; docs/conformance.md lists it.
 peer::Words repair(const peer::Words& module, bool is_precise, ir::Stage stage) {
     constexpr size_t kHeaderWords = 5;
     peer::Words result(module.begin(), module.begin() + kHeaderWords);
