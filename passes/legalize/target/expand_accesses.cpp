@@ -78,9 +78,21 @@ Value expand_access(Builder& builder, Helpers& /*helpers*/, const Inst& inst, Li
     }
 }
 
+/// To replace a column SPIRV-Cross would copy the matrix, and forget the padding of one that lies in a buffer.
+Value rebuild_matrix(Builder& builder, Helpers& /*helpers*/, const Inst& inst, List<Value> operands) {
+    const Type& type = builder.module().types[inst.type];
+    if (inst.op != Op::Insert || type.kind != TypeKind::Matrix) return {};
+    Values columns;
+    for (uint32_t column = 0; column < type.count; ++column) {
+        columns.push_back(column == inst.immediate ? operands[1] : builder.extract(operands[0], column));
+    }
+    return builder.emit(Op::Construct, inst.type, columns);
+}
+
 }  // namespace
 
 bool expand_accesses(Module& module, const TargetSupport& support) {
+    if (support.operations == OperationRules::Metal) return expand(module, Rounds::One, rebuild_matrix);
     return support.operations == OperationRules::Hlsl && expand(module, Rounds::One, expand_access);
 }
 
