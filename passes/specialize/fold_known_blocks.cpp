@@ -239,6 +239,10 @@ public:
             if (value) {
                 rewriter.replace(id, value);
                 has_changed = true;
+            } else if (is_declared(body[id].op)) {
+                Values operands = rewriter.map_operands(id);
+                for (Value& operand : operands) has_changed |= redirect_to_copy(builder, operand);
+                rewriter.replace(id, builder.emit(body[id].op, body[id].type, operands, body[id].immediate));
             } else {
                 rewriter.copy(id);
             }
@@ -256,6 +260,15 @@ private:
     Value fold_load(Builder& builder, Value pointer) {
         const BlockContents* contents = contents_of(builder.body().root_of(pointer));
         return contents == nullptr ? Value() : LoadFolder(builder, *contents, tables_).fold(pointer);
+    }
+
+    /// A declared instruction reads for itself, so its view of known bytes must lead to a variable that holds them.
+    bool redirect_to_copy(Builder& builder, Value& operand) {
+        const Value contents = fold_load(builder, operand);
+        if (!contents) return false;
+        operand = builder.variable(builder.type_of(contents), {});
+        builder.store(operand, contents);
+        return true;
     }
 
     Module& module_;
