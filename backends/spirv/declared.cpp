@@ -78,7 +78,13 @@ Word FunctionWriter::declared_operand(const ir::Inst& inst, ir::Value operand) {
         declarations_.type(type);
         return value(operand);
     }
-    if (!module_.types[module_.types[type].element].is_handle()) return address(place_of(operand), operand);
+    if (!module_.types[module_.types[type].element].is_handle()) {
+        const Place place = place_of(operand);
+        if (inst.op == ir::Op::Spirv && place.storage == spv::StorageClassPhysicalStorageBuffer) {
+            globals_.note_device_write(*place.global);
+        }
+        return address(place, operand);
+    }
     const ir::GlobalId resource = body_->root_of(operand).global();
     globals_.note_image_read(resource);
     if (inst.op == ir::Op::Spirv && !module_.globals[resource].is_read_only) globals_.note_image_write(resource);

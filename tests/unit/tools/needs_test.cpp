@@ -50,6 +50,13 @@ std::string refusal(const std::string& text, DeviceKind device) {
     return result.error;
 }
 
+TEST(Needs, ADeclaredInstructionMayWriteThroughAPointer) {
+    EXPECT_THAT(needs_json(R"(
+        #[spirv(op = "OpAtomicIIncrement", operands(count, 1, 0))] fn increment(count: &mut u32) -> u32;
+        #[fragment] fn fs(counts: Push<Ptr<u32>>) -> u32 { increment(&mut counts[0]) })"),
+                HasSubstr("fragmentStoresAndAtomics"));
+}
+
 TEST(Needs, ReflectionListsWhatIsDeclared) {
     const std::string text = declaring(R"(op = "OpNot", capability = "DotProduct", feature = "shaderIntegerDotProduct",
         extension = "SPV_KHR_integer_dot_product", vulkan_extension = "VK_KHR_shader_integer_dot_product",
