@@ -24,20 +24,26 @@ uint32_t hash_of(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
     return static_cast<uint32_t>(hash >> 32);
 }
 
+/// Grows the three arrays of a full body together, and gives the number of instructions that it then has room for.
+[[gnu::noinline]] uint32_t make_room(Body& body) {
+    const uint32_t room = std::max(kExpectedInstructions, 2 * body.insts.size());
+    body.insts.reserve(room);
+    body.spans.reserve(room);
+    body.operand_pool.reserve(size_t{2} * room);
+    return room;
+}
+
 }  // namespace
 
-Builder::Builder(Module& module) : module_(module), state_(std::make_unique<State>()) {
-    body_.insts.reserve(kExpectedInstructions);
-    body_.spans.reserve(kExpectedInstructions);
-    body_.operand_pool.reserve(size_t{2} * kExpectedInstructions);
-}
+Builder::Builder(Module& module) : module_(module), state_(std::make_unique_for_overwrite<State>()) {}
 
 Builder::~Builder() = default;
 
 Body Builder::finish() {
     assert(state_->frames.empty());
     return_value({});
-    *state_ = State();
+    state_->values.clear();
+    state_->room = 0;
     is_reachable_ = true;
     return std::exchange(body_, Body());
 }
@@ -49,7 +55,8 @@ void Builder::suggest_name(Value value, Symbol name) {
     if (inst.op >= Op::Call && inst.op != Op::Variable && !inst.let_name) inst.let_name = name;
 }
 
-Value Builder::emit(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
+// Flattened, since every instruction passes through here several times in a compilation.
+[[gnu::flatten]] Value Builder::emit(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
     if (!is_reachable_) return undefined(type);
     // A copy, because the caller's list may lie in the pool that is about to grow.
     Operation operation{op, type, Values(operands), immediate};
@@ -72,15 +79,18 @@ InstId Builder::append(Op op, TypeId type, List<Value> operands, uint32_t immedi
     uint16_t allowed_flags = op == Op::Loop ? kUnroll : is_structure ? 0 : kPrecise;
     if (op == Op::Load) allowed_flags |= kSettled;
     if (op == Op::Variable) allowed_flags |= kKept;
+    const InstId id(body_.spans.size());
+    if (id.index == state_->room) state_->room = make_room(body_);
     const uint32_t first_operand = size32(body_.operand_pool);
     for (const Value operand : operands) body_.operand_pool.push_back(operand);
     body_.spans.push(span_);
-    return body_.insts.push({.op = op,
-                             .flags = static_cast<uint16_t>(flags_ & allowed_flags),
-                             .type = type,
-                             .first_operand = first_operand,
-                             .operand_count = size32(operands),
-                             .immediate = immediate});
+    body_.insts.push({.op = op,
+                      .flags = static_cast<uint16_t>(flags_ & allowed_flags),
+                      .type = type,
+                      .first_operand = first_operand,
+                      .operand_count = size32(operands),
+                      .immediate = immediate});
+    return id;
 }
 
 Value Builder::append_or_reuse(Op op, TypeId type, List<Value> operands, uint32_t immediate) {

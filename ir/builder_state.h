@@ -22,9 +22,10 @@ struct Builder::Frame {
 };
 
 struct Builder::State {
-    std::vector<Frame> frames;
+    SmallVector<Frame, 4> frames;
     ValueTable values;
     uint32_t simplification_depth = 0;
+    uint32_t room = 0;  ///< How many instructions the body can hold before it has to grow.
 };
 
 }  // namespace umber::ir

@@ -1,5 +1,8 @@
 #include "ir/rewriter.h"
 
+#include <algorithm>
+#include <array>
+
 namespace umber::ir {
 
 Rewriter::Rewriter(Builder& builder, const Body& source)
@@ -25,6 +28,12 @@ InstId Rewriter::seek(uint32_t from) {
 
 void Rewriter::copy(InstId id) {
     const Inst& inst = source_[id];
+    // Nearly all are operations with a few operands, for which even a small vector is a large part of the cost.
+    if (std::array<Value, 4> few; inst.op >= Op::Call && inst.operand_count <= few.size()) {
+        std::ranges::transform(source_.operands(inst), few.begin(), [&](Value operand) { return map(operand); });
+        return replace(id,
+                       builder_.emit(inst.op, inst.type, List<Value>(few).first(inst.operand_count), inst.immediate));
+    }
     const Values operands = map_operands(id);
     switch (inst.op) {
         case Op::Nop:
@@ -49,8 +58,8 @@ void Rewriter::copy(InstId id) {
 }
 
 Values Rewriter::map_operands(InstId id) const {
-    Values mapped(source_.operands(id));
-    for (Value& operand : mapped) operand = map(operand);
+    Values mapped;
+    for (const Value operand : source_.operands(id)) mapped.push_back(map(operand));
     return mapped;
 }
 
