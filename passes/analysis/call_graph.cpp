@@ -1,5 +1,7 @@
 #include "passes/analysis/call_graph.h"
 
+#include <algorithm>
+
 namespace umber::passes {
 
 using namespace ir;
@@ -7,15 +9,16 @@ using namespace ir;
 std::vector<FunctionId> callees_first(const Module& module, List<FunctionId> roots) {
     struct Visit {
         FunctionId function;
-        InstId next{0};
+        std::vector<Inst>::const_iterator next;
     };
     std::vector<FunctionId> order;
+    order.reserve(module.functions.size());
     std::vector<Visit> stack;
     std::vector<bool> is_seen(module.functions.size());
     const auto visit = [&](FunctionId function) {
         if (is_seen[function.index]) return;
         is_seen[function.index] = true;
-        stack.push_back({function});
+        stack.push_back({function, module.functions[function].body.insts.begin()});
     };
 
     for (const FunctionId root : roots) {
@@ -23,9 +26,9 @@ std::vector<FunctionId> callees_first(const Module& module, List<FunctionId> roo
         while (!stack.empty()) {
             auto& [function, next] = stack.back();
             const Body& body = module.functions[function].body;
-            while (next.index < body.insts.size() && body[next].op != Op::Call) ++next.index;
-            if (next.index < body.insts.size()) {
-                visit(body[InstId(next.index++)].callee());
+            next = std::ranges::find(next, body.insts.end(), Op::Call, &Inst::op);
+            if (next != body.insts.end()) {
+                visit(next++->callee());
             } else {
                 order.push_back(function);
                 stack.pop_back();

@@ -9,6 +9,9 @@ using namespace ir;
 
 namespace {
 
+/// Few bodies are denser in exits than this.
+constexpr uint32_t kInstructionsPerExit = 4;
+
 bool any_between(List<InstId> sorted, InstId first, InstId last) {
     const auto found = std::lower_bound(sorted.begin(), sorted.end(), first);
     return found != sorted.end() && *found < last;
@@ -36,11 +39,15 @@ Destination destination_of(const Body& body, InstId exit) {
 
 ControlFlow::ControlFlow(const Body& body) : body_(body), owners_(body.insts.size()) {
     std::vector<InstId> exits;
+    exits.reserve(body.insts.size() / kInstructionsPerExit + 1);
     InstId region;
     Destination latest_destination;
     for (const InstId id : body.insts.ids()) {
         const Inst& inst = body[id];
-        if (inst.op == Op::End) {
+        if (inst.op >= Op::Call) {
+            owners_[id] = region;
+            if (inst.op == Op::Call || has(inst.op, kConvergent)) convergent_ops_.push_back(id);
+        } else if (inst.op == Op::End) {
             region = owners_[inst.construct()];
             latest_destination = id;
         } else if (inst.op == Op::Result || inst.op == Op::Carried) {
@@ -49,12 +56,12 @@ ControlFlow::ControlFlow(const Body& body) : body_(body), owners_(body.insts.siz
             region = id;
         } else if (has(inst.op, kOpener)) {
             owners_[id] = std::exchange(region, id);
+            if (constructs_.empty()) constructs_.reserve(exits.capacity());
             constructs_.push_back(id);
             latest_destination = id;
         } else {
             owners_[id] = region;
-            if (inst.op == Op::Call || has(inst.op, kConvergent)) convergent_ops_.push_back(id);
-            if (has(inst.op, kTerminator) && destination_of(body, id)) exits.push_back(id);
+            if (destination_of(body, id)) exits.push_back(id);
         }
     }
     index_exits(exits);

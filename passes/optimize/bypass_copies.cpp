@@ -20,6 +20,8 @@ struct Usage {
     bool may_vary = false;
 };
 
+bool may_lead_to_variable(Op op) { return op == Op::Variable || is_pointer_step(op); }
+
 /// Keyed by variable.
 WordMap<Usage> find_usages(const Body& body) {
     WordMap<Usage> usages;
@@ -27,6 +29,7 @@ WordMap<Usage> find_usages(const Body& body) {
         const Op op = body[user].op;
         const bool reads = op == Op::Load || op == Op::FieldPointer || op == Op::ElementPointer;
         for (const Value operand : body.operands(user)) {
+            if (!operand.inst() || !may_lead_to_variable(body[operand.inst()].op)) continue;
             const InstId root = body.root_of(operand).inst();
             if (!root || body[root].op != Op::Variable) continue;
             Usage& usage = usages[root.index];

@@ -1,5 +1,6 @@
 #include "passes/optimize/fold_known_conditions.h"
 
+#include "ir/support/small_vector.h"
 #include "passes/optimize/substitution.h"
 
 namespace umber::passes {
@@ -113,8 +114,8 @@ private:
     Body& body_;
     const ControlFlow& flow_;
     IdVector<InstId, ConstantId> facts_;
-    std::vector<InstId> learned_;
-    std::vector<size_t> marks_;  ///< The length of `learned_` at the start of each open construct.
+    SmallVector<InstId, 32> learned_;
+    SmallVector<size_t> marks_;  ///< The length of `learned_` at the start of each open construct.
     bool has_changed_ = false;
 };
 

@@ -135,8 +135,8 @@ private:
     const Body& body_;
     const ControlFlow& flow_;
     Substitution substitution_;
-    std::vector<Write> writes_;
-    std::vector<InstId> open_loops_;
+    SmallVector<Write, 32> writes_;
+    SmallVector<InstId> open_loops_;
     WordMap<InstId> latest_access_;  ///< By pointer.
 };
 

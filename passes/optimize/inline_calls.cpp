@@ -150,25 +150,29 @@ private:
     Body expand(const Body& root) {
         Frame& outermost = frames_.emplace_back(builder_, root, uint16_t{0});
         outermost.at = outermost.rewriter.first();
-        while (frames_.size() > 1 || outermost.at) {
-            if (frames_.back().at) {
-                step(frames_.back());
-            } else {
+        for (;;) {
+            Frame& frame = frames_.back();
+            const bool is_inlined = &frame != &outermost;
+            if (frame.at) {
+                step(frame, is_inlined);
+            } else if (is_inlined) {
                 leave_callee();
+            } else {
+                break;
             }
         }
         frames_.pop_back();
         return builder_.finish();
     }
 
-    void step(Frame& frame) {
+    void step(Frame& frame, bool is_inlined) {
         const InstId id = frame.at;
         const Inst& inst = frame.body[id];
-        const bool is_inlined = frames_.size() > 1;
         builder_.set_flags(inst.flags | frame.inherited_flags);
         if (is_inlined && places_ != nullptr) builder_.set_span(places_->inlined(builder_.span(), frame.call));
-        if (inst.op == Op::Call && frame.may_inline && accept(inst.callee(), frame.rewriter.map_operands(id))) {
-            return enter_callee(inst.callee(), frame.rewriter.map_operands(id));
+        if (inst.op == Op::Call && frame.may_inline) {
+            const Values arguments = frame.rewriter.map_operands(id);
+            if (accept(inst.callee(), arguments)) return enter_callee(inst.callee(), arguments);
         }
         if (is_inlined && inst.op == Op::Param) {
             frame.rewriter.replace(id, frame.arguments[frame.params_seen++]);

@@ -17,8 +17,8 @@ namespace {
 class Merges {
 public:
     Merges(const Body& body, const VariableParts& parts) : body_(body), parts_(parts), needed_until_(parts.size()) {
-        std::vector<InstId> open;
-        std::vector<InstId> open_loops;
+        SmallVector<InstId> open;
+        SmallVector<InstId> open_loops;
         IdVector<PartId, uint32_t> last_store(parts.size());
         for (const InstId id : body.insts.ids()) {
             const Inst& inst = body[id];
@@ -71,13 +71,13 @@ private:
     }
 
     /// A load also sees what later instructions stored, in an earlier round of a loop that the variable outlives.
-    void note_load(PartId part, InstId load, const std::vector<InstId>& open_loops) {
+    void note_load(PartId part, InstId load, List<InstId> open_loops) {
         const auto loop = std::upper_bound(open_loops.begin(), open_loops.end(), parts_[part].variable);
         needed_until_[part] = loop == open_loops.end() ? load.index : body_[*loop].end().index;
     }
 
     /// Constructs that opened before the previous store know of the part already.
-    void note_store(PartId part, uint32_t previous_store, const std::vector<InstId>& open) {
+    void note_store(PartId part, uint32_t previous_store, List<InstId> open) {
         const uint32_t floor = std::max(previous_store, parts_[part].variable.index);
         for (auto construct = open.rbegin(); construct != open.rend() && construct->index > floor; ++construct) {
             yielded_.push_back({*construct, part});
@@ -251,7 +251,7 @@ private:
     Rewriter rewriter_;
     IdVector<PartId, Value> current_;  ///< A register's value, or the address of a part in memory.
     std::vector<std::pair<PartId, Value>> undo_;
-    std::vector<size_t> marks_;  ///< The length of `undo_` at the start of each open construct.
+    SmallVector<size_t> marks_;  ///< The length of `undo_` at the start of each open construct.
 };
 
 }  // namespace

@@ -107,7 +107,7 @@ private:
 }  // namespace
 
 bool propagate_values(const Module& module, Function& function, const ControlFlow& flow) {
-    return Propagator(module, function.body, flow).run();
+    return !flow.constructs().empty() && Propagator(module, function.body, flow).run();
 }
 
 }  // namespace umber::passes

@@ -9,7 +9,9 @@ using namespace ir;
 void remove_unused_functions(Module& module) {
     IdVector<FunctionId, FunctionId> renumbered(module.functions.size());
     IdVector<FunctionId, Function> kept;
-    for (const FunctionId id : callees_first(module)) {
+    const std::vector<FunctionId> used = callees_first(module);
+    kept.reserve(size32(used));
+    for (const FunctionId id : used) {
         for (Inst& inst : module.functions[id].body.insts) {
             if (inst.op == Op::Call) inst.immediate = renumbered[inst.callee()].index;
         }

@@ -38,6 +38,7 @@ public:
     Inference(const Module& module, Program& program, Diagnostics& diagnostics)
         : module_(module), program_(program), errors_(module, program, stack_, diagnostics) {
         program.first_slots.resize(module.functions.size());
+        program.instances.reserve(module.functions.size());
         for (const Function& function : module.functions) {
             steps_left_ += kStepsPerInstruction * function.body.insts.size();
         }
@@ -61,7 +62,7 @@ private:
             uint32_t lent_as = kNotLent;  ///< While a call is being described.
         };
 
-        std::vector<Use> variables;
+        SmallVector<Use> variables;
         bool must_repeat = false;
     };
 
@@ -79,14 +80,14 @@ private:
     InstanceId analyse_root(FunctionId root) {
         const InstanceId id = begin({.function = root});
         while (!stack_.empty()) {
-            const InstId at = stack_.back().at;
-            if (at.index == body().insts.size()) {
+            const Body& code = body();
+            const InstId end(code.insts.size());
+            InstId& at = stack_.back().at;
+            for (; at != end && code[at].op != Op::Call; ++at.index) visit(at, code[at], code.operands(at));
+            if (at == end) {
                 end_walk();
-            } else if (body()[at].op == Op::Call) {
-                begin_call(at);
             } else {
-                visit(at);
-                ++stack_.back().at.index;
+                begin_call(at);
             }
         }
         return id;
@@ -96,7 +97,7 @@ private:
     InstanceId begin(Instance fresh) {
         const InstanceId id = program_.instances.push(std::move(fresh));
         stack_.push_back({id, InstId(0)});
-        walks_.push_back({.variables = std::vector<Walk::Use>(instance().borrowed_count)});
+        walks_.push_back({.variables = SmallVector<Walk::Use>(instance().borrowed_count, {})});
         Instance& self = instance();
         const uint32_t slot_count = first_slots().back();
         const uint32_t result_count = program_.slots.count(function().result);
@@ -113,10 +114,11 @@ private:
     const std::vector<uint32_t>& first_slots() {
         std::vector<uint32_t>& first = program_.first_slots[instance().function];
         if (!first.empty()) return first;
-        first.reserve(body().insts.size() + 1);
-        first.push_back(0);
+        first.resize(body().insts.size() + 1);
+        auto next = first.begin();
+        uint32_t total = 0;
         for (const Inst& inst : body().insts) {
-            first.push_back(std::min(first.back() + program_.slots.count(inst.type), SlotTable::kSaturated));
+            *++next = total = std::min(total + program_.slots.count(inst.type), SlotTable::kSaturated);
         }
         return first;
     }
@@ -163,7 +165,7 @@ private:
     /// The callee borrows the variables that its arguments lead into, and those that their contents lead into.
     Instance describe_callee(InstId id, Call& call) {
         Instance callee{.function = body()[id].callee()};
-        std::vector<Walk::Use>& uses = walks_.back().variables;
+        SmallVector<Walk::Use>& uses = walks_.back().variables;
         call.lent.clear();
         const auto pass = [&](Target target) {
             if (target.kind == Target::Kind::Variable) {
@@ -218,9 +220,7 @@ private:
 
     // Instructions.
 
-    void visit(InstId id) {
-        const Inst& inst = body()[id];
-        const List<Value> operands = body().operands(inst);
+    void visit(InstId id, const Inst& inst, List<Value> operands) {
         switch (inst.op) {
             case Op::Store: return store(id, operands[0], operands[1]);
             case Op::Aliased: return check_overlap(id, pointer(operands[0]));
@@ -269,7 +269,7 @@ private:
         slots(id)[0] = {Target::Kind::Variable, size32(self.variables), program_.paths.whole(type)};
         self.variables.push_back({type, id, size32(self.contents)});
         self.contents.resize(self.contents.size() + program_.slots.count(type));
-        walks_.back().variables.emplace_back();
+        walks_.back().variables.push_back({});
     }
 
     void step(InstId id, Target base, uint32_t step) {

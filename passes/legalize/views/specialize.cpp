@@ -27,8 +27,8 @@ struct Parameter {
 
 struct Signature {
     FunctionId function;  ///< In the new module.
-    std::vector<Parameter> parameters;
-    std::vector<TypeId> types;
+    SmallVector<Parameter, 4> parameters;
+    SmallVector<TypeId, 4> types;
     bool is_unchanged = false;
 };
 
@@ -71,7 +71,7 @@ Signature make_signature(Context& context, const Instance& instance, FunctionId 
         }
     }
     while (borrowed < instance.borrowed_count) borrow_next(InstId::kNone);
-    signature.is_unchanged = signature.types == sources;
+    signature.is_unchanged = std::ranges::equal(signature.types, sources);
     return signature;
 }
 
@@ -86,7 +86,7 @@ public:
           body_(module_.functions[instance_.function].body),
           builder_(module_),
           rewriter_(builder_, body_),
-          variables_(instance_.variables.size()),
+          variables_(instance_.variables.size(), Value()),
           argument_indices_(module_.functions[instance_.function].params.size()) {}
 
     Body run() {
@@ -114,8 +114,9 @@ private:
 
     /// Declares at the top each variable that something leads into from outside its scope.
     void hoist_variables() {
-        std::vector<InstId> scope_ends(variables_.size());  // None until the declaration has been passed.
-        std::vector<InstId> region_ends{InstId(body_.insts.size())};
+        if (variables_.empty()) return;
+        SmallVector<InstId> scope_ends(variables_.size(), InstId());  // None until the declaration has been passed.
+        SmallVector<InstId> region_ends{InstId(body_.insts.size())};
         for (const InstId id : body_.insts.ids()) {
             const Inst& inst = body_[id];
             const auto reach = [&](uint32_t variable) {
@@ -312,7 +313,7 @@ private:
     const Body& body_;
     Builder builder_;
     Rewriter rewriter_;
-    std::vector<Value> variables_;          ///< Those of the instance, once declared.
+    Values variables_;                      ///< Those of the instance, once declared.
     std::vector<Values> argument_indices_;  ///< For each pointer parameter of the source.
 };
 
@@ -352,9 +353,10 @@ bool can_keep_body(const Context& context, InstanceId id) {
 Function make_function(Context& context, InstanceId id, bool is_last_instance) {
     const Instance& instance = context.program.instances[id];
     Function& source = context.module.functions[instance.function];
+    const List<TypeId> params = context.signatures[id].types;
     Function function{.name = source.name,
                       .span = source.span,
-                      .params = context.signatures[id].types,
+                      .params = {params.begin(), params.end()},
                       .result = context.stored.map(source.result),
                       .inlining = source.inlining,
                       .is_library = source.is_library,
