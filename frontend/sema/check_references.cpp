@@ -21,7 +21,7 @@ void check_recursion(Program& program) {
         Def* function;
         size_t next_reference = 0;
     };
-    std::vector<Progress> progress(program.last_def_id() + 1);
+    WordMap<Progress> progress;  // By id. An array would have to span the whole library.
     std::vector<Visit> path;
     for (Def& root : program.defs) {
         if (!root.is(DefKind::Function) || progress[root.id] != Progress::NotStarted) continue;

@@ -1,6 +1,7 @@
 #include "frontend/sema/ty.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "frontend/sema/def.h"
 #include "frontend/sema/limits.h"
@@ -36,11 +37,12 @@ Ty TyTable::make(TyKind kind, Def* def, int64_t value, List<Ty> args) {
     return intern(kind, def, value, args);
 }
 
-Ty TyTable::find(uint64_t hash, const TyNode& wanted) const {
+[[gnu::always_inline]] inline Ty TyTable::find(uint64_t hash, const TyNode& wanted) const {
     const uint32_t known = index_.find(hash, [&](uint32_t at) {
         const TyNode& node = *nodes_[at];
         if (node.kind != wanted.kind || node.def != wanted.def || node.value != wanted.value) return false;
-        return std::ranges::equal(node.args, wanted.args);
+        // With a predicate this stays a loop, which for so few is cheaper than the call to `memcmp`.
+        return std::equal(node.args.begin(), node.args.end(), wanted.args.begin(), wanted.args.end(), std::equal_to());
     });
     return known != HashIndex::kAbsent ? nodes_[known] : nullptr;
 }

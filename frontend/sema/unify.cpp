@@ -9,6 +9,11 @@ bool is_unevaluated(Ty type) { return type->kind >= TyKind::Const; }
 }  // namespace
 
 Ty Solver::fresh(VariableKind kind) {
+    if (variables_.empty()) {
+        constexpr size_t kExpectedVariables = 32;
+        variables_.reserve(kExpectedVariables);
+        bound_.reserve(kExpectedVariables);
+    }
     const Ty variable = types_.make(TyKind::Variable, nullptr, static_cast<int64_t>(variables_.size()));
     variables_.push_back({nullptr, variable, kind});
     return variable;

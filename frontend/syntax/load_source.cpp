@@ -1,5 +1,6 @@
 // Bytes on disk to UTF-8 text. CRLF stays as it is, so that offsets agree with an editor's.
 #include <algorithm>
+#include <cstring>
 
 #include "frontend/syntax/characters.h"
 #include "frontend/syntax/codes.h"
@@ -44,10 +45,12 @@ void replace_lone_carriage_returns(std::string& text) {
 }
 
 bool is_utf8(std::string_view text) {
-    // Without an early exit this loop is vectorised, and most files are ASCII.
-    uint8_t all_bits = 0;
-    for (const char byte : text) all_bits |= static_cast<uint8_t>(byte);
-    if (all_bits < 0x80) return true;
+    // Most files are ASCII, which shows in eight bytes at once.
+    constexpr uint64_t kHighBits = 0x8080'8080'8080'8080;
+    for (uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+        std::memcpy(&word, text.data(), sizeof word);
+        if ((word & kHighBits) != 0) break;
+    }
     while (!text.empty()) {
         const DecodedCharacter character = is_ascii(text[0]) ? DecodedCharacter{0, 1, true} : decode_utf8(text);
         if (!character.is_valid) return false;

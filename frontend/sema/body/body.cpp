@@ -19,7 +19,15 @@ BodyChecker::BodyChecker(Program& program, Def* owner)
       outer_checker_(std::exchange(program.active_checker, this)),
       errors_before_(program.diagnostics.error_count()),
       unused_level_(lint_level(program, owner, Lint::UnusedVariables)),
-      unreachable_level_(lint_level(program, owner, Lint::UnreachableCode)) {}
+      unreachable_level_(lint_level(program, owner, Lint::UnreachableCode)) {
+    // Room for a typical function, which spares each list its first five steps of growth.
+    constexpr size_t kFew = 32, kMany = 128;
+    visible_.reserve(kFew);
+    locals_.reserve(kFew);
+    patterns_.reserve(kFew);
+    references_.reserve(kFew);
+    exprs_.reserve(kMany);
+}
 
 BodyChecker::~BodyChecker() { program_.active_checker = outer_checker_; }
 
