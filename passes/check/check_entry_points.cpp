@@ -20,6 +20,11 @@ std::string_view explicit_level_form(Op op) {
     return op == Op::Sample || op == Op::SampleBias ? info(Op::SampleLevel).text : "";
 }
 
+bool can_hold_atomics(AddressSpace space) {
+    return space == AddressSpace::Storage || space == AddressSpace::Device || space == AddressSpace::Workgroup ||
+           space == AddressSpace::TaskPayload;
+}
+
 class Checker {
 public:
     Checker(const Module& module, Diagnostics& diagnostics) : module_(module), diagnostics_(diagnostics) {}
@@ -188,9 +193,7 @@ private:
                 .help("use a 32-bit integer");
         }
         const GlobalId root = body().root_of(pointer).global();
-        if (!root ||
-            (module_.globals[root].space != AddressSpace::Storage &&
-             module_.globals[root].space != AddressSpace::Device && !module_.globals[root].is_shared_by_workgroup())) {
+        if (!root || !can_hold_atomics(module_.globals[root].space)) {
             report(kMisplacedAtomic, body().spans[id], "an atomic must be in a storage buffer or in workgroup memory")
                 .label(root ? format("`{}` is neither", module_.names.text(module_.globals[root].name))
                             : "this one is in a local variable")
@@ -216,7 +219,7 @@ private:
             report_stage(id, format("the workgroup memory `{}`", name), stages::kWorkgroup)
                 .label(global.span, "declared `shared` here");
         }
-        const bool is_misplaced_atomic = has(op, kAtomic) && global.space != AddressSpace::Storage;
+        const bool is_misplaced_atomic = has(op, kAtomic) && !can_hold_atomics(global.space);
         if (global.is_immutable() && op != Op::Load && op != Op::AtomicLoad && !is_misplaced_atomic) {
             report(kWriteToReadOnly, body().spans[id], format("cannot write to `{}`, which is read-only", name))
                 .label(global.span, "declared here");

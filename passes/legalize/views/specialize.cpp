@@ -203,7 +203,16 @@ private:
                 return;
             }
         }
+        if (inst.op == Op::AtomicLoad && is_finished_payload(target_of(body_.operands(inst)[0])))
+            return rewriter_.replace(id, builder_.load(operands[0]));
         emit(id, operands);
+    }
+
+    /// Nothing writes a task payload once a mesh shader has it, so there its atomics are plain, uniform numbers.
+    bool is_finished_payload(Target target) const {
+        if (target.kind != Target::Kind::Global) return false;
+        const Global& global = module_.globals[GlobalId(target.root)];
+        return global.space == AddressSpace::TaskPayload && global.is_read_only;
     }
 
     void pick_descriptor(InstId id, GlobalId array) {
