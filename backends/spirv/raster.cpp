@@ -53,7 +53,9 @@ void require_builtin(const ir::Global& global, ir::Stage stage, Sections& sectio
         case Builtin::Barycentrics:
         case Builtin::LinearBarycentrics: return sections.require(Feature::Barycentrics);
         case Builtin::ShadingRate: return sections.require(Feature::ShadingRate);
-        case Builtin::PrimitiveShadingRate: return sections.require(Feature::PrimitiveShadingRate);
+        case Builtin::PrimitiveShadingRate:
+            if (stage == ir::Stage::Mesh) sections.require_device_feature("primitiveFragmentShadingRateMeshShader");
+            return sections.require(Feature::PrimitiveShadingRate);
         case Builtin::PointSize:
             if (ir::stages::kTessellation.contains(stage)) sections.require(Feature::TessellationPointSize);
             if (stage == ir::Stage::Geometry) sections.require(Feature::GeometryPointSize);

@@ -51,12 +51,14 @@ void Sections::require_version(TargetEnvironment needed, std::string subject) {
 
 void Sections::require_capability(Word capability) { add_once(declared_.capabilities, capability); }
 
+void Sections::require_device_feature(const std::string& name) { add_once(declared_.features, name); }
+
 void Sections::require(const ir::SpirvDeclaration& declaration, std::string_view name) {
     if (const auto needed = static_cast<TargetEnvironment>(declaration.least_vulkan); needed > environment_) {
         require_version(needed, format("`{}`", name));
     }
     for (const Word capability : declaration.capabilities) require_capability(capability);
-    for (const std::string& feature : declaration.features) add_once(declared_.features, feature);
+    for (const std::string& feature : declaration.features) require_device_feature(feature);
     if (static_cast<uint32_t>(environment_) >= declaration.core_vulkan) return;
     for (const std::string& extension : declaration.extensions) add_once(declared_.extensions, extension);
     for (const std::string& extension : declaration.vulkan_extensions) add_once(declared_.vulkan_extensions, extension);

@@ -30,6 +30,8 @@ public:
     void require(const ir::SpirvDeclaration& declaration, std::string_view name);
     /// For one that the headers are too old to name.
     void require_capability(Word capability);
+    /// For a Vulkan feature that neither SPIR-V nor a version has a part in.
+    void require_device_feature(const std::string& name);
     /// The first for each version.
     const std::vector<Shortfall>& shortfalls() const { return shortfalls_; }
     bool is_required(Feature feature) const { return features_[static_cast<size_t>(feature)]; }

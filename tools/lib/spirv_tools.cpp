@@ -10,6 +10,7 @@
 #include "backends/reflect/needs.h"
 #include "backends/spirv/instructions.h"
 #include "ir/spirv_names.h"
+#include "ir/verify.h"
 
 namespace umber {
 namespace {
@@ -31,6 +32,27 @@ std::string reason_for(spv_result_t result, spv_diagnostic diagnostic) {
 
 void require_success(const std::string& reason) {
     if (!reason.empty()) throw InternalError(format("the SPIR-V is invalid: {}", reason));
+}
+
+/// Debian 12's validator wants a shading rate to be a scalar even in a mesh, which has an array of them. It is shown
+/// an ordinary output in that place, so that it still judges the rest.
+std::vector<uint32_t> without_mesh_shading_rates(std::vector<uint32_t> words) {
+    std::vector<uint32_t> per_primitive;
+    std::vector<size_t> rates;  // Where the operands of each such decoration start.
+    spirv::for_each_instruction(words, [&](uint32_t op, List<uint32_t> operands) {
+        if (op != spv::OpDecorate || operands.size() < 2) return;
+        if (operands[1] == spv::DecorationPerPrimitiveEXT) per_primitive.push_back(operands[0]);
+        if (operands.size() == 3 && operands[1] == spv::DecorationBuiltIn &&
+            operands[2] == spv::BuiltInPrimitiveShadingRateKHR) {
+            rates.push_back(static_cast<size_t>(operands.data() - words.data()));
+        }
+    });
+    for (const size_t at : rates) {
+        if (std::ranges::count(per_primitive, words[at]) == 0) continue;
+        words[at + 1] = spv::DecorationLocation;
+        words[at + 2] = ir::kMostLocations;
+    }
+    return words;
 }
 
 }  // namespace
@@ -69,7 +91,8 @@ std::string find_violation(const spirv::Binary& binary) {
     };
     spvValidatorOptionsSetScalarBlockLayout(options.get(), needs(spirv::Feature::ScalarLayout));
     spvValidatorOptionsSetAllowLocalSizeId(options.get(), needs(spirv::Feature::LocalSizeId));
-    spv_const_binary_t words{binary.words.data(), binary.words.size()};
+    const std::vector<uint32_t> judged = without_mesh_shading_rates(binary.words);
+    spv_const_binary_t words{judged.data(), judged.size()};
     spv_diagnostic diagnostic = nullptr;
     const spv_result_t result =
         spvValidateWithOptions(make_context(binary.environment).get(), options.get(), &words, &diagnostic);

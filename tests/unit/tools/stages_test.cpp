@@ -58,6 +58,19 @@ TEST_F(Stages, AreReflected) {
     expect_keys(meshes["types"][mesh["task_payload"].get<size_t>()], R"({"name": "uvec2"})");
 }
 
+TEST_F(Stages, AMeshGivesEachPrimitiveAShadingRate) {
+    write("rates.umb", R"(
+        struct Face { #[shading_rate] rate: ShadingRate }
+        #[mesh(1)] fn ms(out: LineMesh<vec4, 2, 1, Face>) {
+            out.allocate(2, 1).set_primitive(0, Face { rate: ShadingRate::Pixels2x2 });
+        })");
+    EXPECT_THAT(reflect("rates.umb")["entry_points"][0]["vulkan"]["features"].get<std::vector<std::string>>(),
+                testing::UnorderedElementsAre("meshShader", "primitiveFragmentShadingRate",
+                                              "primitiveFragmentShadingRateMeshShader"));
+    EXPECT_THAT(succeed("umber build rates.umb --target spirv-asm --validate -o -"),
+                testing::HasSubstr("BuiltIn PrimitiveShadingRateKHR"));
+}
+
 TEST_F(Stages, AreTextOnlyForVulkan) {
     for (const std::string source : {"patches.umb", "stream.umb", "mesh.umb"}) {
         succeed("umber build " + source + " --target glsl-vulkan --out-dir out");
