@@ -95,6 +95,8 @@ ir::Value FunctionLowerer::image_operation(Op op, Ty function, Ty result, List<i
     if (held && !has_level) operands.push_back(held);
 
     if (!is_lang(result, Lang::Option)) return builder_.emit(op, type, operands);
+    if (ir::image_behind(module_.types, builder_.type_of(image)).image.dimension == ir::ImageDimension::D1)
+        fail(sema::kInvalidType, "Vulkan has no sparse textures of one dimension");
     return as_option(builder_, type,
                      builder_.emit(op, paired_with_residency(module_, ir_type(result->args[0])), operands));
 }

@@ -12,6 +12,10 @@ Port InterfaceBuilder::declare_resource(Declaration& declaration) {
     if (type->is(TyKind::View) || sema::is_constant_block(type)) {
         const LoweredType& contents = instantiator_.lower(type->target(), at(declaration.span));
         const bool is_storage = type->is(TyKind::View);
+        if (is_storage && type->target()->is(TyKind::Adt) && is_resource(*type->target()->def)) {
+            return reject(declaration, "is a view of a resource",
+                          "take it by value, without `&` or `&mut`: even an image that is written");
+        }
         if (contents.scalars == 0) return reject(declaration, "is a buffer with nothing in it");
         if (module_.types[contents.type].is_opaque)
             return reject(declaration, "is a buffer, which cannot hold a type that has no layout");
