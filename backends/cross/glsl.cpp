@@ -71,6 +71,7 @@ private:
         // Only a comparison makes a shadow sampler, since one can do nothing else.
         ir.for_each_typed_id<SPIRType>([](uint32_t, SPIRType& type) { type.image.depth = false; });
         ir.for_each_typed_id<SPIRVariable>([&](uint32_t id, SPIRVariable& variable) {
+            if (variable.storage == spv::StorageClassOutput) take_over_invariance(id);
             // SPIRV-Cross asks for this only in task and mesh shaders.
             if (has_decoration(id, spv::DecorationPerPrimitiveEXT)) require_extension("GL_EXT_mesh_shader");
             if (options.es && options.version == 300 && is_varying(variable)) {
@@ -78,6 +79,23 @@ private:
                 set_name(id, format("varying_{}", get_decoration(id, spv::DecorationLocation)));
             }
         });
+    }
+
+    /// SPIRV-Cross writes `invariant gl_Position`, which a stage with an array of vertices does not have.
+    void take_over_invariance(uint32_t output) {
+        const bool has_array = job_.entry.stage == ir::Stage::TessControl || job_.entry.stage == ir::Stage::Mesh;
+        if (!has_array || !has_decoration(output, spv::DecorationBuiltIn)) return;
+        if (get_decoration(output, spv::DecorationBuiltIn) != spv::BuiltInPosition) return;
+        has_invariant_vertices_ = has_decoration(output, spv::DecorationInvariant);
+        unset_decoration(output, spv::DecorationInvariant);
+    }
+
+    void declare_invariant_vertices() {
+        const bool is_mesh = job_.entry.stage == ir::Stage::Mesh;
+        statement(format("out {} {{ invariant vec4 gl_Position;{} }} {}[];\n",
+                         is_mesh ? "gl_MeshPerVertexEXT" : "gl_PerVertex",
+                         active_output_builtins.get(spv::BuiltInPointSize) ? " float gl_PointSize;" : "",
+                         is_mesh ? "gl_MeshVerticesEXT" : "gl_out"));
     }
 
     /// SPIRV-Cross does not ask for these.
@@ -180,6 +198,7 @@ private:
         has_marked_helpers_ = false;
         if (get_entry_point().workgroup_size.constant != 0) declare_workgroup_size();
         if (job_.entry.stage == ir::Stage::Mesh) declare_primitive_builtins();
+        if (has_invariant_vertices_) declare_invariant_vertices();
     }
 
     /// Left as it is, this block makes glslang ask for shading rates, whether or not they are written.
@@ -434,6 +453,7 @@ private:
     GlslHelpers helpers_;
     std::vector<Placed> placed_;
     const uint32_t* wide_product_ = nullptr;  ///< The words of the last one that was put off.
+    bool has_invariant_vertices_ = false;
     bool has_marked_helpers_ = false;
     std::set<uint32_t> invocation_ids_;
     uint32_t own_vertex_ = 0;  ///< The expression `gl_InvocationID`.
