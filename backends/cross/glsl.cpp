@@ -90,11 +90,12 @@ private:
         unset_decoration(output, spv::DecorationInvariant);
     }
 
+    /// The block keeps all its members, since the next stage's must match it.
     void declare_invariant_vertices() {
         const bool is_mesh = job_.entry.stage == ir::Stage::Mesh;
-        statement(format("out {} {{ invariant vec4 gl_Position;{} }} {}[];\n",
+        statement(format("out {} {{ invariant vec4 gl_Position; float gl_PointSize;{} }} {}[];\n",
                          is_mesh ? "gl_MeshPerVertexEXT" : "gl_PerVertex",
-                         active_output_builtins.get(spv::BuiltInPointSize) ? " float gl_PointSize;" : "",
+                         is_mesh ? "" : " float gl_ClipDistance[]; float gl_CullDistance[];",
                          is_mesh ? "gl_MeshVerticesEXT" : "gl_out"));
     }
 
@@ -120,6 +121,7 @@ private:
         for (reflect::Resource& resource : job_.description.resources) {
             if (const uint32_t variable = variable_of(*this, resource)) resources[variable] = &resource;
         }
+        const std::map<uint32_t, uint32_t> views = find_other_views(resources);
         for (const auto& [variable, resource] : resources) {
             const bool is_sampling = !resource->is_buffer() && !resource->image.is_storage;
             if (is_sampling && !options.vulkan_semantics) continue;
@@ -131,7 +133,25 @@ private:
                 place({resource, variable, slot});
             }
         }
+        for (const auto& [view, first] : views) {
+            for (const spv::Decoration part : {spv::DecorationDescriptorSet, spv::DecorationBinding})
+                set_decoration(view, part, get_decoration(first, part));
+        }
         if (!options.vulkan_semantics) place_textures(resources);
+    }
+
+    /// For each variable that shares its binding with one of `resources`, that one. They move together.
+    std::map<uint32_t, uint32_t> find_other_views(const std::map<uint32_t, reflect::Resource*>& resources) {
+        std::map<uint32_t, uint32_t> views;
+        ir.for_each_typed_id<SPIRVariable>([&](uint32_t id, SPIRVariable&) {
+            if (!has_decoration(id, spv::DecorationBinding) || resources.contains(id)) return;
+            for (const auto& [first, resource] : resources) {
+                if (resource->is_aliased && resource->set == get_decoration(id, spv::DecorationDescriptorSet) &&
+                    resource->binding == get_decoration(id, spv::DecorationBinding))
+                    views[id] = first;
+            }
+        });
+        return views;
     }
 
     /// OpenGL has only combined textures, so each pair of a texture and a sampler becomes one.

@@ -23,6 +23,10 @@ Kind kind_of(const ir::Module& module, const ir::Global& global) {
 reflect::Slot slot_of(const Job& job, const reflect::Resource& resource) {
     if (job.language == Language::GlslVulkan) {
         const SlotOverride* given = override_for(job, resource.name);
+        for (const reflect::Resource& view : job.description.resources) {
+            const bool shares = view.is_aliased && view.set == resource.set && view.binding == resource.binding;
+            if (given == nullptr && shares) given = override_for(job, view.name);
+        }
         if (given == nullptr) return {Kind::Binding, resource.set, resource.binding};
         return {Kind::Binding, given->space.value_or(resource.set), given->index};
     }

@@ -222,7 +222,8 @@ void Globals::note_use(ir::GlobalId id, ir::Stage stage, bool reaches_barrier) {
     if (global.builtin == ir::Builtin::RayMask) sections_.require(Feature::RayMask);
     if (global.builtin == ir::Builtin::RayTMax && stage == ir::Stage::Intersection) note_volatile(state.id);
     // What is only read through one type of pointer may be written through another.
-    state.is_coherent |= reaches_barrier && (global.space == AddressSpace::Device || is_writable_resource(id));
+    const bool has_other_views = global.space == AddressSpace::Device || (global.is_aliased && !global.is_read_only);
+    state.is_coherent |= reaches_barrier && (has_other_views || is_writable_resource(id));
     require_builtin(global, stage, sections_);
     if (!is_writable_resource(id)) return;
     if ((ir::stages::kVertex | ir::stages::kReadsVertices).contains(stage)) sections_.require(Feature::VertexStores);

@@ -88,8 +88,11 @@ void check_bindings(Instantiator& instantiator, const Interface& interface) {
                     : format("`{}` and `{}` are both at set {}, binding {}", other, name, global.set, global.binding));
         error.label(module.globals[first].span, "the other");
         if (is_push) error.help("an entry point has only one: put both in a struct");
-        if (global.space == ir::AddressSpace::Storage && module.globals[first].space == global.space)
-            error.help(format("for another view of the same buffer, write `#[alias({})]` instead", other));
+        const bool has_views =
+            global.space == ir::AddressSpace::Storage ||
+            (global.space == ir::AddressSpace::Handle && global.descriptors != ir::DescriptorCount::One);
+        if (has_views && module.globals[first].space == global.space)
+            error.help(format("for another view of the same binding, write `#[alias({})]` instead", other));
     }
 }
 

@@ -81,8 +81,10 @@ void InterfaceBuilder::read_attributes(Declaration& declaration, bool is_resourc
             report(attribute.span,
                    format("`#[attachment]` is for input attachments, and `{}` is not one", declaration.name));
         }
-        if (name == sym::kAlias && is_resource && !one_descriptor(declaration.type)->is(TyKind::View)) {
-            report(attribute.span, format("`#[alias]` is for a storage buffer, and `{}` is not one", declaration.name));
+        if (name == sym::kAlias && is_resource && !can_be_alias(declaration.type)) {
+            report(attribute.span,
+                   format("`#[alias]` is for a storage buffer or an array of textures or images, and `{}` is neither",
+                          declaration.name));
         }
         declaration.is_coherent |= name == sym::kCoherent;
         if (name == sym::kFlat) declaration.interpolation = ir::Interpolation::Flat;

@@ -31,6 +31,9 @@ struct Declaration {
 
 struct RayChannel;
 
+/// Whether a resource of this type can share the binding of another.
+bool can_be_alias(Ty type);
+
 class InterfaceBuilder {
 public:
     InterfaceBuilder(Instantiator& instantiator, ir::Stage stage, ir::StageSet companions, const Site& site,
@@ -64,12 +67,14 @@ private:
 
     // interface_resources.cpp
     Port declare_resource(Declaration& declaration);
-    /// Another view of the storage buffer that `#[alias]` names.
-    Port declare_alias(const Declaration& declaration, const ast::Attribute& alias, const ir::Global& global);
+    /// What `#[alias]` names, if the declaration has that attribute.
+    ir::GlobalId find_original(const Declaration& declaration);
+    /// Another view of a storage buffer, or of an array of textures or images.
+    Port declare_alias(const Declaration& declaration, const ir::Global& global, ir::GlobalId original);
 
     // interface_descriptors.cpp
     /// Makes `global`, which describes one descriptor, the array that is declared. False after an error.
-    bool make_descriptor_array(const Declaration& declaration, ir::Global& global);
+    bool make_descriptor_array(const Declaration& declaration, ir::Global& global, ir::GlobalId original);
     void number_attachment(const Declaration& declaration, ir::Global& global);
 
     // interface_rays.cpp

@@ -46,7 +46,8 @@ bool is_input_attachment(Ty type) {
     return is_lang(type, Lang::Texture) && sema::has_word(type->def->attributes, sym::kTexture, sym::kAttachment);
 }
 
-bool InterfaceBuilder::make_descriptor_array(const Declaration& declaration, ir::Global& global) {
+bool InterfaceBuilder::make_descriptor_array(const Declaration& declaration, ir::Global& global,
+                                             ir::GlobalId original) {
     const auto refuse = [&](std::string_view why, std::string_view help) {
         reject(declaration, why, help);
         return false;
@@ -62,7 +63,10 @@ bool InterfaceBuilder::make_descriptor_array(const Declaration& declaration, ir:
                           "give it a length, as in `[InputAttachment; 3]`");
         }
         global.descriptors = ir::DescriptorCount::Unbounded;
-        global.type = module_.types.array(global.type, 1, unbounded_length(module_, declaration.name));
+        const ir::ConstantId shared =
+            original ? module_.types[module_.globals[original].type].spec_length : ir::ConstantId();
+        global.type =
+            module_.types.array(global.type, 1, shared ? shared : unbounded_length(module_, declaration.name));
         return true;
     }
     const ir::ConstantId length =

@@ -42,7 +42,7 @@ std::optional<Port> InterfaceBuilder::declare_unmixed_input(Declaration& declara
     declaration.location = inner.location;
     if (is_interpolant && (declaration.count != 0 || holds_vertices(port)))
         return reject(declaration, "cannot be both an `Interpolant` and `#[per_vertex]`");
-    if (is_per_vertex && declaration.rate == ir::Rate::Primitive)
+    if (is_per_vertex && inner.rate == ir::Rate::Primitive)
         return reject(declaration, "cannot be both `#[per_primitive]` and `#[per_vertex]`");
     return port;
 }

@@ -56,7 +56,7 @@ void check_shared_bindings(const reflect::EntryPoint& first, Span first_span, co
             const auto type_name = [](const reflect::EntryPoint& entry, const reflect::Resource& resource) {
                 return resource.is_buffer() ? entry.types[resource.type].name : "";
             };
-            const bool is_same_kind = a.kind == b.kind && a.image == b.image;
+            const bool is_same_kind = a.kind == b.kind && (a.image == b.image || a.is_aliased || b.is_aliased);
             const bool is_shared = a.name == b.name || type_name(first, a) == type_name(second, b);
             if (is_same_kind && is_shared) continue;
             diagnostics

@@ -60,6 +60,17 @@ TEST_F(DescriptorArrays, NonUniformIsOnWhatEachAccessTakes) {
                 ElementsAre("OpAccessChain", "OpLoad"));
 }
 
+TEST_F(DescriptorArrays, TheViewsOfAHeapMoveToASlotTogether) {
+    write("k.umb", R"(
+        #[fragment]
+        fn fs(i: u32, maps: &[Texture2d], #[alias(maps)] volumes: &[Texture3d]) -> vec4 {
+            maps[i].load(uvec2(0), 0) + volumes[i + 1].load(uvec3(0), 0)
+        })");
+    const std::string text = succeed("umber build k.umb --target glsl-vulkan --slot maps=1,5 -o -");
+    EXPECT_THAT(text, HasSubstr("layout(set = 1, binding = 5) uniform texture2D maps[];"));
+    EXPECT_THAT(text, HasSubstr("layout(set = 1, binding = 5) uniform texture3D volumes[];"));
+}
+
 constexpr std::string_view kSum = R"(
     #[compute(1)]
     fn sum(maps: &[Texture2d], rows: [&mut [u32]; 2], gains: [Uniform<(f32,)>; 2], out: &mut vec2) {

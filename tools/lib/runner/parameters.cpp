@@ -47,6 +47,20 @@ void check_depths(const std::string& name, const Bytes& texels) {
     }
 }
 
+/// The views of one array of descriptors are all as long as any of them is named to be.
+uint32_t named_in_any_view(const Resource& array, List<const reflect::EntryPoint*> entries,
+                           const Arguments& arguments) {
+    uint32_t named = named_descriptors(array, arguments);
+    for (const reflect::EntryPoint* entry : entries) {
+        for (const Resource& view : entry->resources) {
+            if ((view.is_aliased || array.is_aliased) && view.set == array.set && view.binding == array.binding &&
+                view.count == array.count)
+                named = std::max(named, named_descriptors(view, arguments));
+        }
+    }
+    return named;
+}
+
 template <class Enum>
 bool set_by_name(Enum& setting, std::string_view word, std::initializer_list<std::string_view> names) {
     const auto* found = std::find(names.begin(), names.end(), word);
@@ -104,7 +118,7 @@ void Parameters::declare(const reflect::EntryPoint& entry) {
     // For each resource, where its parameters start.
     std::vector<size_t> starts{parameters_.size()};
     for (const Resource& resource : entry.resources) {
-        const uint32_t named = named_descriptors(resource, arguments_);
+        const uint32_t named = named_in_any_view(resource, entries_, arguments_);
         const uint32_t count = std::max({resource.count, named, 1U});
         const uint32_t first = binding_for(entry, resource, count);
         for (uint32_t element = 0; element < count; ++element) {
@@ -119,15 +133,19 @@ void Parameters::declare(const reflect::EntryPoint& entry) {
         device::Binding& binding = resources_.bindings[parameters_[i].binding];
         add_once(binding.stages, entry.stage);
         binding.resource.is_comparison |= resource.is_comparison;
+        binding.resource.is_aliased |= resource.is_aliased;
         std::vector<uint32_t>& textures = binding.resource.sampled_textures;
         if (resource.kind == ResourceKind::CombinedTexture) {
             if (!resource.sampled_textures.empty()) add_once(textures, parameters_[i].binding);
             continue;
         }
         for (const uint32_t texture : resource.sampled_textures) {
-            if (std::ranges::count(textures, parameters_[starts[texture]].binding) != 0) continue;
-            for (size_t at = starts[texture]; at < starts[texture + 1]; ++at)
-                textures.push_back(parameters_[at].binding);
+            const bool is_view = entry.resources[texture].is_aliased;
+            if (!is_view && std::ranges::count(textures, parameters_[starts[texture]].binding) != 0) continue;
+            for (size_t at = starts[texture]; at < starts[texture + 1]; ++at) {
+                if (!is_view || arguments_.images.contains(parameters_[at].name))
+                    textures.push_back(parameters_[at].binding);
+            }
         }
     }
 }
@@ -149,8 +167,9 @@ uint32_t Parameters::binding_for(const reflect::EntryPoint& entry, const Resourc
                    resource.name);
         }
         const auto shared = std::ranges::count(parameters_, &other, &Parameter::resource);
-        if (other.kind != resource.kind || shared != count || other.image != resource.image ||
-            (resource.is_image() && !is_same_type)) {
+        const bool is_same_image = other.image == resource.image && (!resource.is_image() || is_same_type);
+        if (other.kind != resource.kind || shared != count ||
+            !(is_same_image || other.is_aliased || resource.is_aliased)) {
             refuse("`{}` and `{}` are different kinds of resource at set {}, binding {}", other.name, resource.name,
                    resource.set, resource.binding);
         }
@@ -199,6 +218,14 @@ void Parameters::give(const Parameter& parameter) {
         is_given_[parameter.binding] = true;
     }
     if (const auto found = arguments_.images.find(parameter.name); found != arguments_.images.end()) {
+        // The view by which an element is named says what it is.
+        if (binding.resource.is_aliased) {
+            if (is_given_[parameter.binding] && binding.resource.name != parameter.resource->name)
+                refuse("`{}` and `{}` are one descriptor", device::name_of(binding), parameter.name);
+            binding.resource.name = parameter.resource->name;
+            binding.resource.image = parameter.resource->image;
+            binding.resource.is_comparison = parameter.resource->is_comparison;
+        }
         binding.image = found->second;
         is_given_[parameter.binding] = true;
     }
@@ -232,7 +259,9 @@ void Parameters::fill_buffer(const Parameter& parameter) {
 
 void Parameters::fill_image(const Parameter& parameter) {
     const Resource& resource = *parameter.resource;
-    Image& image = resources_.bindings[parameter.binding].image;
+    device::Binding& binding = resources_.bindings[parameter.binding];
+    if (binding.resource.is_aliased && binding.resource.name != resource.name) return;
+    Image& image = binding.image;
     if (!is_given_[parameter.binding] && parameter.may_be_gap) {
         image = blank_image(resource.image);
     } else if (!is_given_[parameter.binding]) {
