@@ -148,7 +148,7 @@ private:
         }
         add_name(model_names_, fields.get("name"));
         const auto corners = [&](const toml::node* shape, size_t count) {
-            const std::vector<const toml::node*> all = list(shape);
+            std::vector<const toml::node*> all = list(shape);
             if (all.size() != count) fail(shape->source(), format("expected {} points", count));
             return all;
         };
