@@ -17,7 +17,8 @@ Fields material_and_lights(std::initializer_list<std::string_view> layers, std::
     for (const int shape : lights)
         fields.emplace_back(format("scene.lights[{}].shape.tag", light++), std::to_string(shape));
     for (int material = 0; material < kMaterials; ++material) {
-        for (const std::string_view layer : {"parallax", "film", "translucency", "sheen", "coat"}) {
+        for (const std::string_view layer :
+             {"parallax", "film", "translucency", "sheen", "coat", "detail", "transmission", "rim"}) {
             const bool is_there = std::find(layers.begin(), layers.end(), layer) != layers.end();
             fields.emplace_back(format("materials[{}].{}.tag", material, layer), is_there ? "1" : "0");
         }

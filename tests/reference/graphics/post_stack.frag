@@ -1,25 +1,50 @@
-// A camera's post-processing in one pass: lens, bloom and flare, grading, four tone maps side by side, and film.
+// A camera's post-processing in one pass: projection, lens, focus and shutter, bloom, flare and shafts, outlines,
+// exposure, grading with curves and a table, four tone maps side by side, film, an overlay, and four kinds of display.
 #version 450
 
+const float PI = 3.14159265;
 const int BLOOM_TAPS = 12;
 const int GHOSTS = 3;
 const uint STRIPS = 4;
+const uint BANDS = 4;
+const int FOCUS_TAPS = 8;
+const int SHUTTER_TAPS = 4;
+const int SHAFT_TAPS = 6;
 const float DARKEST = 1e-3;
 
 const uint REINHARD = 0;
 const uint ACES = 1;
 const uint HABLE = 2;
 
+const uint SRGB = 0;
+const uint GAMMA = 1;
+const uint PERCEPTUAL = 2;
+
 struct Lens { float barrel; float pincushion; float dispersion; float sharpness; };
 struct Bloom { vec3 tint; float threshold; float knee; float radius; };
 struct Flare { vec3 tint; float spacing; float haloRadius; };
 struct Vignette { vec3 color; float strength; vec2 center; float inner; float outer; };
+struct Projection { float halfWidth; float panini; float shimmer; float time; };
+struct Rain { float density; float bend; float speed; };
+struct Shock { vec2 center; float radius; float width; float push; };
+struct Focus { float distance; float aperture; float widest; float shutter; };
+struct Shafts { vec3 tint; float decay; vec2 sun; float reach; };
+struct Streak { vec3 tint; float spacing; };
+struct Outline { vec3 color; float highlight; float ink; };
+struct Metering { float key; float adaptation; float lowest; float highest; };
 
 struct WhiteBalance { float temperature; float tint; };
 struct Contrast { float slope; float pivot; };
 struct Wheels { vec3 lift; vec3 gamma; vec3 gain; };
 struct Secondary { float hue; float width; float shift; float saturation; };
 struct ToneMap { uint kind; vec4 parameters; };
+struct Night { vec3 tint; float level; };
+struct SplitTone { vec3 shadows; float balance; vec3 highlights; };
+struct Tube { float scanlines; float grille; float lines; };
+struct Gamut { float threshold; float limit; };
+struct Display { uint kind; vec4 parameters; };
+// Which kind of cone is weak, from long to short waves.
+struct Deficiency { uint cone; float severity; };
 
 struct TonalRanges {
     vec3 shadows;
@@ -37,6 +62,14 @@ layout(set = 0, binding = 1, std140) uniform Camera {
     Bloom bloom;
     Flare flare;
     Vignette vignette;
+    Projection projection;
+    Focus focus;
+    Shafts shafts;
+    Streak streak;
+    Outline outline;
+    Metering metering;
+    Rain rain;
+    Shock shock;
     float exposure;
     float aspect;
     float grain;
@@ -52,7 +85,27 @@ layout(set = 0, binding = 2, std140) uniform Grade {
     Secondary secondary;
     float vibrance;
     ToneMap toneMaps[STRIPS];
+    vec4 curves[3];
+    Gamut gamut;
+    Night night;
+    SplitTone split;
+    float tableShare;
 };
+
+layout(set = 0, binding = 3, std140) uniform Output {
+    Display displays[BANDS];
+    bool hasDeficiency;
+    Deficiency deficiency;
+    bool hasTube;
+    Tube tube;
+    float bars;
+};
+
+// A texel's motion, its depth and whether it is selected.
+layout(set = 0, binding = 4) uniform sampler2D geometryMap;
+layout(set = 0, binding = 5) uniform sampler2D overlayMap;
+// A cube's slices side by side.
+layout(set = 0, binding = 6) uniform sampler2D table;
 
 layout(location = 0) in vec2 vUv;
 layout(location = 0) out vec4 target;
@@ -66,6 +119,24 @@ float luminance(vec3 color) { return dot(color, vec3(0.2126, 0.7152, 0.0722)); }
 
 vec3 picture(vec2 uv) {
     return textureLod(scene, uv, 0.0).rgb;
+}
+
+vec4 geometry(vec2 uv) {
+    return textureLod(geometryMap, uv, 0.0);
+}
+
+// Panini's projection, which keeps wide views from stretching at the sides.
+vec2 unproject(vec2 uv) {
+    vec2 p = (uv * 2.0 - 1.0) * projection.halfWidth;
+    float d = projection.panini, x = p.x / (d + 1.0), k = x * x;
+    float cosine = (sqrt(1.0 + k * (1.0 - d * d)) - k * d) / (k + 1.0);
+    return p * ((d + cosine) / ((d + 1.0) * cosine * projection.halfWidth)) * 0.5 + 0.5;
+}
+
+// Hot air, which rises from the bottom of the picture.
+vec2 shimmer(vec2 uv) {
+    vec2 ripples = sin(uv.yx * vec2(23.0, 17.0) + projection.time * vec2(1.3, -0.9));
+    return uv + ripples * (projection.shimmer * uv.y * uv.y);
 }
 
 // Brown's radial model, scaled so that the middles of the edges stay where they are.
@@ -98,6 +169,44 @@ vec3 detail(vec2 uv, vec2 texel) {
     vec3 high = max(center, max(max(east, west), max(south, north)));
     vec3 blurred = (east + west + south + north) * 0.25;
     return clamp(center + (center - blurred) * lens.sharpness, low, high) - center;
+}
+
+// The radius of the circle of confusion.
+float blurAt(float depth) {
+    return min(focus.aperture * abs(1.0 - focus.distance / depth), focus.widest);
+}
+
+// Gathers the texels whose circles reach `uv`. What lies behind may not spread further than the centre does.
+vec3 defocus(vec3 sharp, vec2 uv, float depth) {
+    // Offsets on a sunflower's spiral, with their lengths.
+    const vec3 TAPS[FOCUS_TAPS] = vec3[](
+        vec3(0.250000, 0.000000, 0.250000), vec3(-0.319290, 0.292496, 0.433013),
+        vec3(0.048872, -0.556877, 0.559017), vec3(0.402445, 0.524918, 0.661438),
+        vec3(-0.738535, -0.130636, 0.750000), vec3(0.699605, -0.445031, 0.829156),
+        vec3(-0.234004, 0.870484, 0.901388), vec3(-0.446271, -0.859268, 0.968246));
+    float own = blurAt(depth);
+    vec4 sum = vec4(sharp, 1.0);
+    for (int i = 0; i < FOCUS_TAPS; i++) {
+        vec3 tap = TAPS[i];
+        vec2 at = uv + tap.xy * focus.widest;
+        float other = geometry(at).z, blur = blurAt(other);
+        float reach = mix(blur, min(blur, own), saturate(other - depth)) / focus.widest;
+        sum += vec4(picture(at), 1.0) * saturate(2.0 * (reach - tap.z) + 0.5);
+    }
+    return sum.rgb / sum.a;
+}
+
+// Smears along the centre's motion. A texel in front counts as far as it moves itself.
+vec3 smear(vec3 still, vec2 uv, vec4 center) {
+    float speed = length(center.xy) + 1e-3;
+    vec4 sum = vec4(still, 1.0);
+    for (int i = 0; i < SHUTTER_TAPS; i++) {
+        vec2 at = uv + center.xy * (focus.shutter * ((float(i) + 0.5) / float(SHUTTER_TAPS) - 0.5));
+        vec4 other = geometry(at);
+        float weight = mix(1.0, saturate(length(other.xy) / speed), saturate(center.z - other.z));
+        sum += vec4(picture(at), 1.0) * (weight * saturate(speed * 10.0));
+    }
+    return sum.rgb / sum.a;
 }
 
 // The part of a texel above the threshold, with a quadratic knee.
@@ -141,6 +250,51 @@ vec3 ghosts(vec2 uv) {
     }
     vec3 halo = faded(mirrored + inward * (flare.haloRadius / max(length(inward), 0.05)));
     return (sum + 0.5 * halo) * flare.tint;
+}
+
+// Light that the air scatters on the way from the sun.
+vec3 shaftGlow(vec2 uv) {
+    vec2 stride = (shafts.sun - uv) * (shafts.reach / float(SHAFT_TAPS));
+    float weight = 1.0 / float(SHAFT_TAPS);
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < SHAFT_TAPS; i++) {
+        uv += stride;
+        weight *= shafts.decay;
+        sum += bright(uv) * weight;
+    }
+    return sum * shafts.tint;
+}
+
+// The horizontal flare of an anamorphic lens.
+vec3 streakGlow(vec2 uv) {
+    vec3 sum = vec3(0.0);
+    for (int i = 1; i < 4; i++) {
+        vec2 offset = vec2(streak.spacing * float(i), 0.0);
+        sum += (bright(uv - offset) + bright(uv + offset)) / float(i + 1);
+    }
+    return luminance(sum) * streak.tint;
+}
+
+// Ink where the depth changes, and a highlight around what is selected, by Roberts's cross.
+vec3 addOutline(vec3 color, vec2 uv, vec2 texel) {
+    vec2 across = vec2(texel.x, -texel.y);
+    vec2 a = geometry(uv - texel).zw, b = geometry(uv + texel).zw;
+    vec2 c = geometry(uv + across).zw, d = geometry(uv - across).zw;
+    vec2 edges = sqrt((a - b) * (a - b) + (c - d) * (c - d) + 1e-3);
+    float clear = 1.0 - outline.ink * saturate(edges.x / (a.x + b.x));
+    return color * clear + outline.color * (outline.highlight * edges.y);
+}
+
+float logLuminance(vec2 uv) {
+    return log2(luminance(picture(uv)) + DARKEST);
+}
+
+// The stops that bring the geometric mean of five spots towards the key.
+float meteredStops() {
+    float corners = logLuminance(vec2(0.25, 0.25)) + logLuminance(vec2(0.75, 0.25))
+        + logLuminance(vec2(0.25, 0.75)) + logLuminance(vec2(0.75, 0.75));
+    float mean = logLuminance(vec2(0.5)) * 0.4 + corners * 0.15;
+    return clamp((log2(metering.key) - mean) * metering.adaptation, metering.lowest, metering.highest);
 }
 
 // Effects on one colour.
@@ -196,14 +350,28 @@ vec3 addVibrance(vec3 color) {
     return mix(color, saturated, min3(color) / max(max3(color), DARKEST));
 }
 
+// Draws the most saturated colours towards grey, so that `limit` lands on the gamut's edge.
+vec3 compressGamut(vec3 color) {
+    float peak = max(max3(color), DARKEST);
+    vec3 apart = 1.0 - color / peak, beyond = max(apart - gamut.threshold, 0.0);
+    float bend = 1.0 / (1.0 - gamut.threshold) - 1.0 / (gamut.limit - gamut.threshold);
+    return (1.0 - (apart - beyond + beyond / (1.0 + beyond * bend))) * peak;
+}
+
+// Purkinje's shift: in the dark the rods take over, which see no colour and little red.
+vec3 nightVision(vec3 color) {
+    float rods = dot(color, vec3(0.03, 0.55, 0.42));
+    return mix(color, night.tint * rods, night.level / (night.level + 8.0 * luminance(color)));
+}
+
 vec3 look(vec3 color) {
-    color = whiteBalance(color);
+    color = whiteBalance(nightVision(color));
     color = pow(color / contrast.pivot, vec3(contrast.slope)) * contrast.pivot;
     color = max(mixer * color, DARKEST);
     color = tonalRanges(color);
     color = pow(max(color * wheels.gain + wheels.lift, DARKEST), 1.0 / wheels.gamma);
     color = correctSecondary(color);
-    return addVibrance(color);
+    return compressGamut(addVibrance(color));
 }
 
 vec3 hable(vec3 color, float white) {
@@ -242,6 +410,41 @@ vec3 toneMap(vec3 color, uint kind, vec2 parameters) {
     return clamp(color, 0.0, 1.0);
 }
 
+float bezier(vec4 points, float t) {
+    float s = 1.0 - t;
+    return dot(points, vec4(s * s * s, 3.0 * s * s * t, 3.0 * s * t * t, t * t * t));
+}
+
+vec3 entry(ivec3 at, int side) {
+    return texelFetch(table, ivec2(at.x + at.z * side, at.y), 0).rgb;
+}
+
+// A cube of colours, interpolated over tetrahedra, which keeps greys grey.
+vec3 lookUp(vec3 color) {
+    int side = textureSize(table, 0).y;
+    float last = float(side - 1);
+    vec3 position = clamp(color, 0.0, 1.0) * last, cell = min(floor(position), last - 1.0), f = position - cell;
+    // Ranks the channels, and breaks ties in their order.
+    ivec3 wins = ivec3(bvec3(f.x >= f.y, f.y >= f.z, f.z > f.x)), at = ivec3(cell);
+    float high = max3(f), low = min3(f), middle = f.x + f.y + f.z - high - low;
+    return entry(at, side) * (1.0 - high)
+        + entry(at + (wins & (1 - wins.zxy)), side) * (high - middle)
+        + entry(at + (wins | (1 - wins.zxy)), side) * (middle - low)
+        + entry(at + 1, side) * low;
+}
+
+vec3 softLight(vec3 color, vec3 tone, float share) {
+    return color + (2.0 * tone - 1.0) * share * color * (1.0 - color);
+}
+
+// What follows the tone map, on colours from 0 to 1.
+vec3 finish(vec3 color) {
+    color = vec3(bezier(curves[0], color.r), bezier(curves[1], color.g), bezier(curves[2], color.b));
+    float light = saturate(luminance(color) + split.balance);
+    color = softLight(softLight(color, split.shadows, 1.0 - light), split.highlights, light);
+    return mix(color, lookUp(color), tableShare);
+}
+
 uvec3 stir(uvec3 v) {
     v.x += v.y * v.z;
     v.y += v.z * v.x;
@@ -258,19 +461,79 @@ vec3 toSrgb(vec3 color) {
     return mix(pow(color, vec3(1.0 / 2.4)) * 1.055 - 0.055, color * 12.92, lessThanEqual(color, vec3(0.0031308)));
 }
 
-// Grain, which shows most in the shadows, then sRGB and a triangular dither for a panel of six bits.
-vec3 film(vec3 color) {
-    vec3 noise = random3(uvec3(uvec2(gl_FragCoord.xy), frame));
-    color *= 1.0 + grain * (noise.x * 2.0 - 1.0) * (1.0 - 0.8 * luminance(color));
-    return toSrgb(color) + (noise.y - noise.z) / 63.0;
+// Drops that run down the lens, one in each cell of a grid, and each a small lens itself.
+vec2 throughRain(vec2 uv) {
+    float pace = 0.5 + fract(floor(uv.x * rain.density) * 0.618);
+    vec2 grid = uv * rain.density - vec2(0.0, projection.time * rain.speed * pace);
+    vec3 drop = random3(uvec3(ivec2(floor(grid)), 0));
+    vec2 offset = (fract(grid) - mix(vec2(0.35), vec2(0.65), drop.xy)) / mix(0.15, 0.35, drop.z);
+    return uv - offset * (rain.bend * saturate(1.0 - dot(offset, offset)));
+}
+
+// The ring of an explosion's pressure wave.
+vec2 throughShock(vec2 uv) {
+    vec2 offset = uv - shock.center;
+    float distance = max(length(offset * vec2(aspect, 1.0)), DARKEST), across = (distance - shock.radius) / shock.width;
+    return uv - offset * (shock.push * across * saturate(1.0 - across * across) / distance);
+}
+
+// A picture tube's scan lines, which bright colours widen, and its grille of three phosphors.
+vec3 onTube(vec3 color) {
+    float gap = tube.scanlines * (0.5 + 0.5 * cos(fract(vUv.y * tube.lines) * (2.0 * PI) - PI));
+    bvec3 isLit = equal(uvec3(0, 1, 2), uvec3(uint(gl_FragCoord.x) % 3));
+    vec3 phosphors = mix(vec3(1.0 - tube.grille), vec3(1.0 + 2.0 * tube.grille), isLit);
+    return color * phosphors * (1.0 - gap * (1.0 - 0.5 * color));
+}
+
+// Moves the contrast that a viewer would miss into the channels that they see.
+vec3 assist(vec3 color) {
+    uint cone = deficiency.cone;
+    vec3 lost = cone == 0 ? vec3(0.85, -1.05, 0.2) : cone == 1 ? vec3(-0.28, 0.33, -0.05) : vec3(0.0, -0.69, 0.69);
+    vec3 gain = cone == 0 ? vec3(0.0, 0.6, 0.7) : cone == 1 ? vec3(0.7, 0.0, 0.7) : vec3(0.7, 0.7, 0.0);
+    return color + gain * (dot(lost, color) * deficiency.severity);
+}
+
+vec3 encode(vec3 color, uint kind, float parameter) {
+    const mat3 TO_REC2020 = mat3(0.6274, 0.0691, 0.0164, 0.3293, 0.9195, 0.0880, 0.0433, 0.0114, 0.8956);
+    color = max(color, DARKEST);
+    if (kind == SRGB) {
+        color = toSrgb(color);
+    } else if (kind == GAMMA) {
+        color = pow(color, vec3(1.0 / parameter));
+    } else if (kind == PERCEPTUAL) {
+        vec3 y = pow(TO_REC2020 * color * (parameter / 10000.0), vec3(0.15930176));
+        color = pow((0.8359375 + 18.8515625 * y) / (1.0 + 18.6875 * y), vec3(78.84375));
+    } else {
+        vec3 x = TO_REC2020 * color * (12.0 * parameter);
+        color = mix(0.17883277 * log(max(x, 1.0) - 0.28466892) + 0.5599107, 0.5 * sqrt(x), lessThanEqual(x, vec3(1.0)));
+    }
+    return color;
+}
+
+// Black bars, a premultiplied overlay, the display's encoding, and a triangular dither for a panel of six bits.
+vec3 present(vec3 color, vec2 noise) {
+    vec4 overlay = textureLod(overlayMap, vUv, 0.0);
+    color = color * (step(bars, min(vUv.y, 1.0 - vUv.y)) * (1.0 - overlay.a)) + overlay.rgb;
+    if (hasTube) color = onTube(color);
+    if (hasDeficiency) color = assist(color);
+    uint band = min(uint(vUv.y * float(BANDS)), BANDS - 1);
+    return encode(color, displays[band].kind, displays[band].parameters.x) + (noise.x - noise.y) / 63.0;
 }
 
 void main() {
-    vec2 bent = distort(vUv);
-    vec3 light = dispersed(bent) + detail(bent, 1.0 / vec2(textureSize(scene, 0))) + glow(bent) + ghosts(bent);
+    vec2 texel = 1.0 / vec2(textureSize(scene, 0));
+    vec2 bent = distort(shimmer(throughShock(unproject(throughRain(vUv)))));
+    vec4 center = geometry(bent);
+    vec3 soft = defocus(dispersed(bent) + detail(bent, texel), bent, center.z);
+    vec3 light = smear(soft, bent, center) + glow(bent) + ghosts(bent) + shaftGlow(bent) + streakGlow(bent);
 
     uint strip = min(uint(vUv.x * float(STRIPS)), STRIPS - 1);
-    vec3 color = look(light * exp2(exposure) * vignetteFilter(vUv));
-    color = film(toneMap(color, toneMaps[strip].kind, toneMaps[strip].parameters.xy));
+    vec3 color = look(addOutline(light * exp2(exposure + meteredStops()), bent, texel) * vignetteFilter(vUv));
+    color = finish(toneMap(color, toneMaps[strip].kind, toneMaps[strip].parameters.xy));
+
+    // Grain shows most in the shadows.
+    vec3 noise = random3(uvec3(uvec2(gl_FragCoord.xy), frame));
+    color *= 1.0 + grain * (noise.x * 2.0 - 1.0) * (1.0 - 0.8 * luminance(color));
+    color = present(color, noise.yz);
     target = vec4(color, luminance(color));
 }
