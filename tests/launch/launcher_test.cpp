@@ -192,6 +192,22 @@ TEST_F(NewerDriverLauncher, GivesAnUnboundedArrayItsLength) {
     expect_refusal("elements of `rows`", UMBER_ERROR_UNSUPPORTED);
 }
 
+TEST_F(NewerDriverLauncher, GivesEveryViewOfAHeapItsLength) {
+    const umber::Result program = compile(R"(
+        #[compute(1)] fn k(words: &[Texture2d<u32>], #[alias(words)] floats: &[Texture2d], out: &mut u32) {
+            *out = words[0].load(uvec2(0), 0).x + floats[floats.len() - 1].load(uvec2(0), 0).x as u32;
+        })");
+    const auto kernel = device().kernel(program, "", {{"words.len", 2}});
+    const auto out = device().buffer(4);
+    const auto word = device().image({"r32ui", 1}), number = device().image({"r32f", 1});
+    word.write(Words{40});
+    number.write(std::vector<float>{2});
+    auto arguments = kernel.arguments();
+    arguments.set("out", out).set("words[0]", word).set("floats[1]", number);
+    device().commands().dispatch(kernel, arguments, 1).run();
+    EXPECT_THAT(out.read<uint32_t>(), ElementsAre(42));
+}
+
 TEST_F(NewerDriverLauncher, RefusesCooperativeMatricesThatTheDeviceLacks) {
     constexpr const char* kFill = R"(
         use std::cooperative::{Accumulator, Layout};

@@ -83,7 +83,10 @@ std::vector<reflect::Specialization> Kernel::specialize(List<FieldValue> constan
         const auto constant = std::ranges::find(own.spec_constants, value.path, &reflect::SpecConstant::name);
         if (array != own.resources.end() && array->descriptors == ir::DescriptorCount::Unbounded) {
             const reflect::Type length{.kind = ir::TypeKind::Unsigned, .name = "u32", .size = 4};
-            array->count = static_cast<uint32_t>(bits_of(value, {&length, 1}, 0));
+            for (reflect::Resource& view : own.resources) {
+                if (view.descriptors == ir::DescriptorCount::Unbounded && view.length_id == array->length_id)
+                    view.count = static_cast<uint32_t>(bits_of(value, {&length, 1}, 0));
+            }
             by_id[array->length_id] = {array->length_id, 4, array->count};
         } else if (constant != own.spec_constants.end()) {
             by_id[constant->id] = {constant->id, static_cast<uint32_t>(own.types[constant->type].size),
