@@ -213,9 +213,10 @@ void finish(Run& run) {
 
 }  // namespace
 
-bool Run::is_optional(const std::string& reason) const {
+std::string Run::optional_feature_in(const std::string& reason) const {
     const auto is_named = [&](const std::string& name) { return reason.find(format("`{}`", name)) != reason.npos; };
-    return std::ranges::any_of(optional_features, is_named);
+    const auto found = std::ranges::find_if(optional_features, is_named);
+    return found != optional_features.end() ? *found : std::string();
 }
 
 std::vector<Run> parse_case(const std::string& path, const std::string& text) {

@@ -59,8 +59,8 @@ struct Run {
     std::vector<std::string> printed;
     std::vector<std::string> optional_features;  ///< A device that lacks one does not make the case a skipped one.
 
-    /// Whether `reason`, for which a device refused the run, names one of those.
-    bool is_optional(const std::string& reason) const;
+    /// The one of those that is named in `reason`, for which a device refused the run. Empty if none is.
+    std::string optional_feature_in(const std::string& reason) const;
 };
 
 /// Throws `harness::Failure` if the lines are wrong, or describe a run that expects nothing.

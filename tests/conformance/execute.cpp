@@ -289,7 +289,12 @@ Verdict execute_case(const std::string& path, const std::string& text, const Ses
             } catch (const Unsupported& lack) {
                 const std::string reason = lack.what();
                 if (reason.starts_with("the interpreter does not draw")) continue;
-                if (!run.is_optional(reason)) verdict.unsupported = reason;
+                const std::string feature = run.optional_feature_in(reason);
+                if (feature.empty()) {
+                    verdict.unsupported = reason;
+                } else {
+                    verdict.left_out.emplace(run.line, feature);
+                }
             }
         }
     };
@@ -314,9 +319,12 @@ Verdict execute_as_text(const std::string& path, const std::string& text, const 
             Execution(path, text, run, session).take(route, tally);
         } catch (const Unsupported& lack) {
             const std::string reason = lack.what();
+            const std::string feature = run.optional_feature_in(reason);
             if (reason.find(" does not draw ") != reason.npos) {
                 ++tally.left_out[reason];
-            } else if (!run.is_optional(reason)) {
+            } else if (!feature.empty()) {
+                ++tally.left_out[format("the device lacks `{}`", feature)];
+            } else {
                 verdict.unsupported = reason;
             }
         } catch (const std::runtime_error& failure) {

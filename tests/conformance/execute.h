@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct Session {
 struct Verdict {
     std::vector<std::string> failures;
     std::string unsupported;  ///< What the device lacks, if that kept a run from happening.
+    std::map<uint32_t, std::string>
+        left_out;  ///< By a run's line, the `optional` feature that the device lacks for it.
 };
 
 Verdict execute_case(const std::string& path, const std::string& text, const Session& session);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <fstream>
 #include <iostream>
+#include <map>
 
 #include "ir/support/format.h"
 #include "tests/conformance/execute.h"
@@ -58,7 +59,18 @@ std::optional<Settings> parse_flags(const std::vector<std::string>& words) {
     return settings;
 }
 
-void add_case(const std::string& path, Runner* runner, const Settings& settings) {
+/// By each `optional` feature that the device lacks, the runs that were left out, as `folder.file:line`.
+using LeftOutRuns = std::map<std::string, std::vector<std::string>>;
+
+void print_left_out(const LeftOutRuns& left_out) {
+    for (const auto& [feature, runs] : left_out) {
+        std::cout << format("spirv: {} runs left out, as the device lacks `{}` for them:", runs.size(), feature);
+        for (const std::string& run : runs) std::cout << ' ' << run;
+        std::cout << '\n';
+    }
+}
+
+void add_case(const std::string& path, Runner* runner, const Settings& settings, LeftOutRuns& left_out) {
     const std::string module_folder = settings.module_folder;
     const harness::TestName name = harness::test_name(path);
     Session session{.runner = runner, .checks = settings.checks};
@@ -73,8 +85,11 @@ void add_case(const std::string& path, Runner* runner, const Settings& settings)
             EXPECT_TRUE(file.flush());
         };
     }
-    harness::add_test(name, path, [=] {
+    harness::add_test(name, path, [=, &left_out] {
         const Verdict verdict = execute_case(path, harness::read_file(path), session);
+        for (const auto& [line, feature] : verdict.left_out) {
+            left_out[feature].push_back(format("{}.{}:{}", name.suite, name.name, line));
+        }
         for (const std::string& failure : verdict.failures) ADD_FAILURE_AT(path.c_str(), 1) << failure;
         if (verdict.failures.empty() && !verdict.unsupported.empty()) GTEST_SKIP() << verdict.unsupported;
     });
@@ -125,6 +140,20 @@ void expect_wrong_marks_to_fail(Runner& runner) {
     EXPECT_EQ(failures(race, "//~ error[E5006]", race), 1U);
 }
 
+/// No device has a matrix of this shape.
+void expect_left_out_runs_to_be_counted(Runner& runner) {
+    const std::string text = R"(//@ run
+//@ expect out: f32 0
+use std::cooperative::{Accumulator, Layout};
+#[compute(64)] fn k(out: &mut [f32]) { Accumulator::<f32, 1, 1>::splat(0.0).store(out, 1, Layout::RowMajor); })";
+    const Verdict optional = execute_case("case.umb", "//@ optional cooperativeMatrix\n" + text, {.runner = &runner});
+    EXPECT_EQ(optional.left_out, (std::map<uint32_t, std::string>{{2, "cooperativeMatrix"}}));
+    EXPECT_EQ(optional.unsupported, "");
+    const Verdict required = execute_case("case.umb", text, {.runner = &runner});
+    EXPECT_TRUE(required.left_out.empty());
+    EXPECT_NE(required.unsupported, "");
+}
+
 bool agree(const char* expected, const char* actual) {
     return describe_difference(parse_values(expected, ""), parse_values(actual, "").bytes).empty();
 }
@@ -154,20 +183,25 @@ int run_tests(Settings settings) {
         std::cout << "Device: " << runner->device_name() << '\n';
         harness::add_test({"Harness", "FailsWrongCases"}, __FILE__, [&] { expect_wrong_cases_to_fail(*runner); });
         harness::add_test({"Harness", "FailsWrongMarks"}, __FILE__, [&] { expect_wrong_marks_to_fail(*runner); });
+        harness::add_test({"Harness", "CountsLeftOutRuns"}, __FILE__,
+                          [&] { expect_left_out_runs_to_be_counted(*runner); });
     }
     if (settings.cases.empty()) {
         for (const char* folder : {"/tests/conformance", "/tests/reference"}) {
             for (const std::string& path : harness::find_cases(settings.root + folder)) settings.cases.push_back(path);
         }
     }
-    for (const std::string& path : settings.cases) add_case(path, runner ? &*runner : nullptr, settings);
-    if (!runner || !settings.runs_text) return RUN_ALL_TESTS();
-
-    add_msl_tests(settings.root, settings.cases);
-    TextRoutes text_routes(*runner);
-    for (const std::string& path : settings.cases) text_routes.add_case(path, {.runner = &*runner});
+    LeftOutRuns left_out;
+    for (const std::string& path : settings.cases) add_case(path, runner ? &*runner : nullptr, settings, left_out);
+    std::optional<TextRoutes> text_routes;
+    if (runner && settings.runs_text) {
+        add_msl_tests(settings.root, settings.cases);
+        text_routes.emplace(*runner);
+        for (const std::string& path : settings.cases) text_routes->add_case(path, {.runner = &*runner});
+    }
     const int status = RUN_ALL_TESTS();
-    std::cout << text_routes.summary();
+    if (text_routes) std::cout << text_routes->summary();
+    print_left_out(left_out);
     return status;
 }
 
