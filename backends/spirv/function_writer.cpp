@@ -10,10 +10,17 @@ namespace {
 using ir::InstId;
 using ir::Op;
 
-Word function_control(ir::Inlining inlining) {
+bool has_ray_tracing_stage(const ir::Module& module) {
+    return std::ranges::any_of(
+        module.entry_points, [](const ir::EntryPoint& entry) { return ir::stages::kRayTracing.contains(entry.stage); });
+}
+
+Word function_control(const ir::Module& module, ir::Inlining inlining) {
     switch (inlining) {
         case ir::Inlining::Always: return spv::FunctionControlInlineMask;
-        case ir::Inlining::Never: return spv::FunctionControlDontInlineMask;
+        case ir::Inlining::Never:
+            // In a ray-tracing stage, NVIDIA's driver loses what such a function writes to a buffer.
+            return has_ray_tracing_stage(module) ? spv::FunctionControlMaskNone : spv::FunctionControlDontInlineMask;
         default: return spv::FunctionControlMaskNone;
     }
 }
@@ -99,7 +106,7 @@ void FunctionWriter::write_signature(const ir::Function& function, Word id) {
     WordList types{declarations_.type(function.result)};
     for (const ir::TypeId param : function.params) types.push_back(declarations_.type(param));
     const Word signature = sections_.intern(spv::OpTypeFunction, 0, types);
-    sections_.functions.write(spv::OpFunction, {types[0], id, function_control(function.inlining), signature});
+    sections_.functions.write(spv::OpFunction, {types[0], id, function_control(module_, function.inlining), signature});
     for (const InstId param : IdRange<InstId>(0, size32(function.params))) {
         ids_[param] = sections_.new_id();
         sections_.functions.write(spv::OpFunctionParameter, {types[param.index + 1], ids_[param]});

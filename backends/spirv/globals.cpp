@@ -53,10 +53,18 @@ spv::StorageClass Globals::storage_class(AddressSpace space) const {
 Word Globals::variable(ir::GlobalId global_id) {
     Word& id = states_[global_id].id;
     if (id != 0) return id;
+    const ir::Global& global = module_.globals[global_id];
+    // NVIDIA's driver loses the payload if a module's task and mesh shaders each have a variable for it.
+    if (global.space == AddressSpace::TaskPayload) {
+        for (const ir::GlobalId other : declared_) {
+            if (module_.globals[other].space != global.space || module_.globals[other].type != global.type) continue;
+            states_[global_id] = states_[other];
+            return id;
+        }
+    }
     declared_.push_back(global_id);
     kGlobals.enforce(declared_.size());
 
-    const ir::Global& global = module_.globals[global_id];
     const spv::StorageClass storage = storage_class(global.space);
     states_[global_id].contents = contents_type(global);
     const Word pointer = declarations_.pointer_type(storage, variable_type(global, states_[global_id].contents));
@@ -216,8 +224,12 @@ void Globals::note_use(ir::GlobalId id, ir::Stage stage, bool reaches_barrier) {
     const ir::Global& global = module_.globals[id];
     State& state = states_[id];
     if (is_interpolated(global, stage) && !std::exchange(state.has_interpolation, true)) {
-        decorate_interpolation(state.id, global);
-        if (stage == ir::Stage::Fragment) decorate_fragment_input(global, state.id, sections_);
+        // Nothing interpolates the corners' own values, and `Flat` would hide all but the first.
+        if (stage == ir::Stage::Fragment && global.is_arrayed) {
+            decorate_per_vertex_input(state.id, sections_);
+        } else {
+            decorate_interpolation(state.id, global);
+        }
     }
     if (global.builtin == ir::Builtin::RayMask) sections_.require(Feature::RayMask);
     if (global.builtin == ir::Builtin::RayTMax && stage == ir::Stage::Intersection) note_volatile(state.id);

@@ -31,8 +31,7 @@ void decorate_for_rasterizer(const ir::Global& global, Word variable, Sections& 
     sections.require(Feature::DualSourceBlending);
 }
 
-void decorate_fragment_input(const ir::Global& global, Word variable, Sections& sections) {
-    if (!global.is_arrayed) return;
+void decorate_per_vertex_input(Word variable, Sections& sections) {
     sections.decorate(variable, spv::DecorationPerVertexKHR);
     sections.require(Feature::Barycentrics);
 }

@@ -8,8 +8,8 @@ namespace umber::spirv {
 
 /// Called once for each variable.
 void decorate_for_rasterizer(const ir::Global& global, Word variable, Sections& sections);
-/// Called once for each input of a fragment shader.
-void decorate_fragment_input(const ir::Global& global, Word variable, Sections& sections);
+/// Called once for each `#[per_vertex]` input of a fragment shader.
+void decorate_per_vertex_input(Word variable, Sections& sections);
 /// Requires what `stage` needs to use the global, if it is a builtin.
 void require_builtin(const ir::Global& global, ir::Stage stage, Sections& sections);
 
