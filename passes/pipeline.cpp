@@ -136,7 +136,17 @@ void simplify(Module& module, FunctionId function, Effects& effects, Speculate s
 
 Inline inlining_for(const PipelineOptions& options) {
     if (options.inline_everything) return Inline::Everything;
-    return options.keeps_source_shape ? Inline::Plumbing : Inline::ByCost;
+    return options.keeps_source_shape || !options.optimize ? Inline::Plumbing : Inline::ByCost;
+}
+
+/// The functions of intersection shaders, which are simplified even at `-O0`: NVIDIA's driver can miscompile a loop
+/// that reports hits while its iterator is still a struct in memory.
+std::vector<FunctionId> functions_of_intersections(const Module& module) {
+    std::vector<FunctionId> roots;
+    for (const EntryPoint& entry : module.entry_points) {
+        if (entry.stage == Stage::Intersection) roots.push_back(entry.function);
+    }
+    return roots.empty() ? roots : callees_first(module, roots);
 }
 
 /// Simplifies a function that has gained constants. Only then are loops unrolled: where the source itself gives the
@@ -211,14 +221,19 @@ void optimize(Module& module, const PipelineOptions& options) {
     // First, so that no check keeps code alive or counts towards a function's size.
     remove_checks(module);
     finish_pass("remove_checks", module, options);
-    if (!options.optimize && !options.inline_everything && !options.keeps_source_shape) return;
+    const std::vector<FunctionId> always_simplified =
+        options.keeps_source_shape ? std::vector<FunctionId>() : functions_of_intersections(module);
+    if (!options.optimize && !options.inline_everything && !options.keeps_source_shape && always_simplified.empty())
+        return;
 
     // A `select` would hide from a caller which arm made an `Option`, so for now only conditions are speculated.
     Effects effects(module);
     inline_calls(
         module, inlining_for(options),
         [&](FunctionId function) {
-            if (options.optimize) simplify(module, function, effects, Speculate::Conditions, options);
+            if (options.optimize || std::ranges::count(always_simplified, function) != 0) {
+                simplify(module, function, effects, Speculate::Conditions, options);
+            }
         },
         options.debug_places);
     remove_unused_functions(module);

@@ -19,7 +19,7 @@ Word function_control(const ir::Module& module, ir::Inlining inlining) {
     switch (inlining) {
         case ir::Inlining::Always: return spv::FunctionControlInlineMask;
         case ir::Inlining::Never:
-            // In a ray-tracing stage, NVIDIA's driver loses what such a function writes to a buffer.
+            // In a ray-tracing stage, NVIDIA's driver goes wrong if such a function uses a buffer.
             return has_ray_tracing_stage(module) ? spv::FunctionControlMaskNone : spv::FunctionControlDontInlineMask;
         default: return spv::FunctionControlMaskNone;
     }
