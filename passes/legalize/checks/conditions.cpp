@@ -30,6 +30,16 @@ Value storage_image_size(Builder& builder, Value image, TypeId size_type) {
                          builder.binary(Op::Multiply, layers, module.u32(kCubeFaces))});
 }
 
+/// Asking the texture would be shorter, but Debian's lavapipe answers all lanes for the level of one.
+Value size_of_level(Builder& builder, Value full_size, Value level, bool is_array) {
+    Module& module = builder.module();
+    const TypeId type = builder.type_of(full_size);
+    Value halvings = builder.splat(type, level);
+    if (is_array) halvings = builder.insert(halvings, module.types.lanes(type) - 1, module.u32(0));
+    return builder.binary(Op::Max, builder.binary(Op::ShiftRight, full_size, halvings),
+                          module.splat(type, module.u32(1)));
+}
+
 }  // namespace
 
 bool is_integer_division(const Module& module, const Inst& inst) {
@@ -63,9 +73,13 @@ TexelBounds texel_bounds(Builder& builder, const ImageOperands& at, List<Value> 
         bounds.has_part = builder.binary(Op::Less, operands[part], bounds.part_count);
     }
     Values queried{image};
-    if (at.level != 0) queried.push_back(builder.select(bounds.has_part, operands[at.level], zero));
+    if (at.level != 0) queried.push_back(zero);
     bounds.size = shape.is_storage ? storage_image_size(builder, image, size_type)
                                    : builder.emit(Op::TextureSize, size_type, queried);
+    if (at.level != 0 && operands[at.level] != zero) {
+        const Value level = builder.select(bounds.has_part, operands[at.level], zero);
+        bounds.size = size_of_level(builder, bounds.size, level, shape.is_array);
+    }
     // A negative coordinate becomes a large one.
     const Value coordinate = builder.emit(Op::Bitcast, size_type, {operands[at.coordinate]});
     bounds.is_inside = builder.unary(Op::All, builder.binary(Op::Less, coordinate, bounds.size));
