@@ -17,10 +17,14 @@ endif()
 add_executable(umber_first_shader first_shader.cpp)
 target_link_libraries(umber_first_shader PRIVATE umber_api umber_options)
 
-add_executable(umber_bench main.cpp embedding.cpp measure.cpp timing.cpp interpreter_speed.cpp specialization.cpp)
+add_executable(umber_peak_memory peak_memory.cpp)
+target_link_libraries(umber_peak_memory PRIVATE umber_options)
+
+add_executable(umber_bench main.cpp cost.cpp embedding.cpp interpreter_speed.cpp measure.cpp resources.cpp scaling.cpp
+               shapes.cpp specialization.cpp timing.cpp)
 target_link_libraries(umber_bench PRIVATE umber_peer umber_runner nlohmann_json::nlohmann_json)
 # The whole-process figures come from the programs beside it.
-add_dependencies(umber_bench umber umber_first_shader)
+add_dependencies(umber_bench umber umber_first_shader umber_peak_memory)
 
 # Only that it works: no test depends on a time.
 add_test(NAME benchmark_runs COMMAND umber_bench --filter lit_mesh --rounds 1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
@@ -28,3 +32,11 @@ add_test(NAME benchmark_builds_a_first_shader COMMAND umber_bench --only first -
 add_test(NAME benchmark_runs_the_interpreter COMMAND umber_bench --only interpreter --filter histogram --rounds 1
          WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 add_test(NAME benchmark_specializes COMMAND umber_bench --only specialize --rounds 1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+foreach(table scaling long)
+    add_test(NAME benchmark_measures_${table} COMMAND umber_bench --only ${table} --shrink 200 --rounds 1
+             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endforeach()
+foreach(table memory cores size)
+    add_test(NAME benchmark_measures_${table} COMMAND umber_bench --only ${table} --filter lit_mesh --rounds 1
+             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endforeach()

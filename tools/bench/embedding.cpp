@@ -9,8 +9,6 @@
 namespace umber::bench {
 namespace {
 
-constexpr const char* kVariantsStem = "tools/bench/variants/material";
-
 std::vector<std::string> peer_command(const nlohmann::json& variant, const std::string& output) {
     std::vector<std::string> words{"glslc", "--target-env=vulkan1.1", "-O", format("{}.frag", kVariantsStem), "-o",
                                    output};

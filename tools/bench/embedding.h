@@ -5,6 +5,8 @@
 
 namespace umber::bench {
 
+inline constexpr const char* kVariantsStem = "tools/bench/variants/material";
+
 // Each gives a Markdown table. `programs` is the folder of the built programs, with its slash.
 std::string first_shader_table(const std::string& programs, unsigned rounds);
 /// `glslc` builds `peer_runs` of the variants, spread evenly, and its time is scaled up to all.

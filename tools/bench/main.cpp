@@ -15,6 +15,8 @@
 #include "tools/bench/embedding.h"
 #include "tools/bench/interpreter_speed.h"
 #include "tools/bench/measure.h"
+#include "tools/bench/resources.h"
+#include "tools/bench/scaling.h"
 #include "tools/bench/specialization.h"
 
 namespace umber::bench {
@@ -23,10 +25,11 @@ namespace {
 constexpr const char* kUsage = R"(usage: umber_bench [FLAGS]
   --twins FOLDER   where the twins are (default: tests/reference)
   --filter TEXT    only the twins whose GLSL file's name contains TEXT
-  --only TABLE     warm, process, first, variants, specialize, size or interpreter
+  --only TABLE     warm, process, first, variants, specialize, scaling, long, memory, cores, size or interpreter
   --level LEVEL    only -O or only -O0
-  --rounds N       samples for each median (default: 21 warm, 5 for processes and the interpreter)
+  --rounds N       samples for each median (default: 21 warm, fewer for the slow tables)
   --peer-runs N    how many of the 1,000 variants glslc builds (default: 40)
+  --shrink N       divide the sizes of the generated programs by N
   --loop           only compile with Umber, N times over (default: 1000), for profiling
 )";
 
@@ -39,18 +42,20 @@ struct Settings {
     std::vector<bool> levels{true, false};  ///< Whether to optimise.
     std::optional<unsigned> rounds;
     unsigned peer_runs = 40;
+    unsigned shrink = 1;
     bool loop = false;
 
     bool wants(std::string_view table) const { return only.empty() || only == table; }
 };
 
 std::optional<Settings> parse_flags(int argc, char** argv) {
-    constexpr std::array<option, 8> kOptions{{{"twins", required_argument, nullptr, 't'},
+    constexpr std::array<option, 9> kOptions{{{"twins", required_argument, nullptr, 't'},
                                               {"filter", required_argument, nullptr, 'f'},
                                               {"only", required_argument, nullptr, 'o'},
                                               {"level", required_argument, nullptr, 'O'},
                                               {"rounds", required_argument, nullptr, 'r'},
                                               {"peer-runs", required_argument, nullptr, 'p'},
+                                              {"shrink", required_argument, nullptr, 's'},
                                               {"loop", no_argument, nullptr, 'l'}}};
     Settings settings;
     for (int flag = 0; (flag = getopt_long(argc, argv, "", kOptions.data(), nullptr)) != -1;) {
@@ -61,6 +66,7 @@ std::optional<Settings> parse_flags(int argc, char** argv) {
             case 'o': settings.only = value; break;
             case 'r': settings.rounds = static_cast<unsigned>(std::max(0, std::atoi(value.c_str()))); break;
             case 'p': settings.peer_runs = static_cast<unsigned>(std::max(1, std::atoi(value.c_str()))); break;
+            case 's': settings.shrink = static_cast<unsigned>(std::max(1, std::atoi(value.c_str()))); break;
             case 'l': settings.loop = true; break;
             case 'O':
                 if (value != "-O" && value != "-O0") return std::nullopt;
@@ -69,7 +75,8 @@ std::optional<Settings> parse_flags(int argc, char** argv) {
             default: return std::nullopt;
         }
     }
-    constexpr std::array kTables{"warm", "process", "first", "variants", "specialize", "size", "interpreter"};
+    constexpr std::array kTables{"warm", "process", "first", "variants", "specialize", "scaling",
+                                 "long", "memory",  "cores", "size",     "interpreter"};
     const bool wants_a_table = std::ranges::any_of(kTables, [&](const char* table) { return settings.wants(table); });
     if (optind != argc || settings.rounds == 0U || !wants_a_table) return std::nullopt;
     return settings;
@@ -82,22 +89,33 @@ void print(const std::string& line) {
 
 std::string programs_folder() { return std::filesystem::read_symlink("/proc/self/exe").remove_filename(); }
 
+/// How a table shows a pair of figures and compares them.
+struct Columns {
+    double unit;
+    int decimals;
+    const char* comparison;
+    double (*compare)(const Pair&);
+};
+
+constexpr Columns kTimes{kMillisecond, 2, "Times faster", [](const Pair& pair) { return pair.peer / pair.umber; }};
+constexpr Columns kCounts{1, 0, "Times as many", [](const Pair& pair) { return pair.umber / pair.peer; }};
+constexpr Columns kMegabytes{1, 1, "Times as much", kCounts.compare};
+constexpr Columns kRemoved{1, 0, "Removed (%)", [](const Pair& pair) { return 100 * (1 - pair.peer / pair.umber); }};
+
 struct Table {
     std::string title;
     std::string peer;
-    /// Times are shown in milliseconds with how much faster Umber is; sizes with how much larger its code is.
-    bool is_time = true;
+    Columns columns = kTimes;
 };
 
 void print_table(const Table& table, const std::vector<Twin>& twins, const std::function<Pair(const Twin&)>& measure) {
-    auto ratio = [&](const Pair& pair) { return table.is_time ? pair.peer / pair.umber : pair.umber / pair.peer; };
+    const Columns& columns = table.columns;
     auto print_row = [&](const std::string& name, const Pair& pair) {
-        const double unit = table.is_time ? kMillisecond : 1;
-        print(format("| {0} | {1:.{4}f} | {2:.{4}f} | {3:.2f} |", name, pair.umber / unit, pair.peer / unit,
-                     ratio(pair), table.is_time ? 2 : 0));
+        print(format("| {0} | {1:.{4}f} | {2:.{4}f} | {3:.2f} |", name, pair.umber / columns.unit,
+                     pair.peer / columns.unit, columns.compare(pair), columns.decimals));
     };
     print(format("### {}\n\n| Shader | Umber | {} | {} |\n|---|--:|--:|--:|", table.title, table.peer,
-                 table.is_time ? "Times faster" : "Times as many"));
+                 columns.comparison));
 
     const auto count = static_cast<double>(twins.size());
     Pair mean{1, 1};
@@ -175,9 +193,22 @@ void run(const Settings& settings) {
         print(first_shader_table(programs_folder(), settings.rounds.value_or(101)));
     if (settings.wants("variants") && settings.filter.empty())
         print(variants_table(programs_folder(), settings.rounds.value_or(3), settings.peer_runs));
+    if (settings.wants("scaling") && settings.filter.empty())
+        print(scaling_table(programs_folder(), settings.rounds.value_or(3), settings.shrink));
+    if (settings.wants("long") && settings.filter.empty())
+        print(long_function_table(programs_folder(), settings.rounds.value_or(1), settings.shrink));
+    if (settings.wants("memory")) {
+        print_table(
+            {"Peak resident memory of `umber build -O` (MB)", "Umber on a tiny kernel", kMegabytes}, twins,
+            [&](const Twin& twin) { return measure_memory(twin, settings.rounds.value_or(3), programs_folder()); });
+    }
+    if (settings.wants("cores"))
+        print(cores_table(twins, settings.filter.empty(), settings.rounds.value_or(3), programs_folder()));
     if (settings.wants("size")) {
-        print_table({"Instructions in function bodies, fully inlined", "glslang + spirv-opt -O", false}, twins,
+        print_table({"Instructions in function bodies, fully inlined", "glslang + spirv-opt -O", kCounts}, twins,
                     count_instructions);
+        print_table({"What `spirv-opt -O` still removes from those instructions", "After spirv-opt -O", kRemoved},
+                    twins, count_removable);
     }
     const std::vector<Kernel> kernels = kernels_among(twins, settings.filter);
     if (settings.wants("interpreter") && !kernels.empty())

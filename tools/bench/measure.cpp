@@ -95,6 +95,13 @@ std::vector<Twin> find_twins(const std::string& folder, const std::string& filte
     return twins;
 }
 
+std::vector<std::string> build_command(const std::string& umber_command, const Twin& twin, bool optimize,
+                                       const std::string& output) {
+    std::vector<std::string> words{umber_command, "build", twin.umber_path, optimize ? "-O" : "-O0", "-o", output};
+    if (!twin.entry.empty()) words.insert(words.end(), {"--entry", twin.entry});
+    return words;
+}
+
 Pair time_warm(const Twin& twin, bool optimize, unsigned rounds) {
     const Stage& stage = *stage_of(twin.glsl_path);
     const Twin small{"", "small.umb", stage.small_umber, stage.entry, stage.extension, stage.small_glsl};
@@ -128,8 +135,7 @@ Pair time_processes(const Twin& twin, bool optimize, unsigned rounds, const std:
     const ScratchFolder folder;
     const std::string output = folder / "out.spv";
     const char* level = optimize ? "-O" : "-O0";
-    std::vector<std::string> umber{umber_command, "build", twin.umber_path, level, "-o", output};
-    if (!twin.entry.empty()) umber.insert(umber.end(), {"--entry", twin.entry});
+    const std::vector<std::string> umber = build_command(umber_command, twin, optimize, output);
     return take_turns(
         rounds, [&] { return time_command(umber); },
         [&] {
@@ -146,6 +152,12 @@ double time_empty_process(unsigned rounds) {
 Pair count_instructions(const Twin& twin) {
     return {static_cast<double>(peer::count_instructions(compile_umber(Compiler(), twin, true, true))),
             static_cast<double>(peer::count_instructions(compile_peer(twin, true)))};
+}
+
+Pair count_removable(const Twin& twin) {
+    const peer::Words words = compile_umber(Compiler(), twin, true, true);
+    return {static_cast<double>(peer::count_instructions(words)),
+            static_cast<double>(peer::count_instructions(peer::optimize(words)))};
 }
 
 void loop_umber(const std::vector<Twin>& twins, bool optimize, unsigned rounds) {

@@ -21,11 +21,15 @@ struct Twin {
 /// The GLSL files below `folder` whose name contains `filter`, each with the `.umb` file beside it.
 std::vector<Twin> find_twins(const std::string& folder, const std::string& filter);
 
-/// One figure for each side: seconds, or instructions.
+/// One figure for each side: seconds, instructions or megabytes.
 struct Pair {
     double umber = 0;
     double peer = 0;
 };
+
+/// The words of `umber build` for the twin.
+std::vector<std::string> build_command(const std::string& umber_command, const Twin& twin, bool optimize,
+                                       const std::string& output);
 
 // Each time is the median of `rounds`, in which the two sides take turns, so that a busy machine slows both.
 
@@ -39,6 +43,8 @@ double time_empty_process(unsigned rounds);
 
 /// With both sides optimised and fully inlined.
 Pair count_instructions(const Twin& twin);
+/// Umber's optimised and fully inlined code, with what `spirv-opt -O` leaves of it as the peer.
+Pair count_removable(const Twin& twin);
 
 /// Only compiles with Umber, again and again, for a profiler to watch.
 void loop_umber(const std::vector<Twin>& twins, bool optimize, unsigned rounds);
