@@ -17,7 +17,7 @@ Pair measure_memory(const Twin& twin, unsigned rounds, const std::string& progra
     const ScratchFolder folder;
     Twin least;
     least.umber_path = folder / "least.umb";
-    std::ofstream(least.umber_path) << long_function(0);
+    std::ofstream(least.umber_path) << long_function(1);
     const std::vector<Cost> costs = measure_costs(programs,
                                                   {build_command(programs + "umber", twin, true, folder / "out.spv"),
                                                    build_command(programs + "umber", least, true, folder / "out.spv")},

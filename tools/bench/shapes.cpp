@@ -34,10 +34,10 @@ std::string long_body(unsigned lines) {
         // glslang's time grows with the number of distinct constants, which is not what this shape is to measure.
         const std::string scale = factor(n % 97);
         switch (n % 4) {
-            case 0: return format("{0} = {0} * {2} + sin({1});", target, last, scale);
+            case 0: return format("{0} = {0} * xs[j] - {1} * 0.25; j += i;", target, last);
             case 1: return format("{0} = ({0} - {1}) * {2};", target, last, scale);
             case 2: return format("{0} = max({0} * {2}, {1} * 0.5);", target, last, scale);
-            default: return format("{0} = {0} * xs[j] - {1} * 0.25; j += i;", target, last);
+            default: return format("{0} = {0} * {2} + sin({1});", target, last, scale);
         }
     };
     return repeat(lines, line) + "a = a + b + c;\n";
