@@ -47,6 +47,12 @@ std::optional<uint32_t> find_queue_family(const Functions& vk, VkPhysicalDevice 
     return std::nullopt;
 }
 
+/// Whether a layer only says that it is older than a feature of the driver, all of which the device turns on.
+bool is_about_a_newer_feature(std::string_view message) {
+    return message.find("unknown VkStructureType") != message.npos ||
+           message.find("is not supported by this layer") != message.npos;
+}
+
 }  // namespace
 
 void check(VkResult result, std::string_view action) {
@@ -159,6 +165,8 @@ void Device::create_device() {
     }
     cleanup_.add([this] { vk_.DestroyDevice(handle_, nullptr); });
     vk_.GetDeviceQueue(handle_, queue_family_, 0, &queue_);
+    const std::lock_guard lock(messages_mutex_);
+    std::erase_if(messages_, is_about_a_newer_feature);
 }
 
 VkFormatProperties Device::format_properties(VkFormat format) const {

@@ -107,5 +107,14 @@ TEST_F(NewerDriverMatrices, NameWhatTheDeviceLacks) {
     EXPECT_THAT(refusal(multiplying(8, 2), DeviceKind::Vulkan), HasSubstr("width, 2, must be a multiple"));
 }
 
+using NewerDriverLayers = harness::OnNewerDriver<Sandbox>;
+
+TEST_F(NewerDriverLayers, MayBeOlderThanTheDriver) {
+    write("k.umb", "#[compute(1)] fn k(out: &mut u32) { *out = 7; }");
+    // The system's layer, which would otherwise bring a C++ library that is too old for this driver.
+    EXPECT_EQ(succeed("unset VK_LAYER_PATH; LD_PRELOAD=$UMBER_NEWER_TOOLS/lib/libstdc++.so.6 run k.umb --print out"),
+              "out = 7\n");
+}
+
 }  // namespace
 }  // namespace umber::test
