@@ -20,7 +20,7 @@ test_packages=(
     libgtest-dev libgmock-dev glslang-dev glslc vulkan-validationlayers clang python3 spirv-cross
     libegl-dev libgl-dev libgl1-mesa-dri make pkgconf dpkg-dev file
 )
-lint_packages=(clang-format clang-tidy shellcheck python3 flake8 mypy)
+lint_packages=(clang clang-format clang-tidy shellcheck python3 flake8 mypy)
 fuzz_packages=(clang libclang-rt-dev llvm python3 libegl-dev libgl-dev)
 acceptance_packages=(python3 glslang-tools spirv-cross)
 # Debian's plain `rustc` is too old for `let else`.
@@ -74,7 +74,7 @@ for group in "${@:-build}"; do
     case $group in
         build) packages+=("${build_packages[@]}") ;;
         test) packages+=("${test_packages[@]}" "${rust_packages[@]}") ;;
-        lint) packages+=("${lint_packages[@]}") ;;
+        lint) packages+=("${lint_packages[@]}" "${rust_packages[@]}") ;;
         fuzz) packages+=("${fuzz_packages[@]}") ;;
         newer) wants_newer=true ;;
         acceptance) packages+=("${acceptance_packages[@]}" "${rust_packages[@]}") ;;
