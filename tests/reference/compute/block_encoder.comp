@@ -114,9 +114,10 @@ struct End { ivec4 code; int parity; };
 // `steps` has four bits for each texel.
 struct Line { End from; End to; uvec2 steps; int error; };
 
+// An early return here crashes Debian's `glslc -O`.
 End endNear(Precision p, ivec4 color, int parity) {
-    if (p.parityBits == 0) return End(narrow(color, p.bits), 0);
-    return End(min((narrow(color, p.bits + 1) + 1 - parity) >> 1, (ivec4(1) << p.bits) - 1), parity);
+    return p.parityBits == 0 ? End(narrow(color, p.bits), 0)
+        : End(min((narrow(color, p.bits + 1) + 1 - parity) >> 1, (ivec4(1) << p.bits) - 1), parity);
 }
 
 ivec4 colorOf(Precision p, End end) {
