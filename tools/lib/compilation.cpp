@@ -1,21 +1,16 @@
 #include "tools/lib/compilation.h"
-#include "stdlib/stdlib.h"
 
 #include <algorithm>
-#include <cerrno>
 #include <set>
 #include <tuple>
 #include <utility>
 
-#include "backends/reflect/host/code.h"
-#include "backends/reflect/needs.h"
 #include "backends/reflect/reflect.h"
-#include "backends/spirv/codes.h"
-#include "frontend/syntax/parse.h"
 #include "ir/support/render_diagnostics.h"
 #include "ir/text.h"
 #include "ir/verify.h"
 #include "passes/legalize/choose_fallbacks.h"
+#include "stdlib/stdlib.h"
 #include "tools/lib/call_host.h"
 #include "tools/lib/codes.h"
 #include "tools/lib/files.h"
@@ -29,13 +24,6 @@
 #include "tools/lib/spirv_tools.h"
 
 namespace umber {
-namespace {
-
-void add_once(std::vector<std::string>& paths, const std::string& path) {
-    if (std::find(paths.begin(), paths.end(), path) == paths.end()) paths.push_back(path);
-}
-
-}  // namespace
 
 Compilation::Compilation(const Source& source, const CompileOptions& options, const LoadedModule* loaded)
     : source_(source),
@@ -206,54 +194,6 @@ void Compilation::keep_for_interpreter(ir::Module module) {
     }
 }
 
-std::optional<std::string> Compilation::read_root() {
-    if (source_.text) return source_.text;
-    if (options_.read_file) {
-        std::optional<std::string> bytes = read_import(source_.path);
-        if (!bytes) report_unreadable(source_.path, ENOENT);
-        return bytes;
-    }
-    FileContents contents = read_file(source_.path, kMaxFileBytes);
-    add_once(contents.error == ENOENT ? result_.missing_files : result_.files, source_.path);
-    if (contents.error != 0) {
-        report_unreadable(source_.path, contents.error);
-        return std::nullopt;
-    }
-    return std::move(contents.bytes);
-}
-
-std::optional<std::string> Compilation::read_import(const std::string& path) {
-    if (loaded_ == nullptr) return read_anew(path);
-    if (const LoadedModule::File* known = loaded_->known_file(path)) {
-        add_once(*known ? result_.files : result_.missing_files, path);
-        return *known;
-    }
-    const uint32_t errors = diagnostics_.error_count();
-    std::optional<std::string> bytes = read_anew(path);
-    return diagnostics_.error_count() == errors ? loaded_->remember(path, std::move(bytes)) : bytes;
-}
-
-std::optional<std::string> Compilation::read_anew(const std::string& path) {
-    if (options_.read_file) {
-        // It is a dependency even if the host fails to read it.
-        add_once(result_.files, path);
-        std::optional<std::string> bytes = options_.read_file(path);
-        if (!bytes) {
-            std::erase(result_.files, path);
-            add_once(result_.missing_files, path);
-        }
-        return bytes;
-    }
-    // Unlike the root, a module is never a pipe, which could block for ever.
-    const bool exists = is_regular_file(path);
-    add_once(exists ? result_.files : result_.missing_files, path);
-    if (!exists) return std::nullopt;
-    FileContents contents = read_file(path, kMaxFileBytes);
-    if (contents.error == 0) return std::move(contents.bytes);
-    report_unreadable(path, contents.error);
-    return std::nullopt;
-}
-
 std::optional<ir::Module> Compilation::compile_source(const std::string& bytes) {
     frontend::Request request{.include_folders = options_.include_folders,
                               .definitions = definitions(),
@@ -309,44 +249,6 @@ void Compilation::describe_tests(frontend::Tests tests) {
     }
 }
 
-std::optional<ir::Module> Compilation::parse_ir(std::string bytes) {
-    if (!options_.definitions.empty()) {
-        result_.status = Status::BadRequest;
-        diagnostics_.report(codes::kBadDefinition, {}, "`-D` does not apply to `{}`", source_.path)
-            .note("options are already fixed in IR");
-        return std::nullopt;
-    }
-    if (!options_.snippets.empty()) {
-        result_.status = Status::BadRequest;
-        diagnostics_.report(codes::kBadUsage, {}, "a snippet cannot be added to `{}`, which is IR", source_.path);
-        return std::nullopt;
-    }
-    Interner symbols;
-    Arena arena;
-    syntax::Context context{sources_, symbols, arena, diagnostics_};
-    const SourceFile* file = syntax::load_source(context, source_.path, std::move(bytes));
-    if (file == nullptr) return std::nullopt;
-    std::optional<ir::Module> module = ir::parse(*file, diagnostics_);
-    finish_pass("parse IR");
-    if (module && !options_.entry.empty() && !select_entry_point(*module)) return std::nullopt;
-    return module;
-}
-
-bool Compilation::select_entry_point(ir::Module& module) {
-    std::string names;
-    for (const ir::EntryPoint& entry : module.entry_points) {
-        const std::string_view name = module.names.text(entry.name);
-        if (name == options_.entry) {
-            module.entry_points = std::vector{entry};
-            return true;
-        }
-        names += format("{}`{}`", names.empty() ? "" : ", ", name);
-    }
-    diagnostics_.report(codes::kUnknownEntryPoint, {}, "`{}` has no entry point `{}`", source_.path, options_.entry)
-        .note(names.empty() ? "it has none at all" : "it has " + names);
-    return false;
-}
-
 std::vector<frontend::Definition> Compilation::definitions() {
     std::vector<frontend::Definition> definitions;
     for (const std::string& text : options_.definitions) {
@@ -386,92 +288,6 @@ void Compilation::prepare_debug_info(ir::Module& module) {
                            .compiler = format("umber {}", version()),
                            .is_optimized = options_.optimize};
     finish_pass("debug places");
-}
-
-void Compilation::write_ir(const ir::Module& module) {
-    if (options_.check_only) return;
-    result_.outputs.push_back({.text = ir::print(module), .entry_points = describe_entry_points(module)});
-    finish_pass("print IR");
-}
-
-void Compilation::write_spirv(ir::Module& module) {
-    std::vector<reflect::EntryPoint> descriptions = describe_entry_points(module);
-    passes::legalize_for_spirv(module, pipeline_);
-    const size_t count = options_.output_per_entry ? 1 : descriptions.size();
-    for (size_t first = 0; first < descriptions.size(); first += count) {
-        emit(module, {&module.entry_points[first], count}, {&descriptions[first], count});
-    }
-}
-
-std::vector<reflect::EntryPoint> Compilation::describe_entry_points(const ir::Module& module) const {
-    if (general_ != nullptr) return general_->entry_points;
-    std::vector<reflect::EntryPoint> descriptions;
-    for (const ir::EntryPoint& entry : module.entry_points) {
-        reflect::EntryPoint description =
-            describes_entry_points() ? reflect::describe(module, entry, source_interface_) : reflect::EntryPoint();
-        description.name = description.symbol = module.names.text(entry.name);
-        description.stage = entry.stage;
-        descriptions.push_back(std::move(description));
-    }
-    return descriptions;
-}
-
-void Compilation::emit(const ir::Module& module, List<ir::EntryPoint> entry_points,
-                       std::span<reflect::EntryPoint> descriptions) {
-    std::optional<spirv::Binary> binary = spirv::emit(module, entry_points, emit_options_, diagnostics_);
-    finish_pass("emit SPIR-V");
-    if (!binary) return;
-    if (!inspect(*binary)) return;
-    if (describes_entry_points()) {
-        reflect::ModuleNeeds needs = reflect::read_needs(binary->words);
-        needs.declared_features = std::move(binary->declared_features);
-        needs.declared_extensions = std::move(binary->declared_extensions);
-        for (reflect::EntryPoint& description : descriptions) description.needs = needs;
-    }
-
-    Output& output = result_.outputs.emplace_back();
-    if (options_.target == Target::SpirvAssembly && !options_.check_only) {
-        output.text = disassemble_spirv(*binary);
-        finish_pass("disassemble");
-    }
-    if (options_.target == Target::CHeader && !options_.check_only) {
-        const bool is_one_of_several = entry_points.size() < module.entry_points.size();
-        output.text = reflect::write_c_header(
-            binary->words, is_one_of_several ? result_.host_name + "_" + descriptions[0].name : result_.host_name);
-    }
-    output.words = std::move(binary->words);
-    output.environment = binary->environment;
-    output.features = std::move(binary->features);
-    output.entry_points.assign(std::make_move_iterator(descriptions.begin()),
-                               std::make_move_iterator(descriptions.end()));
-    if (entry_points.size() == 1 && !options_.keep_names) output.entry_points.front().symbol = "main";
-}
-
-bool Compilation::inspect(const spirv::Binary& binary) {
-    const bool disassembles = options_.target == Target::SpirvAssembly;
-    if (!disassembles && !options_.validate && !options_.keep_stages) return true;
-    const std::string novelty = find_novelty(binary);
-    if (novelty.empty()) {
-        keep_stage(binary);
-        if (options_.validate) validate_spirv(binary);
-        if (options_.validate) finish_pass("validate");
-    } else if (disassembles || options_.validate) {
-        diagnostics_
-            .report(disassembles ? spirv::kCannotDisassemble : spirv::kCannotValidate, {},
-                    "the module cannot be {}: {} is newer than the SPIRV-Tools that Umber was built with",
-                    disassembles ? "disassembled" : "validated", novelty)
-            .help(format("build SPIR-V, and give it to a current `{}`", disassembles ? "spirv-dis" : "spirv-val"));
-    }
-    return novelty.empty() || !disassembles;
-}
-
-void Compilation::report_unreadable(const std::string& path, int error) {
-    if (error == EFBIG) {
-        diagnostics_.report(codes::kFileTooLarge, {}, "`{}` is too large to be a source file", path);
-        return;
-    }
-    result_.status = Status::BadRequest;
-    diagnostics_.report(codes::kUnreadableFile, {}, "cannot read `{}`: {}", path, describe_error(error));
 }
 
 void Compilation::keep_stage(std::string_view pass, const ir::Module& module) {
