@@ -76,8 +76,10 @@ bool Compilation::inspect(const spirv::Binary& binary) {
     const std::string novelty = find_novelty(binary);
     if (novelty.empty()) {
         keep_stage(binary);
-        if (options_.validate) validate_spirv(binary);
-        if (options_.validate) finish_pass("validate");
+        if (options_.validate) {
+            validate_spirv(binary);
+            finish_pass("validate");
+        }
     } else if (disassembles || options_.validate) {
         diagnostics_
             .report(disassembles ? spirv::kCannotDisassemble : spirv::kCannotValidate, {},
