@@ -6,12 +6,12 @@
 #include <cmath>
 
 #include "ir/scalar_bits.h"
+#include "ir/support/ascii.h"
 #include "ir/support/format.h"
 
 namespace umber::ir {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
 
 /// How many bytes the first `count` characters take.

@@ -3,6 +3,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "ir/support/ascii.h"
+
 namespace umber::cross {
 namespace {
 

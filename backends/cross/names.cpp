@@ -4,7 +4,7 @@
 #include <unordered_map>
 
 #include "backends/cross/glsl_words.h"
-#include "backends/cross/literals.h"
+#include "ir/support/ascii.h"
 #include "ir/support/format.h"
 
 namespace umber::cross {

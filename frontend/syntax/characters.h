@@ -4,9 +4,10 @@
 #include <cstdint>
 #include <string_view>
 
+#include "ir/support/ascii.h"
+
 namespace umber::syntax {
 
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_ascii(char c) { return static_cast<uint8_t>(c) < 0x80; }
 
 inline constexpr auto kWordBytes = [] {

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "ir/module.h"
+#include "ir/support/ascii.h"
 
 namespace umber::ir::text {
 
@@ -52,7 +53,6 @@ constexpr std::string_view switch_word(Op op) {
     return op == Op::CoopMulAdd ? "saturating" : op == Op::CoopLoad || op == Op::CoopStore ? "column_major" : "";
 }
 
-constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_name_character(char c) {
     return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '.';
 }
