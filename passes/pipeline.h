@@ -23,6 +23,8 @@ struct PipelineOptions {
     bool has_checks = false;
     /// Inlines every call, whatever it costs. Benchmarks count instructions this way.
     bool inline_everything = false;
+    /// Treats floats as real numbers, but for `precise` instructions.
+    bool fast_math = false;
     /// Keeps the user's functions and variables, for output that people read.
     bool keeps_source_shape = false;
     /// Verifies the module after every pass, and throws `InternalError` if one broke it.
@@ -44,6 +46,10 @@ std::vector<ReportSite> add_checks(ir::Module& module, const std::optional<Repor
 
 /// Optimises a checked module, if the options ask for it. The result is what `--target ir` prints.
 void optimize(ir::Module& module, const PipelineOptions& options);
+
+/// Removes the varyings that no stage reads, and the code behind them, from an optimised module whose graphics entry
+/// points are the stages of one draw.
+void optimize_draw(ir::Module& module, const PipelineOptions& options);
 
 struct KnownBlock;
 /// Makes every read of a known byte a constant and, if the options ask for it, optimises what that changes. It follows

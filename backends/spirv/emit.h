@@ -33,6 +33,8 @@ struct EmitOptions {
     bool for_text = false;
     /// Declares a fragment shader's unused inputs too, for a target that links stages by order.
     bool keeps_unused_varyings = false;
+    /// Lets what is not `precise` do anything with a NaN, where that is cheaper.
+    bool fast_math = false;
     std::optional<DebugOptions> debug;
     /// Resources that are declared even if no code uses them, for each entry point that has them in its interface.
     std::vector<ir::GlobalId> kept_resources;

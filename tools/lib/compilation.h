@@ -52,6 +52,8 @@ private:
     /// Returns whether the module can go on.
     bool run_custom_passes(ir::Module& module, PassPoint point);
     void check_after(const CustomPass& pass, const ir::Module& module);
+    // In compilation_draw.cpp.
+    void check_one_draw(const ir::Module& module);
     // In compilation_specialize.cpp.
     void write_general(ir::Module module);
     void write_specialized();

@@ -102,6 +102,11 @@ struct CompileOptions {
 
     bool optimize = true;
     bool inline_everything = false;
+    /// Lets the optimiser treat floats as real numbers, outside `#[precise]` functions.
+    bool fast_math = false;
+    /// The graphics entry points are the stages of one draw, and are used only together. The optimiser then removes
+    /// what one hands to the next in vain.
+    bool is_one_draw = false;
     /// Puts the source, its lines and its names into SPIR-V. Other targets ignore it.
     bool debug_info = false;
     /// Fills `CompileResult::stages`.

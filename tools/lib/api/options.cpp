@@ -40,6 +40,8 @@ bool* switch_for(CompileOptions& options, uint32_t flag) {
         case UMBER_FLAG_MSL_ARGUMENT_BUFFERS: return &options.text.msl_argument_buffers;
         case UMBER_FLAG_MSL_IOS: return &options.text.msl_ios;
         case UMBER_FLAG_SPECIALIZABLE: return &options.specializable;
+        case UMBER_FLAG_FAST_MATH: return &options.fast_math;
+        case UMBER_FLAG_LINK: return &options.is_one_draw;
         default: return nullptr;
     }
 }

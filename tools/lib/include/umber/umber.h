@@ -133,6 +133,8 @@ typedef enum UmberFlag {
     UMBER_FLAG_MSL_ARGUMENT_BUFFERS = 15, /* --msl-argument-buffers */
     UMBER_FLAG_MSL_IOS = 16,              /* --msl-ios */
     UMBER_FLAG_SPECIALIZABLE = 17,        /* Keeps the IR for `umber_result_specialize`. */
+    UMBER_FLAG_FAST_MATH = 18,            /* --fast-math */
+    UMBER_FLAG_LINK = 19,                 /* --link of `umber build` */
     UMBER_FLAG_MAX_ENUM = 0x7fffffff
 } UmberFlag;
 
