@@ -1,4 +1,5 @@
 add_subdirectory(lib)
+add_subdirectory(fmt)
 add_subdirectory(cli)
 add_subdirectory(package)
 if(UMBER_BUILD_TESTS)

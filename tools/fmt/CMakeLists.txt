@@ -1,0 +1,1 @@
+umber_library(umber_fmt umber_syntax umber_compiler)
