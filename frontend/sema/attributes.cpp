@@ -13,15 +13,6 @@ namespace {
 constexpr uint16_t kAnywhere = UINT16_MAX, kOnInterface = kOnField | kOnParam;
 constexpr uint8_t kAny = UINT8_MAX;
 
-struct AttributeRule {
-    std::string_view name;
-    uint16_t sites;
-    uint8_t fewest_arguments = 0;
-    uint8_t most_arguments = 0;
-    std::string_view words = {};  ///< If given, each argument is one of these.
-    bool may_repeat = false;
-};
-
 constexpr AttributeRule kRules[] = {
     {"cfg", kAnywhere, 1, 1, {}, true},
     {"allow", kAnywhere, 0, kAny, {}, true},
@@ -237,6 +228,14 @@ bool is_enabled(Program& program, Def* scope, ast::Attributes attributes) {
         if (!evaluate_cfg(program, scope, *attribute.arguments[0])) return false;
     }
     return true;
+}
+
+List<AttributeRule> attribute_rules() { return kRules; }
+
+std::vector<std::string_view> lint_names() {
+    std::vector<std::string_view> names{"unused", "warnings", "divergent_barrier", "divergent_derivative"};
+    for (const LintInfo& lint : kLints) names.push_back(lint.name);
+    return names;
 }
 
 void check_attributes(Program& program, ast::Attributes attributes, AttributeSite site) {

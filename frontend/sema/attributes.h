@@ -46,6 +46,20 @@ enum AttributeSite : uint16_t {
     kOnOther = 1U << 9,
 };
 
+struct AttributeRule {
+    std::string_view name;
+    uint16_t sites;
+    uint8_t fewest_arguments = 0;
+    uint8_t most_arguments = 0;
+    std::string_view words = {};  ///< If given, each argument is one of these.
+    bool may_repeat = false;
+};
+
+/// Every attribute that a program can write. The first of a name is the one that counts.
+List<AttributeRule> attribute_rules();
+/// What `#[allow]` and its kin take.
+std::vector<std::string_view> lint_names();
+
 /// Reports attributes that are unknown, misplaced, repeated or given the wrong number of arguments.
 void check_attributes(Program& program, ast::Attributes attributes, AttributeSite site);
 

@@ -20,6 +20,7 @@ Ty simple_constant(Program& program, Def* scope, const ast::Expr& expr, Ty type)
                                                          : nullptr;
     if (def == nullptr || !(def->is(DefKind::Const) || def->is(DefKind::ConstParam))) return nullptr;
     if (type_of(program, def) != type) return nullptr;
+    program.observe({name, expr.span}, def);
     if (def->is(DefKind::ConstParam)) return program.types.make(TyKind::Param, def, def->index);
     return program.types.apply(TyKind::Const, def, generics_of(program, def).identity);
 }
@@ -40,6 +41,8 @@ Ty constant_in_type(Program& program, Def* scope, const ast::Expr& expr, Ty type
         def->value_syntax = &expr;
         def->type = {type, Progress::Done};
         if (is_shared) program.constant_expressions[key] = def;
+    } else if (program.observer != nullptr) {
+        program.observer->repeated(expr.span, def->span);
     }
     return program.types.apply(TyKind::Const, def, generics_of(program, def).identity);
 }

@@ -188,6 +188,7 @@ struct PathWalk {
         if (name.name == sym::kSuper && space == Namespace::Type) return path_keyword(program, owner, name);
         const Found found = find_in(program, owner, name, space);
         if (found.def == nullptr) {
+            if (reports) program.observe({Search::Kind::Member, name, scope, owner, nullptr, space});
             if (reports) report_missing_member(program, owner, name, space);
             return reports ? program.error_def : nullptr;
         }
@@ -206,6 +207,7 @@ struct PathWalk {
             const bool is_last = i + 1 == names.size();
             const Namespace here = is_last ? space : Namespace::Type;
             def = i == 0 ? first(names[i], here) : member(def, names[i], here);
+            program.observe(names[i], def);
             if (def == nullptr || def->is(DefKind::Error)) break;
             if (!def->is(DefKind::Module) && !(is_import && def->is(DefKind::Enum))) return {def, i + 1};
         }
@@ -365,6 +367,7 @@ bool is_trait_in_scope(Program& program, Def* scope, Def* trait) {
 }
 
 void report_unknown_name(Program& program, Def* scope, ast::Ident name, Namespace space, NearestName& nearest) {
+    program.observe({Search::Kind::Scope, name, scope, nullptr, nullptr, space});
     const std::string_view text = program.text(name.name);
     if (name.name == sym::kSelfType || name.name == sym::kSelfValue) {
         program.error(kUnknownName, name.span, "`{}` is only available in {}", text,
@@ -403,7 +406,9 @@ void report_unknown_name(Program& program, Def* scope, ast::Ident name, Namespac
     consider_names_in(program, program.primitives, space, nearest);
     consider_names_in(program, program.prelude, space, nearest);
     if (space == Namespace::Value) consider_names_in(program, program.prelude, Namespace::Type, nearest);
-    if (space == Namespace::Macro) consider_builtin_macros(nearest);
+    if (space == Namespace::Macro) {
+        for (const std::string_view macro : builtin_macro_names()) nearest.consider(macro);
+    }
     nearest.advise(error, name.span);
 }
 

@@ -12,6 +12,7 @@
 #include "frontend/sema/def.h"
 #include "frontend/sema/layered_map.h"
 #include "frontend/sema/limits.h"
+#include "frontend/sema/observer.h"
 #include "frontend/syntax/macros.h"
 #include "frontend/syntax/symbols.h"
 
@@ -91,6 +92,7 @@ struct Program : Definitions {
     syntax::Context syntax;
     syntax::MacroExpander macros;
     ConstantEvaluator* evaluator = nullptr;
+    Observer* observer = nullptr;
 
     std::vector<Def*> packages;            ///< Those of the request, the program first.
     WordMap<Def*> included_packages;       ///< By name.
@@ -129,6 +131,13 @@ struct Program : Definitions {
     /// The name of a tuple's field.
     Symbol number_symbol(size_t number) { return symbols.intern(std::to_string(number)); }
     Def* add_def(DefKind kind, ast::Ident name, Def* parent);
+
+    void observe(ast::Ident name, Def* def) const {
+        if (observer != nullptr) observer->named(name, def);
+    }
+    void observe(const Search& search) const {
+        if (observer != nullptr) observer->searched(search);
+    }
 
     template <class... Arguments>
     Diagnostic& error(DiagnosticCode code, Span span, fmt::format_string<Arguments...> pattern,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "ir/support/diagnostics.h"
 
@@ -24,7 +25,7 @@ private:
     size_t distance_ = SIZE_MAX;
 };
 
-/// Offers the macros that have no definition because the checker knows them, such as `assert!`.
-void consider_builtin_macros(NearestName& nearest);
+/// The macros that have no definition because the checker knows them, such as `assert!`.
+std::vector<std::string_view> builtin_macro_names();
 
 }  // namespace umber::sema

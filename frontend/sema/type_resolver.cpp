@@ -90,6 +90,7 @@ Ty TypeResolver::resolve_prefix(const ast::Path& path, Def* head, size_t head_se
         // In `impl<I: A> B for I`, `Self::Item` is B's, but `I::Item` is A's.
         const bool is_own_name = i == head_segments && head->is(DefKind::TypeParam) && type->is(TyKind::Param);
         const Ty bounded = is_own_name ? find_associated_of_param(type, path.segments[i].ident.name) : nullptr;
+        if (bounded != nullptr) program_.observe(path.segments[i].ident, bounded->def);
         type = bounded != nullptr ? bounded : resolve_associated(type, path.segments[i]);
     }
     return type;
@@ -108,6 +109,7 @@ Ty TypeResolver::resolve_qualified(const ast::Path& path, size_t segments) {
                            program_.text(trait->def->name), program_.text(name.name));
             return types_.error;
         }
+        program_.observe(name, type->def);
     }
     for (; next < segments; ++next) type = resolve_associated(type, path.segments[next]);
     return type;
@@ -271,6 +273,7 @@ void TypeResolver::add_bound(Ty subject, const ast::Path& bound, std::vector<Pre
     for (const ast::GenericArg& argument : bound.segments.back().arguments) {
         if (!argument.binding.name) continue;
         if (const Ty projection = find_associated_in(trait, argument.binding.name)) {
+            program_.observe(argument.binding, projection->def);
             predicates.push_back({projection, resolve_type_argument(argument)});
         } else {
             program_.error(kUnknownAssociatedType, argument.binding.span, "the trait `{}` has no type `{}`",
@@ -300,8 +303,12 @@ Ty TypeResolver::resolve_associated(Ty base, const ast::PathSegment& segment) {
         if (trait != nullptr) found = trait->is(TyKind::Error) ? trait : find_associated_in(trait, name.name);
     }
     if (found == nullptr && base->is(TyKind::Param)) found = find_associated_of_param(base, name.name);
-    if (found != nullptr) return found;
+    if (found != nullptr) {
+        program_.observe(name, found->def);
+        return found;
+    }
 
+    program_.observe({Search::Kind::AssociatedType, name, scope_, nullptr, base});
     const std::string type = describe(program_, base, solver_);
     program_
         .error(kUnknownAssociatedType, name.span, "no associated type `{}` is known for `{}`", program_.text(name.name),

@@ -23,6 +23,8 @@ public:
 
     /// Throws only if there is not even the memory to say so.
     CompileResult run();
+    /// For a caller that has `CompileOptions::read_file` and has read the manifests itself. The first is the source's.
+    void set_packages(std::vector<frontend::Package> packages) { packages_ = std::move(packages); }
     /// Stops after checking the source, and keeps what it has in `module`.
     CompileResult load(LoadedModule& module);
 

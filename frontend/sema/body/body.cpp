@@ -93,6 +93,7 @@ Body* BodyChecker::finish(Expr* root, List<Pattern*> params) {
     }
     const Span ambiguous = solver_.finish();
     resolve_types(body);
+    if (program_.observer != nullptr) program_.observer->checked(exprs_, patterns_);
     const auto is_sound = [&] { return !body.has_errors && program_.diagnostics.error_count() == errors_before_; };
     if (ambiguous && is_sound()) {
         program_.error(kCannotInfer, ambiguous, "cannot infer the types here")

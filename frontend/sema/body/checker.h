@@ -23,6 +23,9 @@ public:
     bool has_local(Symbol name) const;
 
 private:
+    /// Asks, for an editor, what could stand at the point that is being checked.
+    friend class BodyProbe;
+
     /// The type that the branches of an `if`, `match` or `loop` agree on so far.
     struct Merge {
         Ty type = nullptr;

@@ -54,8 +54,10 @@ Ty approx_function(Program& program, std::string_view name, Ty type) {
 
 }  // namespace
 
-void consider_builtin_macros(NearestName& nearest) {
-    for (const BuiltinMacro& macro : kBuiltinMacros) nearest.consider(macro.name);
+std::vector<std::string_view> builtin_macro_names() {
+    std::vector<std::string_view> names;
+    for (const BuiltinMacro& macro : kBuiltinMacros) names.push_back(macro.name);
+    return names;
 }
 
 bool BodyChecker::is_builtin_macro(const ast::MacroCall& call) {

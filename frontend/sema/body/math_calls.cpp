@@ -67,6 +67,7 @@ Expr* BodyChecker::check_math_call(Def* first, Span name, Span span, Expr* recei
     const Ty function =
         arguments.empty() ? nullptr : choose_overload(first, solver_.resolve(arguments[0]->type), lanes);
     Def* def = function != nullptr ? function->def : first;
+    program_.observe({def->name, name}, def);
     const List<Ty> params = params_of(program_, def);
     if (params.size() != arguments.size()) {
         report_argument_count(name, format("`{}`", program_.text(def->name)), params.size() - skipped, syntax.size(),

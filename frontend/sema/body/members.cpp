@@ -173,6 +173,7 @@ Expr* BodyChecker::check_method_call(const ast::MethodCallExpr& syntax, Ty expec
     if (Expr* expectation = name.name ? check_expect(syntax, receiver) : nullptr) return expectation;
     const Method method = name.name ? find_method(type, name) : Method{{program_.error_def}};
     Def* def = method.member.def;
+    program_.observe(name, def);
     if (def == nullptr) report_unknown_member(type, name, true);
     if (def == nullptr || def->is(DefKind::Error)) return abandon_call(syntax.span, arguments);
 
@@ -214,6 +215,7 @@ BodyChecker::Member BodyChecker::find_associated(Ty type, ast::Ident name) {
 }
 
 void BodyChecker::report_unknown_member(Ty type, ast::Ident name, bool is_method) {
+    program_.observe({is_method ? Search::Kind::Dot : Search::Kind::Associated, name, scope_, nullptr, type});
     type = solver_.resolve(type);
     const Ty subject = is_constant_block(type) ? type->target() : strip_view(solver_, type);
     if (type->has(kHasError) || (subject->is(TyKind::Param) && solver_.has_broken_bounds())) return;

@@ -40,6 +40,7 @@ Expr* BodyChecker::value_node(Ty reference, Span span) {
 Ty BodyChecker::reference_to(Def* def, Tys args, const ast::PathSegment& segment) {
     const ast::Ident name = segment.ident;
     if (def->is(DefKind::Error)) return types_.error;
+    program_.observe(name, def);
     if (def->is(DefKind::ConstParam)) return types_.make(TyKind::Param, def, def->index);
     if (!is_visible(def->visible_in, scope_) && def->is_member_of(DefKind::Impl)) {
         Diagnostic& error =
@@ -116,6 +117,7 @@ Ty BodyChecker::resolve_plain_value(const ast::Path& path, Ty* constructed) {
     }
     const std::string_view text = program_.text(name.name);
     Def* named = lookup(program_, scope_, name, Namespace::Type);
+    program_.observe(name, named);
     if (named != nullptr &&
         (named->is(DefKind::Alias) || named->is(DefKind::Primitive) || is_self || named->is(DefKind::Error))) {
         const Ty type = solver_.normalize(resolver().resolve_prefix(path, named, 1, 1, true), name.span);
@@ -162,6 +164,7 @@ void BodyChecker::report_unknown_value(ast::Ident name) {
 Ty BodyChecker::resolve_in_trait(Def* trait, const Tys& args, const ast::PathSegment& segment) {
     if (Def* member = find_member(program_, trait, segment.ident.name, Namespace::Value))
         return reference_to(member, args, segment);
+    program_.observe({Search::Kind::Member, segment.ident, scope_, trait});
     if (segment.ident.name) {
         program_.error(kUnknownMember, segment.ident.span, "the trait `{}` has no function or constant `{}`",
                        program_.text(trait->name), program_.text(segment.ident.name));
@@ -184,6 +187,7 @@ Ty BodyChecker::resolve_in_type(Ty type, const ast::PathSegment& segment) {
     }
     if (!member.def->is_math) return reference_to(member.def, member.args, segment);
     const Ty function = choose_overload(member.def, type, type->is(TyKind::Vector) ? type->args[1] : types_.value(1));
+    program_.observe(name, function != nullptr ? function->def : nullptr);
     if (function == nullptr) report_unknown_member(type, name, false);
     return function != nullptr ? function : types_.error;
 }

@@ -166,6 +166,7 @@ Pattern* BodyChecker::check_binding(const ast::BindingPattern& syntax, Ty type, 
 void BodyChecker::reject_if_variant(ast::Ident name, Ty type) {
     type = strip_view(solver_, type);
     if (!type->is(TyKind::Adt) || !type->def->is(DefKind::Enum)) return;
+    program_.observe({Search::Kind::Pattern, name, scope_, nullptr, type});
     const Def* variant = find_member(program_, type->def, name.name, Namespace::Value);
     if (variant == nullptr || variant->field_syntax->style != ast::Fields::Style::Unit) return;
     const std::string path = format("{}::{}", program_.text(type->def->name), program_.text(name.name));

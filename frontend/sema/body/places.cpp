@@ -134,6 +134,7 @@ const FieldDef* BodyChecker::find_field(Def* variant, Symbol name) {
 }
 
 bool BodyChecker::check_field_privacy(const FieldDef& field, const Def* type, Span span) {
+    if (program_.observer != nullptr) program_.observer->named_field(span, field, type);
     if (is_visible(field.visible_in, scope_)) return true;
     Diagnostic& error = program_.error(kPrivate, span, "the field `{}` of `{}` is private", program_.text(field.name),
                                        program_.text(type->name));
@@ -142,6 +143,7 @@ bool BodyChecker::check_field_privacy(const FieldDef& field, const Def* type, Sp
 }
 
 void BodyChecker::report_unknown_field(DiagnosticCode code, Ty type, Def* variant, ast::Ident name) {
+    program_.observe({Search::Kind::Field, name, scope_, variant});
     if (!name.name || type->has(kHasError) || (variant != nullptr && variant->field_syntax->has_errors)) return;
     const std::string_view text = program_.text(name.name);
     const bool is_variant = variant != nullptr && variant->is(DefKind::Variant);
@@ -172,6 +174,7 @@ void BodyChecker::report_unknown_field(DiagnosticCode code, Ty type, Def* varian
 Expr* BodyChecker::check_field(const ast::FieldExpr& syntax) {
     Expr* base = check(*syntax.base);
     Ty type = known_type(base);
+    program_.observe({Search::Kind::Dot, syntax.name, scope_, nullptr, type});
     for (uint32_t step = 0; step < kMaxAutoderefSteps && syntax.name.name; ++step) {
         if (type->is(TyKind::Vector)) return check_swizzle(base, syntax);
         for (size_t i = 0; type->is(TyKind::Tuple) && i < type->args.size(); ++i) {
