@@ -1,0 +1,1 @@
+umber_library(umber_ide umber_frontend)
