@@ -17,9 +17,9 @@ using Rows = std::vector<Row>;
 /// A missed value for each column, in the same order.
 using Witness = std::optional<std::vector<std::string>>;
 
-class Search {
+class WitnessSearch {
 public:
-    explicit Search(Solver& solver) : solver_(solver), program_(solver.program()) {}
+    explicit WitnessSearch(Solver& solver) : solver_(solver), program_(solver.program()) {}
 
     Witness missed(const Rows& rows, std::vector<Ty> types) {
         if (rows.empty()) return std::vector<std::string>(types.size(), "_");
@@ -270,7 +270,7 @@ std::vector<std::string> missed_values(Solver& solver, const Rows& rows, Ty type
         for_each_part(*row[0], [&](const Pattern& part) { has_errors |= part.type->has(kHasError); });
     if (has_errors) return {};
     solver.program().current_span = span;
-    Search search(solver);
+    WitnessSearch search(solver);
     const Witness witness = search.missed(rows, {type});
     if (!witness || !search.is_inhabited(type)) return {};
     return search.missed_variants().size() > 1 ? search.missed_variants() : *witness;
