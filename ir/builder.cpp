@@ -8,29 +8,15 @@
 namespace umber::ir {
 namespace {
 
-/// Most bodies fit, which saves growing three arrays step by step.
-constexpr uint32_t kExpectedInstructions = 32;
 /// A simplification makes its instructions through the builder, which simplifies them in turn.
 constexpr uint32_t kMaxSimplificationDepth = 8;
 
-bool is_immutable(const Module& module, const Body& body, Value pointer) {
-    const GlobalId global = body.root_of(pointer).global();
-    return global && module.globals[global].is_immutable();
-}
-
-uint32_t hash_of(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
-    uint64_t hash = hash_mix(uint64_t{static_cast<uint16_t>(op)} << 48, pair_key(type.index, immediate));
-    for (const Value operand : operands) hash = hash_mix(hash, operand.bits());
-    return static_cast<uint32_t>(hash >> 32);
-}
-
-/// Grows the three arrays of a full body together, and gives the number of instructions that it then has room for.
-[[gnu::noinline]] uint32_t make_room(Body& body) {
-    const uint32_t room = std::max(kExpectedInstructions, 2 * body.insts.size());
-    body.insts.reserve(room);
-    body.spans.reserve(room);
-    body.operand_pool.reserve(size_t{2} * room);
-    return room;
+/// Most bodies fit, which saves growing three arrays step by step.
+void make_first_room(Body& body) {
+    constexpr uint32_t kExpectedInstructions = 32;
+    body.insts.reserve(kExpectedInstructions);
+    body.spans.reserve(kExpectedInstructions);
+    body.operand_pool.reserve(2 * kExpectedInstructions);
 }
 
 }  // namespace
@@ -43,9 +29,16 @@ Body Builder::finish() {
     assert(state_->frames.empty());
     return_value({});
     state_->values.clear();
-    state_->room = 0;
     is_reachable_ = true;
     return std::exchange(body_, Body());
+}
+
+void Builder::expect_copy_of(const Body& source) {
+    const auto with_margin = [](uint32_t count) { return count + count / 8 + 4; };
+    body_.insts.make_room(with_margin(source.insts.size()));
+    body_.spans.make_room(with_margin(source.insts.size()));
+    body_.operand_pool.make_room(with_margin(source.operand_pool.size()));
+    state_->values.reserve(body_.insts.size() + source.insts.size());
 }
 
 void Builder::suggest_name(Value value, Symbol name) {
@@ -55,60 +48,29 @@ void Builder::suggest_name(Value value, Symbol name) {
     if (inst.op >= Op::Call && inst.op != Op::Variable && !inst.let_name) inst.let_name = name;
 }
 
-// Flattened, since every instruction passes through here several times in a compilation.
-[[gnu::flatten]] Value Builder::emit(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
+Value Builder::emit(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
     if (!is_reachable_) return undefined(type);
+    if (body_.insts.empty()) make_first_room(body_);
     // A copy, because the caller's list may lie in the pool that is about to grow.
     Operation operation{op, type, Values(operands), immediate};
+    uint16_t flags = 0;
     if (state_->simplification_depth < kMaxSimplificationDepth) {
         ++state_->simplification_depth;
         const std::optional<Value> simpler = simplify(*this, operation);
         --state_->simplification_depth;
         if (simpler) return *simpler;
+        if (op >= Op::Call) flags = kSimplified;
     }
-    if (has(op, kPure) || (op == Op::Load && is_immutable(module_, body_, operation.operands[0]))) {
-        return append_or_reuse(op, type, operation.operands, operation.immediate);
-    }
-    const InstId id = append(op, type, operation.operands, operation.immediate);
+    const uint32_t first_operand = body_.operand_pool.size();
+    body_.operand_pool.append(operation.operands);
+    const InstId id = append_or_reuse({.op = op,
+                                       .flags = static_cast<uint16_t>(flags | (flags_ & allowed_flags(op))),
+                                       .type = type,
+                                       .first_operand = first_operand,
+                                       .operand_count = size32(operation.operands),
+                                       .immediate = operation.immediate});
     if (has(op, kTerminator)) is_reachable_ = false;
     return type == TypeTable::kVoid ? Value() : Value(id);
-}
-
-InstId Builder::append(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
-    const bool is_structure = op < Op::Call;
-    uint16_t allowed_flags = op == Op::Loop ? kUnroll : is_structure ? 0 : kPrecise;
-    if (op == Op::Load) allowed_flags |= kSettled;
-    if (op == Op::Variable) allowed_flags |= kKept;
-    const InstId id(body_.spans.size());
-    if (id.index == state_->room) state_->room = make_room(body_);
-    const uint32_t first_operand = size32(body_.operand_pool);
-    for (const Value operand : operands) body_.operand_pool.push_back(operand);
-    body_.spans.push(span_);
-    body_.insts.push({.op = op,
-                      .flags = static_cast<uint16_t>(flags_ & allowed_flags),
-                      .type = type,
-                      .first_operand = first_operand,
-                      .operand_count = size32(operands),
-                      .immediate = immediate});
-    return id;
-}
-
-Value Builder::append_or_reuse(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
-    const uint32_t hash = hash_of(op, type, operands, immediate);
-    const InstId twin = state_->values.find(hash, [&](InstId candidate) {
-        const Inst& inst = body_[candidate];
-        return inst.op == op && inst.type == type && inst.immediate == immediate &&
-               inst.operand_count == operands.size() &&
-               std::equal(operands.begin(), operands.end(), body_.operands(inst).begin());
-    });
-    if (twin) {
-        // A precise result also serves a user that would have taken a loose one.
-        body_.insts[twin].flags |= static_cast<uint16_t>(flags_ & kPrecise);
-        return twin;
-    }
-    const InstId id = append(op, type, operands, immediate);
-    state_->values.add(hash, id);
-    return id;
 }
 
 // Unreachable code may pass none for any value. Its type is void, and these three carry void through to the result.

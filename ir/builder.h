@@ -24,6 +24,8 @@ public:
 
     /// Hands over the body. Every construct must have ended; if the end is reachable, it returns nothing.
     Body finish();
+    /// Makes room for about as many more instructions as `source` has.
+    void expect_copy_of(const Body& source);
 
     Module& module() const { return module_; }
     const Body& body() const { return body_; }
@@ -85,11 +87,15 @@ public:
     void unreachable();
 
 private:
+    friend class Rewriter;
     struct Frame;
     struct State;
 
+    // In builder_state.h.
     InstId append(Op op, TypeId type, List<Value> operands, uint32_t immediate);
-    Value append_or_reuse(Op op, TypeId type, List<Value> operands, uint32_t immediate);
+    InstId append(const Inst& inst);
+    InstId append_or_reuse(const Inst& operation);
+
     Value undefined(TypeId type);
     TypeId member_type(TypeId aggregate, uint32_t member) const;
     TypeId target_of(Value pointer) const;

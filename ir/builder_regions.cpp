@@ -90,7 +90,7 @@ void Builder::break_to(Label construct, List<Value> results) {
     if (frame.last_break && body_[frame.last_break].operand_count != results.size()) {
         throw InternalError("the breaks from one construct pass different numbers of values");
     }
-    const InstId id = append(Op::Break, TypeTable::kVoid, Values(results), frame.opener.index);
+    const InstId id = append(Op::Break, TypeTable::kVoid, results, frame.opener.index);
     body_.insts[id].next_arm = std::exchange(frame.last_break, id);
     ++frame.break_count;
     is_reachable_ = false;
@@ -99,7 +99,7 @@ void Builder::break_to(Label construct, List<Value> results) {
 void Builder::continue_to(Label loop, List<Value> carried) {
     if (!is_reachable_) return;
     Frame& frame = state_->frames[loop.index];
-    append(Op::Continue, TypeTable::kVoid, Values(carried), frame.opener.index);
+    append(Op::Continue, TypeTable::kVoid, carried, frame.opener.index);
     frame.is_continued = true;
     is_reachable_ = false;
 }
@@ -132,6 +132,7 @@ void Builder::turn_loop_into_block(const Frame& frame) {
             const uint32_t carried = operand.inst().index - after(frame.opener).index;
             if (operand.inst() && carried < loop.operand_count) operand = operands[carried];
         }
+        for (const InstId id : IdRange<InstId>(frame.opener.index, body_.insts.size())) body_.insts[id].mark_changed();
         for (const InstId id : body_.carried(frame.opener)) {
             body_.insts[id] = {.first_operand = body_[id].first_operand};
         }
@@ -155,6 +156,7 @@ Values Builder::dissolve(const Frame& frame) {
 Values Builder::common_results(const Frame& frame) {
     if (!frame.last_break) return {};
     Values common(body_.operands(frame.last_break));
+    if (common.empty()) return common;
     for (InstId id = body_[frame.last_break].next_arm; id; id = body_[id].next_arm) {
         const List<Value> passed = body_.operands(id);
         for (size_t index = 0; index < passed.size(); ++index) {
@@ -214,9 +216,9 @@ void Builder::seal(const Frame& frame, Values& results) {
 }
 
 void Builder::truncate(InstId first_dropped) {
-    body_.operand_pool.resize(body_[first_dropped].first_operand);
-    body_.insts.resize(first_dropped.index);
-    body_.spans.resize(first_dropped.index);
+    body_.operand_pool.truncate(body_[first_dropped].first_operand);
+    body_.insts.truncate(first_dropped);
+    body_.spans.truncate(first_dropped);
 }
 
 }  // namespace umber::ir

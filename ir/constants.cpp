@@ -20,11 +20,29 @@ bool are_equal(const Constant& a, const Constant& b) {
 }  // namespace
 
 ConstantId ConstantTable::intern(const Constant& constant) {
+    if (constant.kind == ConstantKind::Scalar) return scalar(constant.type, constant.bits);
     const uint64_t hash = hash_of(constant);
     const uint32_t known =
         index_.find(hash, [&](uint32_t at) { return are_equal(*constants_[ConstantId(at)], constant); });
-    if (known != HashIndex::kAbsent) return ConstantId(known);
+    return known != HashIndex::kAbsent ? ConstantId(known) : add(hash, constant);
+}
 
+ConstantId ConstantTable::scalar(TypeId type, uint64_t bits) {
+    const uint64_t hash = hash_mix(pair_key(type.index, 0), bits);
+    const uint32_t known = index_.find(hash, [&](uint32_t at) {
+        const Constant& other = *constants_[ConstantId(at)];
+        return other.bits == bits && other.type == type && other.kind == ConstantKind::Scalar;
+    });
+    if (known != HashIndex::kAbsent) return ConstantId(known);
+    return add(hash, {.kind = ConstantKind::Scalar, .type = type, .bits = bits});
+}
+
+ConstantId ConstantTable::add(uint64_t hash, const Constant& constant) {
+    constexpr uint32_t kExpectedConstants = 64;
+    if (constants_.empty()) {
+        constants_.reserve(kExpectedConstants);
+        index_.reserve(kExpectedConstants);
+    }
     Constant* stored = arena_.make(constant);
     stored->parts = arena_.copy(constant.parts);
     index_.insert(hash, constants_.size());

@@ -39,8 +39,12 @@ public:
     uint32_t size() const { return constants_.size(); }
     /// Copies `constant.parts`. The makers in `Module` put constants in canonical form first; prefer them.
     ConstantId intern(const Constant& constant);
+    /// The same for a `Scalar`, which most are.
+    ConstantId scalar(TypeId type, uint64_t bits);
 
 private:
+    ConstantId add(uint64_t hash, const Constant& constant);
+
     IdVector<ConstantId, const Constant*> constants_;
     HashIndex index_;
     Arena arena_;

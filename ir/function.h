@@ -62,6 +62,10 @@ enum InstFlags : uint16_t {
     kSettled = 1U << 2,
     /// A variable that the user declared, where the output is to read like the source: it is not promoted.
     kKept = 1U << 3,
+
+    /// The builder has found nothing to simplify, so a copy with the same operands need not look again. It has no
+    /// bearing on meaning. Whoever changes an instruction in place clears it.
+    kSimplified = 1U << 15,
 };
 
 struct Inst {
@@ -77,6 +81,8 @@ struct Inst {
     /// The `let` that holds the value, for an op whose immediate is not its name. It has no bearing on meaning.
     Symbol let_name;
 
+    void mark_changed() { flags &= static_cast<uint16_t>(~kSimplified); }
+
     InstId end() const { return InstId(immediate); }
     InstId construct() const { return InstId(immediate); }
     FunctionId callee() const { return FunctionId(immediate); }
@@ -87,7 +93,7 @@ struct Inst {
 struct Body {
     IdVector<InstId, Inst> insts;
     IdVector<InstId, Span> spans;
-    std::vector<Value> operand_pool;
+    PlainVector<Value> operand_pool;
 
     const Inst& operator[](InstId id) const { return insts[id]; }
     List<Value> operands(const Inst& inst) const {
@@ -97,9 +103,19 @@ struct Body {
     /// The `Carried` instructions of a loop.
     IdRange<InstId> carried(InstId loop) const { return {loop.index + 1, loop.index + 1 + insts[loop].operand_count}; }
     /// The `Result` instructions of a construct.
-    IdRange<InstId> results(InstId opener) const;
+    IdRange<InstId> results(InstId opener) const {
+        const uint32_t first = insts[opener].end().index + 1;
+        uint32_t last = first;
+        while (last < insts.size() && insts[InstId(last)].op == Op::Result) ++last;
+        return {first, last};
+    }
     /// Where a chain of `field`, `element`, `at_address` and `unsize` starts.
-    Value root_of(Value pointer) const;
+    Value root_of(Value pointer) const {
+        while (pointer.inst() && is_pointer_step(insts[pointer.inst()].op)) {
+            pointer = operand_pool[insts[pointer.inst()].first_operand];
+        }
+        return pointer;
+    }
 };
 
 enum class Inlining : uint8_t { ByCost, Always, Never };

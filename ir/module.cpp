@@ -35,7 +35,7 @@ DeclarationId Module::declare(SpirvDeclaration declaration) {
 
 ConstantId Module::scalar(TypeId type, uint64_t bits) {
     const uint32_t width = type == TypeTable::kBool ? 1 : types[type].bits;
-    return constants.intern({.kind = ConstantKind::Scalar, .type = type, .bits = bits & width_mask(width)});
+    return constants.scalar(type, bits & width_mask(width));
 }
 
 ConstantId Module::floating(TypeId type, double value) { return scalar(type, float_bits(value, types[type].bits)); }
@@ -84,12 +84,6 @@ ConstantId Module::member(ConstantId aggregate, uint32_t index) {
     if (constant.kind == ConstantKind::Composite) return constant.parts[index];
     const TypeId type = types.member(constant.type, index);
     return constant.kind == ConstantKind::Zero ? zero(type) : undefined(type);
-}
-
-std::optional<uint64_t> Module::known_bits(Value value) const {
-    const ConstantId id = value.constant();
-    if (!id || constants[id].kind != ConstantKind::Scalar) return std::nullopt;
-    return constants[id].bits;
 }
 
 }  // namespace umber::ir

@@ -139,8 +139,8 @@ struct Module {
 
     /// Drops the bits beyond the type's width.
     ConstantId scalar(TypeId type, uint64_t bits);
-    ConstantId boolean(bool value) { return scalar(TypeTable::kBool, value ? 1 : 0); }
-    ConstantId u32(uint32_t value) { return scalar(TypeTable::kU32, value); }
+    ConstantId boolean(bool value) { return constants.scalar(TypeTable::kBool, value ? 1 : 0); }
+    ConstantId u32(uint32_t value) { return constants.scalar(TypeTable::kU32, value); }
     /// Rounds to the nearest value of a float type.
     ConstantId floating(TypeId type, double value);
     ConstantId composite(TypeId type, List<ConstantId> parts);
@@ -154,7 +154,11 @@ struct Module {
     /// A member of a composite, zero or undefined constant.
     ConstantId member(ConstantId aggregate, uint32_t index);
     /// The bits of `value`, if it is a scalar constant that specialization cannot change.
-    std::optional<uint64_t> known_bits(Value value) const;
+    std::optional<uint64_t> known_bits(Value value) const {
+        const ConstantId id = value.constant();
+        if (!id || constants[id].kind != ConstantKind::Scalar) return std::nullopt;
+        return constants[id].bits;
+    }
     bool is_undefined(Value value) const {
         return value.constant() && constants[value.constant()].kind == ConstantKind::Undefined;
     }

@@ -84,6 +84,8 @@ std::optional<Op> op_named(std::string_view text);
 
 /// Whether `op` makes a pointer from the one that is its first operand.
 constexpr bool is_pointer_step(Op op) { return op >= Op::FieldPointer && op <= Op::Unsize; }
+/// Whether `op` takes its value from the exits that lead to it.
+constexpr bool is_merge_op(Op op) { return op == Op::Carried || op == Op::Result; }
 /// Whether `op` is an atomic on what its first operand points to.
 constexpr bool is_memory_atomic(Op op) { return op >= Op::AtomicLoad && op <= Op::AtomicCompareExchange; }
 

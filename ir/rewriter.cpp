@@ -1,12 +1,27 @@
 #include "ir/rewriter.h"
 
 #include <algorithm>
-#include <array>
+
+#include "ir/builder_state.h"
 
 namespace umber::ir {
+namespace {
+
+constexpr uint32_t kUnaffected = UINT32_MAX;
+/// A rule of simplification looks at an instruction's operands, and at theirs.
+constexpr uint32_t kReach = 2;
+
+/// Whether simplification follows a value through any number of such instructions.
+bool is_chain_link(Op op) {
+    return is_pointer_step(op) || op == Op::Construct || op == Op::Insert || op == Op::Shuffle;
+}
+
+}  // namespace
 
 Rewriter::Rewriter(Builder& builder, const Body& source)
-    : builder_(builder), source_(source), values_(source.insts.size()), labels_(source.insts.size()) {}
+    : builder_(builder), source_(source), images_(source.insts.size()) {
+    builder.expect_copy_of(source);
+}
 
 InstId Rewriter::first() { return seek(0); }
 
@@ -27,32 +42,92 @@ InstId Rewriter::seek(uint32_t from) {
 }
 
 void Rewriter::copy(InstId id) {
-    const Inst& inst = source_[id];
-    // Nearly all are operations with a few operands, for which even a small vector is a large part of the cost.
-    if (std::array<Value, 4> few; inst.op >= Op::Call && inst.operand_count <= few.size()) {
-        std::ranges::transform(source_.operands(inst), few.begin(), [&](Value operand) { return map(operand); });
-        return replace(id,
-                       builder_.emit(inst.op, inst.type, List<Value>(few).first(inst.operand_count), inst.immediate));
+    if (source_[id].op < Op::Call || !builder_.is_reachable()) return copy_structure(id);
+    copy_operation(id, builder_.flags());
+}
+
+[[gnu::flatten]] InstId Rewriter::copy_operations(InstId first) {
+    assert(builder_.is_reachable());
+    for (InstId id = first;; ++id.index) {
+        const Inst& inst = source_[id];
+        if (inst.op >= Op::Call) {
+            builder_.set_span(source_.spans[id]);
+            copy_operation(id, inst.flags);
+        } else if (inst.op != Op::Nop && !is_merge_op(inst.op)) {
+            return id;
+        }
     }
+}
+
+[[gnu::flatten]] void Rewriter::copy_operation(InstId id, uint16_t flags) {
+    Inst inst = source_[id];
+    PlainVector<Value>& pool = builder_.body_.operand_pool;
+    const List<Value> operands = source_.operands(inst);
+    inst.first_operand = pool.size();
+    Value* mapped = pool.extend(inst.operand_count);
+    uint32_t distance = (inst.flags & kSimplified) != 0 ? kUnaffected : 0;
+    for (const Value operand : operands) {
+        const Image image = operand.inst() ? images_[operand.inst()] : Image{operand};
+        *mapped++ = image.value;
+        distance = std::min(distance, image.distance);
+    }
+    if (distance != kUnaffected) {
+        pool.truncate(inst.first_operand);
+        return simplify_operation(id, flags, distance);
+    }
+    if (flags != inst.flags) inst.flags = static_cast<uint16_t>((flags & allowed_flags(inst.op)) | kSimplified);
+    const InstId next(builder_.body_.insts.size());
+    const InstId made = builder_.append_or_reuse(inst);
+    if (made != next) return replace(id, made);
+    if (inst.type != TypeTable::kVoid) images_[id] = {made};
+}
+
+/// `distance` is the least of its operands'.
+[[gnu::noinline]] void Rewriter::simplify_operation(InstId id, uint16_t flags, uint32_t distance) {
+    const Inst& inst = source_[id];
+    const InstId next(builder_.body_.insts.size());
+    builder_.set_flags(flags);
+    const Value value = builder_.emit(inst.op, inst.type, map_operands(id), inst.immediate);
+    replace(id, value);
+    if (value != next || builder_.body_[next].op != inst.op) return;
+    if (!is_chain_link(inst.op)) distance = has(inst.op, kPure) && distance + 1 < kReach ? distance + 1 : kUnaffected;
+    images_[id].distance = distance;
+}
+
+[[gnu::noinline]] void Rewriter::replace(InstId id, Value value) {
+    const Body& built = builder_.body_;
+    // Nothing is known about a merge, so one that was just made is as good as the old.
+    const bool is_new_merge = is_merge_op(source_[id].op) && value.inst() && is_merge_op(built[value.inst()].op) &&
+                              is_merge_op(built[InstId(built.insts.size() - 1)].op);
+    images_[id] = {value, is_new_merge ? kUnaffected : 0};
+    if (source_[id].let_name) builder_.suggest_name(value, source_[id].let_name);
+}
+
+void Rewriter::copy_structure(InstId id) {
+    const Inst& inst = source_[id];
     const Values operands = map_operands(id);
     switch (inst.op) {
         case Op::Nop:
         case Op::Carried:
         case Op::Result: break;
-        case Op::Block: labels_[id] = builder_.begin_block(); break;
-        case Op::If: labels_[id] = builder_.begin_if(operands[0]); break;
+        case Op::Block: set_label(id, builder_.begin_block()); break;
+        case Op::If: set_label(id, builder_.begin_if(operands[0])); break;
         case Op::Else: builder_.begin_else(); break;
-        case Op::Switch: labels_[id] = builder_.begin_switch(operands[0]); break;
+        case Op::Switch: set_label(id, builder_.begin_switch(operands[0])); break;
         case Op::Case: builder_.begin_case(operands); break;
         case Op::Loop: {
             Values carried;
-            labels_[id] = builder_.begin_loop(operands, carried);
+            set_label(id, builder_.begin_loop(operands, carried));
             replace_all(source_.carried(id), carried);
             break;
         }
         case Op::End: replace_all(source_.results(inst.construct()), builder_.end()); break;
-        case Op::Break: builder_.break_to(labels_[inst.construct()], operands); break;
-        case Op::Continue: builder_.continue_to(labels_[inst.construct()], operands); break;
+        case Op::Break: builder_.break_to(label(inst.construct()), operands); break;
+        case Op::Continue: builder_.continue_to(label(inst.construct()), operands); break;
+        case Op::Param:
+            replace(id, builder_.param(inst.type, inst.name()));
+            images_[id].distance = kUnaffected;
+            break;
         default: replace(id, builder_.emit(inst.op, inst.type, operands, inst.immediate)); break;
     }
 }
@@ -67,8 +142,8 @@ void Rewriter::replace_all(IdRange<InstId> ids, List<Value> values) {
     size_t index = 0;
     for (const InstId id : ids) {
         if (index == values.size()) break;
-        values_[id] = values[index++];
-        builder_.suggest_name(values_[id], source_[id].name());
+        replace(id, values[index]);
+        builder_.suggest_name(values[index++], source_[id].name());
     }
 }
 

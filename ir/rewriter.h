@@ -8,7 +8,8 @@
 //     }
 //     function.body = builder.finish();
 //
-// Several rewriters may share a builder, which is how a callee is inlined.
+// Several rewriters may share a builder, which is how a callee is inlined. An instruction that was simplified when it
+// was made is only simplified again near a change, so most of a body costs little more than moving it.
 #pragma once
 
 #include "ir/builder.h"
@@ -26,27 +27,37 @@ public:
 
     /// Copies any instruction with its operands mapped. A `Loop` maps its carried values and an `End` its results.
     void copy(InstId id);
+    /// Copies the operations from `first` on, each with its own span and flags, and gives the first marker of
+    /// structure or terminator. The builder must be reachable.
+    InstId copy_operations(InstId first);
     /// The new value inherits the name of the `let`.
-    void replace(InstId id, Value value) {
-        values_[id] = value;
-        if (source_[id].let_name) builder_.suggest_name(value, source_[id].let_name);
-    }
+    void replace(InstId id, Value value);
     /// What an operand of the source has become.
-    Value map(Value value) const { return value.inst() ? values_[value.inst()] : value; }
+    Value map(Value value) const { return value.inst() ? images_[value.inst()].value : value; }
     Values map_operands(InstId id) const;
 
     /// For passes that open a construct themselves, or add values to a `Break`.
-    Label label(InstId opener) const { return labels_[opener]; }
-    void set_label(InstId opener, Label label) { labels_[opener] = label; }
+    Label label(InstId opener) const { return Label(images_[opener].value.bits()); }
+    void set_label(InstId opener, Label label) { images_[opener].value = InstId(label.index); }
 
 private:
+    /// What an instruction of the source has become.
+    struct Image {
+        Value value;  ///< An opener has none, and keeps its label here.
+        /// How many instructions lie between the value and the nearest that the copy has changed, up to the number
+        /// that simplification looks through. All ones if there is no such instruction.
+        uint32_t distance = UINT32_MAX;
+    };
+
     InstId seek(uint32_t from);
+    void copy_operation(InstId id, uint16_t flags);
+    void simplify_operation(InstId id, uint16_t flags, uint32_t distance);
+    void copy_structure(InstId id);
     void replace_all(IdRange<InstId> ids, List<Value> values);
 
     Builder& builder_;
     const Body& source_;
-    IdVector<InstId, Value> values_;
-    IdVector<InstId, Label> labels_;
+    IdVector<InstId, Image> images_;
 };
 
 }  // namespace umber::ir

@@ -35,23 +35,31 @@ void add_members(Type& aggregate, const Type& member, uint32_t count) {
 }  // namespace
 
 TypeTable::TypeTable() {
-    intern({.kind = TypeKind::Void});
-    intern({.kind = TypeKind::Bool});
-    integer(32, true);
-    integer(32, false);
-    floating(32);
+    constexpr uint32_t kExpectedTypes = 64;
+    types_.reserve(kExpectedTypes);
+    derived_.reserve(kExpectedTypes);
+    add({.kind = TypeKind::Void});
+    add({.kind = TypeKind::Bool});
+    for (const TypeKind kind : {TypeKind::Signed, TypeKind::Unsigned, TypeKind::Float}) add({.kind = kind, .bits = 32});
 }
 
 TypeId TypeTable::integer(uint32_t bits, bool is_signed) {
+    if (bits == 32) return is_signed ? kI32 : kU32;
     return intern({.kind = is_signed ? TypeKind::Signed : TypeKind::Unsigned, .bits = static_cast<uint8_t>(bits)});
 }
 
 TypeId TypeTable::floating(uint32_t bits) {
-    return intern({.kind = TypeKind::Float, .bits = static_cast<uint8_t>(bits)});
+    return bits == 32 ? kF32 : intern({.kind = TypeKind::Float, .bits = static_cast<uint8_t>(bits)});
 }
 
 TypeId TypeTable::vector(TypeId component, uint32_t count) {
-    return count == 1 ? component : intern({.kind = TypeKind::Vector, .element = component, .count = count});
+    if (count == 1) return component;
+    const uint32_t slot = count - 2;
+    const bool has_slot = slot < derived_[component].vectors.size();
+    if (has_slot && derived_[component].vectors[slot]) return derived_[component].vectors[slot];
+    const TypeId type = intern({.kind = TypeKind::Vector, .element = component, .count = count});
+    if (has_slot) derived_[component].vectors[slot] = type;
+    return type;
 }
 
 TypeId TypeTable::address() {
@@ -76,7 +84,11 @@ TypeId TypeTable::enumeration(Symbol name, List<Field> fields) {
     return intern({.kind = TypeKind::Enum, .name = name, .fields = fields});
 }
 
-TypeId TypeTable::pointer(TypeId target) { return intern({.kind = TypeKind::Pointer, .element = target}); }
+TypeId TypeTable::pointer(TypeId target) {
+    if (const TypeId known = derived_[target].pointer) return known;
+    const TypeId type = add({.kind = TypeKind::Pointer, .element = target});
+    return derived_[target].pointer = type;
+}
 
 TypeId TypeTable::cooperative_matrix(TypeId scalar, MatrixShape shape) {
     return intern({.kind = TypeKind::CooperativeMatrix, .element = scalar, .cooperative = shape});
@@ -96,34 +108,19 @@ TypeId TypeTable::sampler(bool is_comparison) {
 
 TypeId TypeTable::sampled_image(TypeId image) { return intern({.kind = TypeKind::SampledImage, .element = image}); }
 
-TypeId TypeTable::scalar_of(TypeId type) const {
-    if (types_[type]->kind == TypeKind::Matrix) type = types_[type]->element;
-    return types_[type]->kind == TypeKind::Vector ? types_[type]->element : type;
-}
-
-uint32_t TypeTable::lanes(TypeId type) const {
-    return types_[type]->kind == TypeKind::Vector ? types_[type]->count : 1;
-}
-
-uint32_t TypeTable::member_count(TypeId type) const {
-    return types_[type]->fields.empty() ? types_[type]->count : size32(types_[type]->fields);
-}
-
-TypeId TypeTable::member(TypeId aggregate, uint32_t index) const {
-    const Type& type = *types_[aggregate];
-    assert(type.fields.empty() || index < type.fields.size());
-    return type.fields.empty() ? type.element : type.fields[index].type;
-}
-
 TypeId TypeTable::intern(const Type& type) {
     const uint64_t hash = hash_of(type);
     const uint32_t known = index_.find(hash, [&](uint32_t at) { return are_equal(*types_[TypeId(at)], type); });
     if (known != HashIndex::kAbsent) return TypeId(known);
+    index_.insert(hash, types_.size());
+    return add(type);
+}
 
+TypeId TypeTable::add(const Type& type) {
     Type* stored = arena_.make(type);
     stored->fields = arena_.copy(type.fields);
     derive_properties(*stored);
-    index_.insert(hash, types_.size());
+    derived_.push({});
     return types_.push(stored);
 }
 

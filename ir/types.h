@@ -4,6 +4,8 @@
 // There are no empty structs or arrays, because the front end erases what has no size.
 #pragma once
 
+#include <array>
+
 #include "ir/support/arena.h"
 #include "ir/support/hash_index.h"
 #include "ir/support/id.h"
@@ -124,7 +126,7 @@ public:
 
     TypeTable();
     /// Starts with the types of `base`, which must outlive it.
-    explicit TypeTable(const TypeTable* base) : types_(base->types_), index_(base->index_) {}
+    explicit TypeTable(const TypeTable* base) : types_(base->types_), derived_(base->derived_), index_(base->index_) {}
     const Type& operator[](TypeId id) const { return *types_[id]; }
     uint32_t size() const { return types_.size(); }
 
@@ -148,18 +150,35 @@ public:
     TypeId ray_query() { return intern({.kind = TypeKind::RayQuery}); }
 
     /// The scalar of a scalar, vector or matrix.
-    TypeId scalar_of(TypeId type) const;
+    TypeId scalar_of(TypeId type) const {
+        if (types_[type]->kind == TypeKind::Matrix) type = types_[type]->element;
+        return types_[type]->kind == TypeKind::Vector ? types_[type]->element : type;
+    }
     /// A vector's component count, and 1 for anything else.
-    uint32_t lanes(TypeId type) const;
+    uint32_t lanes(TypeId type) const { return types_[type]->kind == TypeKind::Vector ? types_[type]->count : 1; }
     /// How many fields, components, columns or elements an aggregate has, and 0 for anything else.
-    uint32_t member_count(TypeId type) const;
-    TypeId member(TypeId aggregate, uint32_t index) const;
+    uint32_t member_count(TypeId type) const {
+        return types_[type]->fields.empty() ? types_[type]->count : size32(types_[type]->fields);
+    }
+    TypeId member(TypeId aggregate, uint32_t index) const {
+        const Type& type = *types_[aggregate];
+        assert(type.fields.empty() || index < type.fields.size());
+        return type.fields.empty() ? type.element : type.fields[index].type;
+    }
 
 private:
+    /// The types that are most often made from one, so that they are found without hashing.
+    struct Derived {
+        TypeId pointer;
+        std::array<TypeId, 3> vectors;  ///< Of two, three and four.
+    };
+
     TypeId intern(const Type& type);
+    TypeId add(const Type& type);
     void derive_properties(Type& type) const;
 
     IdVector<TypeId, const Type*> types_;
+    IdVector<TypeId, Derived> derived_;
     HashIndex index_;
     Arena arena_;
 };

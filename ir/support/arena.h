@@ -26,19 +26,15 @@ public:
 
     template <class T>
     std::span<T> make_array(size_t count) {
-        static_assert(std::is_trivially_destructible_v<T>);
-        if (count == 0) return {};
-        // NOLINTNEXTLINE(bugprone-sizeof-expression): T may well be a pointer.
-        T* items = static_cast<T*>(allocate(sizeof(T) * count, alignof(T)));
-        std::uninitialized_value_construct_n(items, count);
-        return {items, count};
+        const std::span<T> items = allocate_array<T>(count);
+        std::uninitialized_value_construct_n(items.data(), count);
+        return items;
     }
 
     template <class Container>
     auto copy(const Container& source) {
-        auto items = make_array<typename Container::value_type>(source.size());
-        auto target = items.begin();
-        for (const auto& item : source) *target++ = item;
+        const auto items = allocate_array<typename Container::value_type>(source.size());
+        std::uninitialized_copy_n(source.begin(), items.size(), items.data());
         return items;
     }
 
@@ -53,6 +49,13 @@ public:
     }
 
 private:
+    template <class T>
+    std::span<T> allocate_array(size_t count) {
+        static_assert(std::is_trivially_destructible_v<T>);
+        if (count == 0) return {};
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): T may well be a pointer.
+        return {static_cast<T*>(allocate(sizeof(T) * count, alignof(T))), count};
+    }
     void* allocate(size_t bytes, size_t alignment) {
         const size_t start = (used_ + alignment - 1) & ~(alignment - 1);
         if (start + bytes > capacity_) return allocate_in_new_chunk(bytes);

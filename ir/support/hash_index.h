@@ -2,9 +2,12 @@
 // work.
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <utility>
 #include <vector>
+
+#include "ir/support/plain_vector.h"
 
 namespace umber {
 
@@ -31,19 +34,21 @@ public:
     }
 
     void insert(uint64_t hash, uint32_t index) {
-        if (2 * ++count_ > slots_.size()) {
-            const std::vector<Slot> old =
-                std::exchange(slots_, std::vector<Slot>(slots_.empty() ? 16 : 4 * slots_.size()));
-            for (const Slot slot : old) {
-                if (slot.index != kAbsent) place(slot);
-            }
-        }
+        if (2 * ++count_ > slots_.size()) rehash(slots_.empty() ? kFirstSlotCount : 4 * slots_.size());
         place({tag_of(hash), index});
     }
 
+    /// Lets `count` items in all be inserted without growing.
+    void reserve(uint32_t count) {
+        if (2 * count > slots_.size()) rehash(std::bit_ceil(2 * count));
+    }
+
 private:
+    static constexpr uint32_t kFirstSlotCount = 32;
+
+    /// An empty one is all ones, so that a table is filled as bytes.
     struct Slot {
-        uint32_t tag = 0;
+        uint32_t tag = UINT32_MAX;
         uint32_t index = kAbsent;
     };
 
@@ -54,9 +59,15 @@ private:
         while (slots_[at].index != kAbsent) at = (at + 1) & mask();
         slots_[at] = slot;
     }
+    [[gnu::noinline]] void rehash(uint32_t slot_count) {
+        const PlainVector<Slot> old = std::exchange(slots_, PlainVector<Slot>(slot_count));
+        for (const Slot slot : old) {
+            if (slot.index != kAbsent) place(slot);
+        }
+    }
 
-    std::vector<Slot> slots_;
-    size_t count_ = 0;
+    PlainVector<Slot> slots_;
+    uint32_t count_ = 0;
 };
 
 /// Packs two ids into the key of a `WordMap`.
@@ -74,8 +85,7 @@ public:
     T& operator[](uint64_t key) {
         const uint32_t at = position(key);
         if (at != HashIndex::kAbsent) return entries_[at].second;
-        index_.insert(hash_mix(0, key), static_cast<uint32_t>(entries_.size()));
-        return entries_.emplace_back(key, T()).second;
+        return add(key);
     }
 
     size_t size() const { return entries_.size(); }
@@ -83,8 +93,28 @@ public:
     auto end() const { return entries_.end(); }
 
 private:
+    /// Up to this many entries have no index, and are searched in order.
+    static constexpr uint32_t kFewEntries = 8;
+
+    uint32_t count() const { return static_cast<uint32_t>(entries_.size()); }
+
     uint32_t position(uint64_t key) const {
-        return index_.find(hash_mix(0, key), [&](uint32_t at) { return entries_[at].first == key; });
+        const auto matches = [&](uint32_t at) { return entries_[at].first == key; };
+        if (count() > kFewEntries) return index_.find(hash_mix(0, key), matches);
+        for (uint32_t at = 0; at < count(); ++at) {
+            if (matches(at)) return at;
+        }
+        return HashIndex::kAbsent;
+    }
+
+    T& add(uint64_t key) {
+        if (entries_.empty()) entries_.reserve(kFewEntries);
+        entries_.emplace_back(key, T());
+        if (count() > kFewEntries) {
+            const uint32_t first_unindexed = count() == kFewEntries + 1 ? 0 : count() - 1;
+            for (uint32_t at = first_unindexed; at < count(); ++at) index_.insert(hash_mix(0, entries_[at].first), at);
+        }
+        return entries_.back().second;
     }
 
     std::vector<std::pair<uint64_t, T>> entries_;

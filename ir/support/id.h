@@ -4,8 +4,11 @@
 #include <cassert>
 #include <compare>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 #include <vector>
+
+#include "ir/support/plain_vector.h"
 
 namespace umber {
 
@@ -70,6 +73,10 @@ public:
     void resize(uint32_t count, const T& value = T()) { items_.resize(count, value); }
     void reserve(uint32_t count) { items_.reserve(count); }
     void pop() { items_.pop_back(); }
+    /// Drops the items from `first` on.
+    void truncate(IdType first) { items_.truncate(first.index); }
+    /// Lets `count` more items be pushed without growing.
+    void make_room(uint32_t count) { items_.make_room(count); }
     IdRange<IdType> ids() const { return {0, size()}; }
     auto begin() { return items_.begin(); }
     auto end() { return items_.end(); }
@@ -77,7 +84,7 @@ public:
     auto end() const { return items_.end(); }
 
 private:
-    std::vector<T> items_;
+    std::conditional_t<std::is_trivially_copyable_v<T>, PlainVector<T>, std::vector<T>> items_;
 };
 
 }  // namespace umber

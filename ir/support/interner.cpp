@@ -28,9 +28,4 @@ Symbol Interner::find(std::string_view text, uint64_t hash) const {
     return at == HashIndex::kAbsent ? Symbol() : Symbol(first_ + at);
 }
 
-std::string_view Interner::text(Symbol symbol) const {
-    if (!symbol) return {};
-    return symbol.index < first_ ? base_->text(symbol) : texts_[symbol.index - first_];
-}
-
 }  // namespace umber

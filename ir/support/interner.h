@@ -22,7 +22,10 @@ public:
     /// The symbol for `text`, or none if it was never interned.
     Symbol find(std::string_view text) const;
     /// The text of "none" is empty.
-    std::string_view text(Symbol symbol) const;
+    std::string_view text(Symbol symbol) const {
+        if (!symbol) return {};
+        return symbol.index < first_ ? base_->text(symbol) : texts_[symbol.index - first_];
+    }
     uint32_t size() const { return first_ + size32(texts_); }
 
 private:
@@ -30,7 +33,7 @@ private:
 
     const Interner* base_ = nullptr;
     uint32_t first_ = 0;
-    std::vector<std::string_view> texts_;
+    PlainVector<std::string_view> texts_;
     HashIndex index_;
     Arena arena_;
 };

@@ -38,7 +38,9 @@ public:
     /// `items` must not be part of this vector.
     void append(std::span<const T> items) {
         if (size_ + items.size() > capacity_) grow(size_ + items.size());
-        for (const T& item : items) new (data_ + size_++) T(item);
+        T* target = data_ + size_;
+        size_ += items.size();
+        for (const T& item : items) new (target++) T(item);
     }
     void resize(size_t count, T value = T()) {
         while (size_ < count) push_back(value);
@@ -69,7 +71,7 @@ public:
 private:
     static constexpr size_t kItemBytes = sizeof(T);  // NOLINT(bugprone-sizeof-expression): T may be a pointer.
 
-    void grow(size_t needed) {
+    [[gnu::noinline]] void grow(size_t needed) {
         const size_t capacity = needed > 2 * capacity_ ? needed : 2 * capacity_;
         void* bigger = ::operator new(capacity* kItemBytes);
         std::memcpy(bigger, data_, size_ * kItemBytes);

@@ -49,7 +49,7 @@ private:
     InstId append(Inst inst, List<Value> operands, Span span) {
         inst.first_operand = size32(body_.operand_pool);
         inst.operand_count = size32(operands);
-        body_.operand_pool.insert(body_.operand_pool.end(), operands.begin(), operands.end());
+        body_.operand_pool.append(operands);
         body_.spans.push(span);
         has_dead_end_ = false;
         return body_.insts.push(inst);

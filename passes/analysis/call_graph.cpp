@@ -9,7 +9,7 @@ using namespace ir;
 std::vector<FunctionId> callees_first(const Module& module, List<FunctionId> roots) {
     struct Visit {
         FunctionId function;
-        std::vector<Inst>::const_iterator next;
+        const Inst* next;
     };
     std::vector<FunctionId> order;
     order.reserve(module.functions.size());

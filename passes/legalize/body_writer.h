@@ -19,9 +19,10 @@ public:
         inst.first_operand = size32(body_.operand_pool);
         inst.operand_count = size32(operands);
         inst.next_arm = {};
+        inst.mark_changed();
         if (ir::has(inst.op, ir::kArm) || inst.op == ir::Op::End) inst.immediate = link(inst.op, id).index;
         if (ir::has(inst.op, ir::kOpener)) open_.push_back({id, id});
-        body_.operand_pool.insert(body_.operand_pool.end(), operands.begin(), operands.end());
+        body_.operand_pool.append(operands);
         body_.spans.push(span_);
         return body_.insts.push(inst);
     }

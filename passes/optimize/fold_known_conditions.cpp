@@ -92,22 +92,23 @@ private:
     void fold_operands(InstId user) {
         // A constant passed on in place of a value would only hide that the value is unchanged.
         const bool is_exit = has(body_[user].op, kTerminator);
-        for (Value& operand : mutable_operands(body_, user)) {
-            const InstId id = operand.inst();
+        const List<Value> operands = body_.operands(user);
+        for (size_t index = 0; index < operands.size(); ++index) {
+            const InstId id = operands[index].inst();
             if (!id) continue;
-            if (body_[id].op == Op::Select) {
-                if (const ConstantId condition = known(body_.operands(id)[0])) {
-                    operand = body_.operands(id)[module_.constants[condition].bits != 0 ? 1 : 2];
-                    has_changed_ = true;
-                    continue;
-                }
-            }
+            Value simpler = chosen_side(id);
             const bool decides = body_[user].op == Op::Switch || (body_[id].type == TypeTable::kBool && !is_exit);
-            if (const ConstantId constant = decides ? known(operand) : ConstantId()) {
-                operand = constant;
-                has_changed_ = true;
-            }
+            if (const ConstantId constant = !simpler && decides ? known(id) : ConstantId()) simpler = constant;
+            if (!simpler) continue;
+            set_operand(body_, user, index, simpler);
+            has_changed_ = true;
         }
+    }
+
+    /// None unless it is a `select` whose condition is known.
+    Value chosen_side(InstId id) const {
+        const ConstantId condition = body_[id].op == Op::Select ? known(body_.operands(id)[0]) : ConstantId();
+        return condition ? body_.operands(id)[module_.constants[condition].bits != 0 ? 1 : 2] : Value();
     }
 
     Module& module_;

@@ -16,9 +16,10 @@ bool Substitution::apply() {
     for (Value& replacement : replacements_) replacement = (*this)(replacement);  // In order, so chains stay short.
     bool has_changed = false;
     for (const InstId id : body_.insts.ids()) {
-        for (Value& operand : mutable_operands(body_, id)) {
-            const Value replacement = (*this)(operand);
-            has_changed |= std::exchange(operand, replacement) != replacement;
+        for (const Value& operand : body_.operands(id)) {
+            if (!operand.inst() || !replacements_[operand.inst()]) continue;
+            set_operand(body_, id, static_cast<size_t>(&operand - body_.operands(id).data()), (*this)(operand));
+            has_changed = true;
         }
     }
     return has_changed;

@@ -28,7 +28,13 @@ private:
 
 /// An instruction's operands, to be overwritten.
 inline std::span<ir::Value> mutable_operands(ir::Body& body, ir::InstId id) {
+    body.insts[id].mark_changed();
     return {body.operand_pool.data() + body[id].first_operand, body[id].operand_count};
+}
+
+/// Overwrites one operand, for a pass that looks at more of them than it changes.
+inline void set_operand(ir::Body& body, ir::InstId id, size_t index, ir::Value value) {
+    mutable_operands(body, id)[index] = value;
 }
 
 /// Turns an instruction whose value nothing uses into a `Nop`.

@@ -129,7 +129,10 @@ bool TypeChange::change_function(FunctionId id) {
     function.result = changed(function.result);
 
     Body retyped = function.body;
-    for (Inst& inst : retyped.insts) update(inst.type, changed(inst.type), has_changed);
+    for (Inst& inst : retyped.insts) {
+        update(inst.type, changed(inst.type), has_changed);
+        inst.mark_changed();
+    }
     for (Value& operand : retyped.operand_pool) {
         if (operand.constant()) update(operand, Value(changed(operand.constant())), has_changed);
     }

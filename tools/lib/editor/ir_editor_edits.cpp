@@ -158,6 +158,7 @@ ir::Body IrEditor::write_function(ir::FunctionId function) const {
     ir::Body body;
     for (const NodeId id : order) {
         ir::Inst inst = nodes_[id].inst;
+        inst.mark_changed();
         if (ir::has(inst.op, ir::kOpener) || editor::names_construct(inst.op)) {
             inst.immediate = moved(ir::InstId(inst.immediate)).index;
         }
