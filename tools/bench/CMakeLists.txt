@@ -13,6 +13,14 @@ if(UMBER_SANITIZE)
     set_source_files_properties(peer.cpp PROPERTIES COMPILE_OPTIONS -fno-sanitize=vptr)
 endif()
 
+# It needs nothing but a Vulkan driver where it runs.
+file(GLOB sources CONFIGURE_DEPENDS gpu/*.cpp)
+add_executable(umber_gpu_bench ${sources} timing.cpp)
+target_link_libraries(umber_gpu_bench PRIVATE umber_peer umber_api umber_launch_api umber_ir)
+# Every variant must give its twin's results. The times mean nothing at this size.
+add_test(NAME gpu_benchmark_agrees_with_glsl COMMAND umber_gpu_bench --scale 1 --rounds 1 --seconds 0
+         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+
 # Position-independent, as an engine is.
 add_executable(umber_first_shader first_shader.cpp)
 target_link_libraries(umber_first_shader PRIVATE umber_api umber_options)

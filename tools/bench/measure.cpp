@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 #include <stdexcept>
 
 #include "tools/bench/peer.h"
@@ -37,14 +35,6 @@ const Stage* stage_of(const std::string& path) {
         if (path.ends_with(stage.extension)) return &stage;
     }
     return nullptr;
-}
-
-std::string read_file(const std::string& path) {
-    std::ifstream file(path, std::ios::binary);
-    if (!file) throw std::runtime_error("cannot read " + path);
-    std::ostringstream contents;
-    contents << file.rdbuf();
-    return contents.str();
 }
 
 template <class SampleUmber, class SamplePeer>

@@ -7,6 +7,8 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
+#include <sstream>
 #include <stdexcept>
 
 namespace umber::bench {
@@ -14,6 +16,14 @@ namespace umber::bench {
 double median(std::vector<double> samples) {
     std::sort(samples.begin(), samples.end());
     return (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
+}
+
+std::string read_file(const std::string& path) {
+    std::ifstream file(path, std::ios::binary);
+    if (!file) throw std::runtime_error("cannot read " + path);
+    std::ostringstream contents;
+    contents << file.rdbuf();
+    return contents.str();
 }
 
 double time_command(std::vector<std::string> words, const std::string& output) {

@@ -16,6 +16,8 @@ double seconds(const Work& work) {
 
 double median(std::vector<double> samples);
 
+std::string read_file(const std::string& path);
+
 /// From starting the process to its end. Its standard output goes to the file `output`, if one is named.
 double time_command(std::vector<std::string> words, const std::string& output = "");
 
