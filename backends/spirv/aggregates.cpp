@@ -7,12 +7,14 @@ namespace umber::spirv {
 Word FunctionWriter::construct(const ir::Inst& inst) {
     if (operand_type(inst, 0) == inst.type) return operand(inst, 0);
     kListedElements.enforce(inst.operand_count);
-    return typed(spv::OpCompositeConstruct, inst, values(body_->operands(inst)));
+    return translate(Opcode::of(spv::OpCompositeConstruct), inst);
 }
 
 Word FunctionWriter::extract(const ir::Inst& inst) {
-    WordList operands{inst.immediate};
     ir::Value aggregate = body_->operands(inst)[0];
+    if (!aggregate.inst() || plan_.placement(aggregate.inst()) == Placement::InPlace)
+        return typed(spv::OpCompositeExtract, inst, {value(aggregate), inst.immediate});
+    WordList operands{inst.immediate};
     for (ir::InstId id = aggregate.inst();
          id && (*body_)[id].op == ir::Op::Extract && plan_.placement(id) == Placement::WithUser;
          id = aggregate.inst()) {

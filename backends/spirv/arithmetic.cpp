@@ -8,14 +8,31 @@ namespace umber::spirv {
 
 using ir::Op;
 
+namespace {
+
+/// The ops whose opcode in the table is not the whole story.
+constexpr auto kNeedsCare = [] {
+    std::array<bool, std::size(ir::kOpTable)> table{};
+    for (const Op op : {Op::Any, Op::All, Op::Bitcast, Op::Dot, Op::Remainder}) table[static_cast<size_t>(op)] = true;
+    return table;
+}();
+
+}  // namespace
+
 Word FunctionWriter::arithmetic(const ir::Inst& inst) {
     const Numeric type = numeric(operand_type(inst, 0));
+    const Opcode direct = opcode(inst.op, type);
+    const bool is_plain = direct.set != Opcode::Set::None && !kNeedsCare[static_cast<size_t>(inst.op)] &&
+                          !type.is_narrow() && (inst.flags & ir::kPrecise) == 0 && !sections_.is_for_text;
+    return is_plain ? translate(direct, inst) : careful_arithmetic(inst, type, direct);
+}
+
+Word FunctionWriter::careful_arithmetic(const ir::Inst& inst, Numeric type, Opcode direct) {
     declarations_.require_arithmetic(type);
     const bool is_identity =
         (inst.op == Op::Any || inst.op == Op::All || inst.op == Op::Bitcast) && operand_type(inst, 0) == inst.type;
     if (is_identity) return operand(inst, 0);
 
-    const Opcode direct = opcode(inst.op, type);
     Word result = 0;
     if (type.is_narrow() && !type.is_float() && (inst.op == Op::Negate || (inst.op == Op::Abs && type.is_signed()))) {
         result = negate_narrow(inst, type);

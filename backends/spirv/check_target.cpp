@@ -23,8 +23,10 @@ public:
         : module_(module), diagnostics_(diagnostics), layouts_(module.types) {}
 
     void check() {
-        measure_types();
-        measure_constants();
+        if (has_excess()) {
+            measure_types();
+            measure_constants();
+        }
         for (const ir::Global& global : module_.globals) check_global(global);
         for (const ir::EntryPoint& entry : module_.entry_points) check_fragment_outputs(entry);
         for (const ir::Function& function : module_.functions) check_function(function);
@@ -50,6 +52,18 @@ private:
 
     void check_limit(const Limit& limit, uint64_t count, Span span) {
         if (count > limit.most) limit.report(span, diagnostics_);
+    }
+
+    /// Hardly any module has, and the others are spared the tables.
+    bool has_excess() const {
+        for (const ir::TypeId id : IdRange<ir::TypeId>(0, module_.types.size())) {
+            const ir::Type& type = module_.types[id];
+            if (type.fields.size() > kStructMembers.most || type.depth > kTypeDepth.most) return true;
+        }
+        for (const ir::ConstantId id : IdRange<ir::ConstantId>(0, module_.constants.size())) {
+            if (module_.constants[id].parts.size() > kListedElements.most) return true;
+        }
+        return false;
     }
 
     /// The parts of a type are always older than it, and so are those of a constant.
@@ -83,21 +97,31 @@ private:
     }
 
     void check_global(const ir::Global& global) {
-        report(types_[global.type], global.span);
-        if (global.initializer) report(constants_[global.initializer], global.span);
-        if (global.layout == ir::Layout::None || types_[global.type].limit != nullptr) return;
+        if (!is_reported_.empty()) {
+            report(types_[global.type], global.span);
+            if (global.initializer) report(constants_[global.initializer], global.span);
+            if (types_[global.type].limit != nullptr) return;
+        }
+        if (global.layout == ir::Layout::None) return;
 
-        ir::TypeId tail = module_.contents_of(global);
-        uint64_t bytes = layouts_.of(tail, global.layout).size;
+        const ir::TypeId contents = module_.contents_of(global);
+        ir::TypeId tail = contents;
         uint64_t block_members = 1;
         for (; is_open_struct(module_.types[tail]); tail = module_.types[tail].fields.back().type) {
             block_members += module_.types[tail].fields.size() - 1;
         }
-        if (module_.types[tail].kind == ir::TypeKind::UnsizedArray) {
-            bytes = std::max(bytes, layouts_.of(tail, global.layout).stride);
-        }
         check_limit(kStructMembers, block_members, global.span);
-        check_limit(kBufferBytes, bytes, global.span);
+
+        const bool is_open = module_.types[tail].kind == ir::TypeKind::UnsizedArray;
+        if (is_small(contents) && (!is_open || is_small(module_.types[tail].element))) return;
+        const uint64_t stride = is_open ? layouts_.of(tail, global.layout).stride : 0;
+        check_limit(kBufferBytes, std::max(layouts_.of(contents, global.layout).size, stride), global.span);
+    }
+
+    /// Whether it fits a buffer in any layout, in which each level around a scalar adds less than 64 bytes of padding.
+    bool is_small(ir::TypeId id) const {
+        const ir::Type& type = module_.types[id];
+        return (uint64_t{type.scalar_count} + 1) * 64 * (type.depth + 2) <= kBufferBytes.most;
     }
 
     void check_fragment_outputs(const ir::EntryPoint& entry) {
@@ -115,6 +139,8 @@ private:
 
     void check_function(const ir::Function& function) {
         const ir::Body& body = function.body;
+        if (is_reported_.empty() && body.operand_pool.size() <= std::min(kSwitchCases.most, kListedElements.most))
+            return;
         for (const InstId id : body.insts.ids()) {
             const ir::Inst& inst = body[id];
             const Span span = body.spans[id] ? body.spans[id] : function.span;

@@ -23,15 +23,18 @@ Word Declarations::constant(Numeric numeric, uint64_t bits) {
     if (numeric.is_bool()) return sections_.intern(bits != 0 ? spv::OpConstantTrue : spv::OpConstantFalse, type_id);
     WordList literal;
     append_literal(literal, numeric, bits);
-    return sections_.intern(spv::OpConstant, type_id, literal);
+    const Word id = sections_.intern(spv::OpConstant, type_id, literal);
+    if (numeric == kU32 && bits < small_u32s_.size()) small_u32s_[bits] = id;
+    return id;
 }
 
 Word Declarations::array_length(const ir::Type& array) {
     return array.spec_length ? constant(array.spec_length) : u32(array.count);
 }
 
-Word Declarations::constant(ConstantId id) {
-    if (constants_[id] != 0) return constants_[id];
+Word Declarations::declare_with_operands(ConstantId id) {
+    if (module_.constants[id].kind != ConstantKind::SpecOp)
+        return constants_[id] = declare_constant(module_.constants[id]);
     // A chain of operations on specialization constants is as long as the source makes it, so there is no recursion.
     SmallVector<ConstantId> pending{id};
     while (!pending.empty()) {
@@ -52,7 +55,7 @@ Word Declarations::constant(ConstantId id) {
 
 Word Declarations::declare_constant(const ir::Constant& constant) {
     switch (constant.kind) {
-        case ConstantKind::Scalar: return this->constant(Numeric::of(module_.types, constant.type), constant.bits);
+        case ConstantKind::Scalar: return this->constant(numeric(constant.type), constant.bits);
         case ConstantKind::Composite: return declare_composite(constant);
         case ConstantKind::Zero: return zero(constant.type);
         case ConstantKind::Undefined: return sections_.declare(spv::OpUndef, type(constant.type));

@@ -32,9 +32,9 @@ bool FunctionWriter::needs_loop(ir::TypeId type) const {
 }
 
 Word FunctionWriter::load_whole(const Place& place, Word address) {
-    WordList operands{address};
-    operands.append(access_operands(place, false));
-    const Word loaded = instruction(spv::OpLoad, declarations_.stored_type(place.type, place.layout), operands);
+    const WordList options = access_operands(place, false);
+    const Word stored = declarations_.stored_type(place.type, place.layout), loaded = sections_.new_id();
+    code_.write(spv::OpLoad, {stored, loaded, address}, options);
     if (place.layout == ir::Layout::None) return loaded;
     const Numeric type = numeric(place.type);
     if (!type.is_bool()) return loaded;

@@ -3,6 +3,7 @@
 #include "backends/spirv/emit.h"
 
 #include <algorithm>
+#include <cassert>
 #include <memory>
 
 #include "backends/spirv/codes.h"
@@ -55,16 +56,27 @@ const ir::EntryPoint* needs_local_size_id(const ir::Module& module, List<ir::Ent
     return differs ? &*specialized : nullptr;
 }
 
+/// Holds `latest_environment_needed` to what the writer does.
+[[maybe_unused]] bool is_foreseen(List<Feature> features, const ir::Module& module) {
+    const TargetEnvironment latest = latest_environment_needed(module);
+    return std::ranges::all_of(features, [&](Feature feature) {
+        const bool follows_environment =
+            feature == Feature::LocalSizeId || feature == Feature::LayerOutput || feature == Feature::ViewportOutput;
+        return follows_environment || least_environment(feature) <= latest;
+    });
+}
+
 class ModuleWriter {
 public:
     ModuleWriter(const ir::Module& module, TargetEnvironment environment, const std::optional<DebugOptions>& debug,
                  Span home)
         : module_(module),
+          ops_(module),
           sections_(environment),
           declarations_(module, sections_),
           globals_(module, sections_, declarations_),
           debug_(debug ? std::make_unique<DebugInfo>(module, *debug, sections_, declarations_, home) : nullptr),
-          functions_(module, sections_, declarations_, globals_, debug_.get()),
+          functions_(module, sections_, declarations_, globals_, debug_.get(), ops_),
           callees_(module.functions.size()),
           listed_by_(module.globals.size()) {
         sections_.locate = [this](Shortfall& shortfall) {
@@ -76,7 +88,7 @@ public:
 
     Binary write(List<ir::EntryPoint> entries, const EmitOptions& options) {
         sections_.is_for_text = options.for_text;
-        sections_.may_demote = may_demote(module_, entries);
+        sections_.may_demote = ops_.has(ir::Op::Demote) && may_demote(module_, entries);
         keeps_unused_varyings_ = options.keeps_unused_varyings;
         kept_resources_ = options.kept_resources;
         const auto has_stage = [&](ir::Stage stage) {
@@ -87,13 +99,12 @@ public:
             return declaration.kind == ir::SpirvDeclaration::Kind::Builtin;
         });
         mixes_vertex_and_fragment_ = shares_functions && has_stage(ir::Stage::Vertex) && has_stage(ir::Stage::Fragment);
-        functions_.use_memory_model(needs_memory_model(module_, entries));
+        functions_.use_memory_model(needs_memory_model(module_, entries, ops_));
         std::vector<FunctionUses> written;
+        written.reserve(entries.size());
+        keeps_uses_ = shares_functions && entries.size() > 1;
         for (const ir::EntryPoint& entry : entries) {
-            if (!shares_functions) {
-                functions_.dedicate_to(entry);
-                std::ranges::fill(callees_, Callee());
-            }
+            if (!shares_functions) functions_.dedicate_to(entry);
             const bool is_main = entries.size() == 1 && !options.keep_names;
             written.push_back(write_entry_point(entry, is_main ? "main" : module_.names.text(entry.name)));
         }
@@ -122,8 +133,8 @@ public:
 
 private:
     struct Callee {
-        std::optional<FunctionUses> uses;  ///< Set once it is written.
-        Word reached_by = 0;               ///< The last entry point to reach it.
+        uint32_t uses = UINT32_MAX;  ///< In `kept_uses_`, once it is written.
+        Word reached_by = 0;         ///< The last entry point to reach it.
     };
 
     /// Each gets a function of its own, even if another shares the body, since execution modes belong to the function.
@@ -215,14 +226,18 @@ private:
         // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way.
         for (size_t next = 0; next < all.callees.size(); ++next) {
             const ir::FunctionId callee = all.callees[next];
-            std::optional<FunctionUses>& uses = callees_[callee].uses;
-            if (!uses) {
-                const std::string_view callee_name = module_.names.text(module_.functions[callee].name);
-                current_function_ = callee;
-                uses = functions_.write(callee, functions_.callee_id(callee), callee_name,
-                                        mixes_vertex_and_fragment_ ? std::nullopt : std::optional(stage));
+            if (const uint32_t kept = callees_[callee].uses; kept != UINT32_MAX) {
+                add(kept_uses_[kept]);
+                continue;
             }
-            add(*uses);
+            current_function_ = callee;
+            const FunctionUses& uses = functions_.write(
+                callee, functions_.callee_id(callee), module_.names.text(module_.functions[callee].name),
+                mixes_vertex_and_fragment_ ? std::nullopt : std::optional(stage));
+            add(uses);
+            if (!keeps_uses_) continue;
+            callees_[callee].uses = size32(kept_uses_);
+            kept_uses_.push_back(uses);
         }
         return all;
     }
@@ -276,12 +291,15 @@ private:
     }
 
     const ir::Module& module_;
+    UsedOps ops_;
     Sections sections_;
     Declarations declarations_;
     Globals globals_;
     std::unique_ptr<DebugInfo> debug_;
     FunctionWriter functions_;
     IdVector<ir::FunctionId, Callee> callees_;
+    std::vector<FunctionUses> kept_uses_;
+    bool keeps_uses_ = false;  ///< Whether a later entry point may call a function that is written already.
     IdVector<ir::GlobalId, Word> listed_by_;  ///< The last entry point to list each.
     List<ir::GlobalId> kept_resources_;
     bool keeps_unused_varyings_ = false;
@@ -315,6 +333,7 @@ std::optional<Binary> emit(const ir::Module& module, List<ir::EntryPoint> entry_
         ModuleWriter writer(module, environment, options.debug, module.functions[entry_points.front().function].span);
         try {
             Binary binary = writer.write(entry_points, options);
+            assert(is_foreseen(binary.features, module));
             if (writer.shortfalls().empty()) return binary;
         } catch (const LimitExceeded& exceeded) {
             exceeded.limit->report(source_span(writer.span()), diagnostics);

@@ -1,4 +1,8 @@
+// One sweep from the end meets every use before its definition, but for what a `continue` passes. That is needed only
+// if the carried value is, which the sweep learns at the top of the loop.
 #include "backends/spirv/function_plan.h"
+
+#include <array>
 
 #include "backends/spirv/queries.h"
 
@@ -8,10 +12,28 @@ namespace {
 using ir::InstId;
 using ir::Op;
 
-/// Whether an op shapes control flow or has an effect: such an op is always needed, and no load moves across it.
-bool is_fixed(Op op) {
+enum class Role : uint8_t {
+    Plain,    ///< Written in place if something uses it.
+    Part,     ///< Written by whatever uses it.
+    Fixed,    ///< Shapes control flow or has an effect: it is always needed, and no load moves across it.
+    Special,  ///< `visit` has a case for it.
+};
+
+constexpr bool is_fixed(Op op) {
     return op == Op::End || (ir::info(op).flags & (ir::kEffect | ir::kOpener | ir::kArm | ir::kTerminator)) != 0;
 }
+
+constexpr auto kRoles = [] {
+    std::array<Role, std::size(ir::kOpTable)> roles{};
+    for (size_t op = 0; op < roles.size(); ++op) roles[op] = is_fixed(static_cast<Op>(op)) ? Role::Fixed : Role::Plain;
+    for (const Op op : {Op::Param, Op::Variable, Op::FieldPointer, Op::ElementPointer, Op::Result})
+        roles[static_cast<size_t>(op)] = Role::Part;
+    for (const Op op : {Op::Loop, Op::Carried, Op::End, Op::Break, Op::Continue, Op::Store, Op::Extract})
+        roles[static_cast<size_t>(op)] = Role::Special;
+    return roles;
+}();
+
+Role role_of(Op op) { return kRoles[static_cast<size_t>(op)]; }
 
 bool can_be_step(Op op) {
     return op == Op::Add || op == Op::Subtract || op == Op::Multiply || op == Op::Divide || op == Op::ShiftLeft ||
@@ -24,9 +46,26 @@ void FunctionPlan::analyze(const ir::Body& body) {
     body_ = &body;
     nodes_.resize(0);
     nodes_.resize(body.insts.size());
-    link_constructs();
-    find_needed();
-    place();
+    loops_and_copies_.clear();
+    for (uint32_t index = body.insts.size(); index-- > 0;) {
+        const InstId id(index);
+        const ir::Inst& inst = body[id];
+        const Role role = role_of(inst.op);
+        if (role == Role::Special) {
+            visit(id);
+        } else if (role == Role::Fixed || nodes_[id].uses != 0) {
+            nodes_[id].placement = role == Role::Part ? Placement::WithUser : Placement::InPlace;
+            for (const ir::Value operand : body.operands(inst)) use(operand);
+        }
+    }
+    // These go by the final counts of uses.
+    for (const InstId id : loops_and_copies_) {
+        if (body[id].op == Op::Store) {
+            fuse_copy(id);
+        } else {
+            for (uint32_t slot = 0; slot < body[id].operand_count; ++slot) sink_step(id, slot);
+        }
+    }
 }
 
 InstId FunctionPlan::next_in_place(InstId id) const {
@@ -35,102 +74,94 @@ InstId FunctionPlan::next_in_place(InstId id) const {
     return id;
 }
 
-void FunctionPlan::link_constructs() {
+void FunctionPlan::visit(InstId id) {
     const ir::Body& body = *body_;
-    for (uint32_t index = body.insts.size(); index-- > 0;) {
-        const InstId id(index);
-        const ir::Inst& inst = body[id];
-        if (inst.op == Op::Break || inst.op == Op::Continue) {
-            const InstId head = inst.op == Op::Break ? body[inst.construct()].end() : inst.construct();
-            nodes_[id].link = std::exchange(nodes_[head].link, id);
-        } else if (inst.op == Op::End) {
+    const ir::Inst& inst = body[id];
+    const List<ir::Value> operands = body.operands(inst);
+    if (inst.op == Op::Carried || (inst.op == Op::Extract && nodes_[id].uses == 0)) return;
+    place(id);
+    switch (inst.op) {
+        case Op::Extract:
+            use(operands[0]);
+            if (operands[0].inst()) ++nodes_[operands[0].inst()].uses_by_extracts;
+            break;
+        case Op::Store:
+            for (const ir::Value operand : operands) use(operand);
+            if (const InstId source = operands[1].inst(); source && body[source].op == Op::Load)
+                loops_and_copies_.push_back(id);
+            break;
+        case Op::End:
             for (const InstId result : body.results(inst.construct())) nodes_[result].link = inst.construct();
-        } else if (inst.op == Op::Loop) {
-            for (const InstId carried : body.carried(id)) nodes_[carried].link = id;
+            break;
+        case Op::Break: {
+            const InstId end = body[inst.construct()].end();
+            nodes_[id].link = std::exchange(nodes_[end].link, id);
+            for (uint32_t slot = 0; slot < inst.operand_count; ++slot) {
+                if (is_needed(InstId(end.index + 1 + slot))) use(operands[slot]);
+            }
+            break;
         }
+        case Op::Continue: nodes_[id].link = std::exchange(nodes_[inst.construct()].link, id); break;
+        default: visit_loop(id);
     }
 }
 
-void FunctionPlan::need(InstId id) {
-    if (is_needed(id)) return;
-    nodes_[id].placement = Placement::InPlace;
-    pending_.push_back(id);
+void FunctionPlan::place(InstId id) {
+    const Op op = (*body_)[id].op;
+    Node& node = nodes_[id];
+    const bool is_part =
+        op == Op::Extract ? node.uses == node.uses_by_extracts : op == Op::Carried || role_of(op) == Role::Part;
+    node.placement = is_part ? Placement::WithUser : Placement::InPlace;
 }
 
-void FunctionPlan::use(ir::Value value) {
-    const InstId id = value.inst();
-    if (!id) return;
-    ++nodes_[id].uses;
-    need(id);
-}
-
-void FunctionPlan::use_from_exits(InstId first_exit, uint32_t slot) {
-    for (InstId exit = first_exit; exit; exit = next_exit(exit)) use(body_->operands(exit)[slot]);
-}
-
-void FunctionPlan::find_needed() {
+/// Follows the carried values that are needed back into the loop, which the sweep has passed.
+void FunctionPlan::visit_loop(InstId loop) {
     const ir::Body& body = *body_;
-    for (const InstId id : body.insts.ids()) {
-        if (is_fixed(body[id].op)) need(id);
+    loops_and_copies_.push_back(loop);
+    for (const InstId carried : body.carried(loop)) {
+        nodes_[carried].link = loop;
+        if (nodes_[carried].uses == 0) continue;
+        place(carried);
+        pending_.push_back(carried);
     }
     while (!pending_.empty()) {
-        const InstId id = pending_.back();
+        const InstId id = pending_.back(), construct = nodes_[id].link;
         pending_.pop_back();
         const ir::Inst& inst = body[id];
-        const InstId construct = nodes_[id].link;
-        switch (inst.op) {
-            // What these pass on is needed only if the phi that takes it is.
-            case Op::Loop:
-            case Op::Break:
-            case Op::Continue: break;
-            case Op::Result: use_from_exits(first_break(construct), id.index - body[construct].end().index - 1); break;
-            case Op::Carried: {
-                const uint32_t slot = id.index - construct.index - 1;
-                use(body.operands(construct)[slot]);
-                use_from_exits(first_continue(construct), slot);
-                break;
-            }
-            case Op::Extract:
-                if (const InstId aggregate = body.operands(inst)[0].inst()) ++nodes_[aggregate].uses_by_extracts;
-                [[fallthrough]];
-            default:
-                for (const ir::Value operand : body.operands(inst)) use(operand);
+        if (inst.op == Op::Result) {
+            use_from_exits(first_break(construct), id.index - body[construct].end().index - 1, loop);
+        } else if (inst.op == Op::Carried) {
+            const uint32_t slot = id.index - construct.index - 1;
+            use_late(body.operands(construct)[slot], loop);
+            use_from_exits(first_continue(construct), slot, loop);
+        } else {
+            if (const InstId aggregate = inst.op == Op::Extract ? body.operands(inst)[0].inst() : InstId())
+                ++nodes_[aggregate].uses_by_extracts;
+            for (const ir::Value operand : body.operands(inst)) use_late(operand, loop);
         }
     }
 }
 
-void FunctionPlan::place() {
+/// The sweep is at `position`, and will not come back to what lies after that.
+void FunctionPlan::use_late(ir::Value value, InstId position) {
+    use(value);
+    const InstId id = value.inst();
+    if (!id || id < position) return;
+    if (!is_needed(id)) pending_.push_back(id);
+    place(id);
+}
+
+void FunctionPlan::use_from_exits(InstId first_exit, uint32_t slot, InstId position) {
+    for (InstId exit = first_exit; exit; exit = next_exit(exit)) use_late(body_->operands(exit)[slot], position);
+}
+
+void FunctionPlan::fuse_copy(InstId store) {
     const ir::Body& body = *body_;
-    InstId last_obstacle(0);
-    for (const InstId id : body.insts.ids()) {
-        if (!is_needed(id)) continue;
-        Node& node = nodes_[id];
-        const Op op = body[id].op;
-        switch (op) {
-            case Op::Param:
-            case Op::Variable:
-            case Op::FieldPointer:
-            case Op::ElementPointer:
-            case Op::Carried:
-            case Op::Result: node.placement = Placement::WithUser; break;
-            case Op::Extract:
-                if (node.uses == node.uses_by_extracts) node.placement = Placement::WithUser;
-                break;
-            case Op::Store: fuse_copy(id, last_obstacle); break;
-            case Op::Loop:
-                for (uint32_t slot = 0; slot < body[id].operand_count; ++slot) sink_step(id, slot);
-                break;
-            default: break;
-        }
-        if (is_fixed(op)) last_obstacle = id;
-    }
-}
-
-void FunctionPlan::fuse_copy(InstId store, InstId last_obstacle) {
-    const InstId load = body_->operands(store)[1].inst();
-    if (!load || load < last_obstacle || nodes_[load].uses != 1) return;
-    const ir::Inst& inst = (*body_)[load];
-    if (inst.op == Op::Load && !is_leaf(module_.types[inst.type])) nodes_[load].placement = Placement::WithUser;
+    const InstId load = body.operands(store)[1].inst();
+    if (nodes_[load].uses != 1 || is_leaf(module_.types[body[load].type])) return;
+    InstId before(store.index - 1);
+    while (before != load && !is_fixed(body[before].op)) --before.index;
+    if (before == load) nodes_[load].placement = Placement::WithUser;
 }
 
 void FunctionPlan::sink_step(InstId loop, uint32_t slot) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ir/module.h"
+#include "ir/support/small_vector.h"
 
 namespace umber::spirv {
 
@@ -20,6 +21,7 @@ class FunctionPlan {
 public:
     explicit FunctionPlan(const ir::Module& module) : module_(module) {}
 
+    void reserve(uint32_t instructions) { nodes_.reserve(instructions); }
     /// Replaces the plan by one for `body`, which must outlive it.
     void analyze(const ir::Body& body);
 
@@ -42,19 +44,22 @@ private:
         ir::InstId link;
     };
 
-    void link_constructs();
-    void find_needed();
-    void need(ir::InstId id);
-    void use(ir::Value value);
-    void use_from_exits(ir::InstId first_exit, uint32_t slot);
-    void place();
-    void fuse_copy(ir::InstId store, ir::InstId last_obstacle);
+    void visit(ir::InstId id);
+    void visit_loop(ir::InstId loop);
+    void use(ir::Value value) {
+        if (value.inst()) ++nodes_[value.inst()].uses;
+    }
+    void place(ir::InstId id);
+    void use_late(ir::Value value, ir::InstId position);
+    void use_from_exits(ir::InstId first_exit, uint32_t slot, ir::InstId position);
+    void fuse_copy(ir::InstId store);
     void sink_step(ir::InstId loop, uint32_t slot);
 
     const ir::Module& module_;
     const ir::Body* body_ = nullptr;
     IdVector<ir::InstId, Node> nodes_;
-    std::vector<ir::InstId> pending_;
+    SmallVector<ir::InstId, 32> pending_;  ///< Those that the sweep had passed before they were found to be needed.
+    SmallVector<ir::InstId, 32> loops_and_copies_;
 };
 
 }  // namespace umber::spirv

@@ -27,8 +27,19 @@ Word function_control(const ir::Module& module, ir::Inlining inlining) {
 
 }  // namespace
 
+void FunctionUses::clear() {
+    callees.clear();
+    globals.clear();
+    precise_widths = 0;
+    has_barrier = has_subgroup_op = has_quad_op = false;
+    subgroup_inputs.clear();
+    declared_inputs.clear();
+    mode_declarations.clear();
+    ray_variables.clear();
+}
+
 FunctionWriter::FunctionWriter(const ir::Module& module, Sections& sections, Declarations& declarations,
-                               Globals& globals, DebugInfo* debug)
+                               Globals& globals, DebugInfo* debug, const UsedOps& ops)
     : module_(module),
       sections_(sections),
       declarations_(declarations),
@@ -38,8 +49,22 @@ FunctionWriter::FunctionWriter(const ir::Module& module, Sections& sections, Dec
       reusable_globals_(module.globals.size()),
       global_listed_by_(module.globals.size()),
       callee_listed_by_(module.functions.size()),
-      hand_overs_(find_hand_overs(module)),
-      plan_(module) {}
+      hand_overs_(find_hand_overs(module, ops)),
+      plan_(module) {
+    uint32_t largest = 0, total = 0;
+    for (const ir::Function& function : module.functions) {
+        largest = std::max(largest, function.body.insts.size());
+        total += function.body.insts.size();
+    }
+    // Sized once for all the functions. Most instructions take four words or five.
+    constexpr size_t kUsualWords = 5, kUsualDepth = 16;
+    ids_.resize(largest);
+    access_chains_.resize(largest);
+    plan_.reserve(largest);
+    frames_.reserve(kUsualDepth);
+    code_.reserve(kUsualWords * largest);
+    sections.functions.reserve(kUsualWords * total);
+}
 
 Word FunctionWriter::callee_id(ir::FunctionId function) {
     Word& id = callee_ids_[function];
@@ -57,8 +82,8 @@ Span FunctionWriter::span() const {
     return at_ && body_->spans[at_] ? body_->spans[at_] : function_->span;
 }
 
-FunctionUses FunctionWriter::write(ir::FunctionId function, Word id, std::string_view name,
-                                   std::optional<ir::Stage> stage) {
+const FunctionUses& FunctionWriter::write(ir::FunctionId function, Word id, std::string_view name,
+                                          std::optional<ir::Stage> stage) {
     ir_function_ = function;
     function_ = &module_.functions[function];
     body_ = &function_->body;
@@ -67,38 +92,50 @@ FunctionUses FunctionWriter::write(ir::FunctionId function, Word id, std::string
     hand_over_ = hand_overs_[function.index];
     const uint32_t size = body_->insts.size();
     plan_.analyze(*body_);
-    uses_ = {};
+    uses_.clear();
     at_ = {};
-    ids_.resize(0);
-    ids_.resize(size);
-    access_chains_.resize(size);
+    std::fill_n(ids_.begin(), size, 0);
     frames_.assign(1, {.region_end = InstId(size)});
     variables_.clear();
     variable_count_ = 0;
     code_.clear();
-    code_.reserve(size_t{5} * size);
 
     sections_.name(id, name);
     write_signature(*function_, id);
     block_ = sections_.new_id();
     sections_.functions.write(spv::OpLabel, {block_});
-    for (const InstId inst : body_->insts.ids()) {
-        if (plan_.placement(inst) == Placement::InPlace) {
-            at_ = inst;
-            if (debug_ != nullptr) note_place(inst);
-            const size_t code_before = code_.size();
-            if (const Word result = write_instruction((*body_)[inst])) ids_[inst] = result;
-            if (sections_.is_for_text && code_.size() != code_before) this->name(ids_[inst], (*body_)[inst].let_name);
+    if (debug_ != nullptr || sections_.is_for_text) {
+        write_annotated_body();
+    } else {
+        for (const InstId inst : body_->insts.ids()) {
+            if (plan_.placement(inst) == Placement::InPlace) write_in_place(inst);
         }
-        if (debug_ != nullptr) note_value(inst);
     }
-    if (debug_ != nullptr) debug_->weave(code_, *function_, id);
     sections_.functions.append(variables_);
     sections_.functions.append(code_);
     sections_.functions.write(spv::OpFunctionEnd);
     first_position_ += size;
     at_ = {};
     return uses_;
+}
+
+void FunctionWriter::write_in_place(InstId id) {
+    at_ = id;
+    if (const Word result = write_instruction((*body_)[id])) ids_[id] = result;
+}
+
+/// With debug information, or with the names of `let`s.
+void FunctionWriter::write_annotated_body() {
+    for (const InstId inst : body_->insts.ids()) {
+        if (plan_.placement(inst) == Placement::InPlace) {
+            if (debug_ != nullptr) note_place(inst);
+            const size_t code_before = code_.size();
+            write_in_place(inst);
+            if (sections_.is_for_text && code_.size() != code_before) name(ids_[inst], (*body_)[inst].let_name);
+        }
+        if (debug_ != nullptr) note_value(inst);
+    }
+    if (debug_ != nullptr) debug_->weave(code_, *function_, function_id_);
 }
 
 void FunctionWriter::write_signature(const ir::Function& function, Word id) {
@@ -116,6 +153,7 @@ void FunctionWriter::write_signature(const ir::Function& function, Word id) {
 
 /// Gives the id of the instruction's value, if it has one.
 Word FunctionWriter::write_instruction(const ir::Inst& inst) {
+    if (inst.op >= Op::Add && inst.op <= Op::Inverse) return arithmetic(inst);
     switch (inst.op) {
         case Op::Block:
         case Op::If:
@@ -168,7 +206,7 @@ Word FunctionWriter::write_instruction(const ir::Inst& inst) {
         case Op::Extract: return extract(inst);
         case Op::Insert:
             return typed(spv::OpCompositeInsert, inst, {operand(inst, 1), operand(inst, 0), inst.immediate});
-        case Op::ExtractLane: return typed(spv::OpVectorExtractDynamic, inst, values(body_->operands(inst)));
+        case Op::ExtractLane: return translate(Opcode::of(spv::OpVectorExtractDynamic), inst);
         case Op::Shuffle: return shuffle(inst);
         case Op::Select: return select(inst);
 
@@ -205,7 +243,7 @@ void FunctionWriter::note_value(InstId id) {
     const ir::Inst& inst = (*body_)[id];
     if (block_ == 0) return;
     const bool is_variable = inst.op == Op::Variable && plan_.is_needed(id);
-    debug_->note_value(code_.size(), inst, body_->spans[id], is_variable ? root_place(id).root : ids_[id]);
+    debug_->note_value(code_.size(), inst, body_->spans[id], is_variable ? local_variable(id) : ids_[id]);
 }
 
 Word FunctionWriter::call(const ir::Inst& inst) {
@@ -220,18 +258,10 @@ Word FunctionWriter::call(const ir::Inst& inst) {
     return typed(spv::OpFunctionCall, inst, operands);
 }
 
-Word FunctionWriter::value(ir::Value value) {
-    return value.inst() ? ids_[value.inst()] : declarations_.constant(value.constant());
-}
-
 WordList FunctionWriter::values(List<ir::Value> operands) {
     WordList words;
     for (const ir::Value operand : operands) words.push_back(value(operand));
     return words;
-}
-
-ir::TypeId FunctionWriter::operand_type(const ir::Inst& inst, uint32_t index) const {
-    return module_.type_of(*body_, body_->operands(inst)[index]);
 }
 
 Word FunctionWriter::instruction(spv::Op op, Word type, Operands operands) {
@@ -242,6 +272,22 @@ Word FunctionWriter::instruction(spv::Op op, Word type, Operands operands) {
 
 Word FunctionWriter::typed(spv::Op op, const ir::Inst& inst, Operands operands) {
     return instruction(op, declarations_.type(inst.type), operands);
+}
+
+Word FunctionWriter::translate(Opcode opcode, const ir::Inst& inst) {
+    const bool is_core = opcode.set == Opcode::Set::Core;
+    const size_t first = is_core ? 2 : 4;
+    // Types and constants go to another section, so `words` stays good.
+    Word* const words = code_.begin_instruction(is_core ? opcode.core() : spv::OpExtInst, first + inst.operand_count);
+    words[0] = declarations_.type(inst.type);
+    Word* next = words + first;
+    for (const ir::Value operand : body_->operands(inst)) *next++ = value(operand);
+    words[1] = sections_.new_id();
+    if (!is_core) {
+        words[2] = sections_.glsl();
+        words[3] = opcode.number;
+    }
+    return words[1];
 }
 
 Word FunctionWriter::instruction(Opcode opcode, Word type, Operands operands) {

@@ -34,6 +34,7 @@ struct FunctionUses {
     SmallVector<ir::DeclarationId> mode_declarations;
     SmallVector<Word> ray_variables;  ///< Those through which it hands data to other shaders.
 
+    void clear();
     void add_subgroup_input(Word variable);
     void add_declared(const FunctionUses& other);
 };
@@ -42,14 +43,15 @@ class FunctionWriter {
 public:
     /// `debug` may be null.
     FunctionWriter(const ir::Module& module, Sections& sections, Declarations& declarations, Globals& globals,
-                   DebugInfo* debug);
+                   DebugInfo* debug, const UsedOps& ops);
 
     /// The id by which calls know a function. Whoever finds it among some `callees` must write it under this id.
     Word callee_id(ir::FunctionId function);
     /// What is written from now on serves `entry` alone, and calls none of the functions that were written before.
     void dedicate_to(const ir::EntryPoint& entry);
     /// `stage` is that of the first entry point to reach it, or none if vertex and fragment shaders may both do so.
-    FunctionUses write(ir::FunctionId function, Word id, std::string_view name, std::optional<ir::Stage> stage);
+    /// The result lasts until the next call.
+    const FunctionUses& write(ir::FunctionId function, Word id, std::string_view name, std::optional<ir::Stage> stage);
     /// Whether the module follows Vulkan's memory model. Every access depends on it, so it is settled first.
     void use_memory_model(bool is_used) { has_memory_model_ = is_used; }
     bool has_memory_model() const { return has_memory_model_; }
@@ -75,6 +77,9 @@ private:
 
     /// Where a pointer leads.
     struct Place {
+        Place() = default;
+        Place(Word variable, ir::TypeId contents) : root(variable), type(contents) {}
+
         Word root = 0;
         spv::StorageClass storage = spv::StorageClassFunction;
         ir::Layout layout = ir::Layout::None;
@@ -87,20 +92,28 @@ private:
 
     // function_writer.cpp
     void write_signature(const ir::Function& function, Word id);
+    void write_in_place(ir::InstId id);
+    void write_annotated_body();
     Word write_instruction(const ir::Inst& inst);
     void note_place(ir::InstId id);
     void note_value(ir::InstId id);
     Word call(const ir::Inst& inst);
-    Word value(ir::Value value);
+    Word value(ir::Value value) { return value.inst() ? ids_[value.inst()] : declarations_.constant(value.constant()); }
     WordList values(List<ir::Value> operands);
     Word operand(const ir::Inst& inst, uint32_t index) { return value(body_->operands(inst)[index]); }
-    ir::TypeId operand_type(const ir::Inst& inst, uint32_t index) const;
-    Numeric numeric(ir::TypeId type) const { return Numeric::of(module_.types, type); }
+    ir::TypeId operand_type(const ir::Inst& inst, uint32_t index) const {
+        return module_.type_of(*body_, body_->operands(inst)[index]);
+    }
+    Numeric numeric(ir::TypeId type) const { return declarations_.numeric(type); }
     Word instruction(spv::Op op, Word type, Operands operands);
     Word instruction(Opcode opcode, Word type, Operands operands);
     /// An instruction of `inst`'s type.
     Word typed(spv::Op op, const ir::Inst& inst, Operands operands);
-    void name(Word id, Symbol name) { sections_.name(id, module_.names.text(name)); }
+    /// One that also has `inst`'s operands.
+    Word translate(Opcode opcode, const ir::Inst& inst);
+    void name(Word id, Symbol name) {
+        if (name) sections_.name(id, module_.names.text(name));
+    }
     /// Counts instructions through all functions, so that nothing of one is reusable in the next.
     uint64_t position(ir::InstId id) const { return first_position_ + id.index; }
     bool can_reuse(const Reusable& known) const { return position(at_) < known.until; }
@@ -138,6 +151,7 @@ private:
     void end_counted_loop(const CountedLoop& loop);
 
     // memory.cpp
+    Word local_variable(ir::InstId variable);
     Place root_place(ir::Value root);
     Place place_of(ir::Value pointer);
     Place temporary(ir::TypeId type);
@@ -185,6 +199,7 @@ private:
 
     // arithmetic.cpp
     Word arithmetic(const ir::Inst& inst);
+    Word careful_arithmetic(const ir::Inst& inst, Numeric type, Opcode direct);
     bool updates_second_operand(const ir::Inst& inst) const;
     Word special_arithmetic(const ir::Inst& inst, Numeric type);
     Word apply(ir::Op op, Numeric type, Operands operands);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "backends/spirv/queries.h"
 #include "ir/memory_order.h"
 #include "passes/analysis/call_graph.h"
 
@@ -55,12 +56,14 @@ bool needs_memory_model(const ir::Module& module, const ir::Inst& inst) {
 
 }  // namespace
 
-std::vector<HandOver> find_hand_overs(const ir::Module& module) {
+std::vector<HandOver> find_hand_overs(const ir::Module& module, const UsedOps& ops) {
+    std::vector<HandOver> hand_overs(module.functions.size());
+    if (!ops.has_atomic_or_fence()) return hand_overs;
+
     std::vector<Synchronization> own;
     own.reserve(module.functions.size());
     for (const ir::Function& function : module.functions) own.push_back(find_synchronization(module, function.body));
 
-    std::vector<HandOver> hand_overs(own.size());
     std::vector<const ir::EntryPoint*> reached_by(own.size());
     for (const ir::EntryPoint& entry : module.entry_points) {
         Synchronization all{.callees = {entry.function}};
@@ -82,7 +85,8 @@ std::vector<HandOver> find_hand_overs(const ir::Module& module) {
     return hand_overs;
 }
 
-bool needs_memory_model(const ir::Module& module, List<ir::EntryPoint> entries) {
+bool needs_memory_model(const ir::Module& module, List<ir::EntryPoint> entries, const UsedOps& ops) {
+    if (!ops.has_atomic_or_fence() && !has_type(module.types, ir::TypeKind::CooperativeMatrix)) return false;
     std::vector<ir::FunctionId> roots;
     for (const ir::EntryPoint& entry : entries) roots.push_back(entry.function);
     return std::ranges::any_of(passes::callees_first(module, roots), [&](ir::FunctionId function) {

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "ir/module.h"
+#include "backends/spirv/used_ops.h"
 
 namespace umber::spirv {
 
@@ -15,9 +15,9 @@ struct HandOver {
 };
 
 /// By each function's index: what the entry points that reach it need.
-std::vector<HandOver> find_hand_overs(const ir::Module& module);
+std::vector<HandOver> find_hand_overs(const ir::Module& module, const UsedOps& ops);
 
 /// Whether the entry points reach something that only the Vulkan memory model can express.
-bool needs_memory_model(const ir::Module& module, List<ir::EntryPoint> entries);
+bool needs_memory_model(const ir::Module& module, List<ir::EntryPoint> entries, const UsedOps& ops);
 
 }  // namespace umber::spirv

@@ -21,22 +21,26 @@ bool may_overlap(const ir::Global* first, const ir::Global* second) {
 
 FunctionWriter::Place FunctionWriter::temporary(ir::TypeId type) {
     kLocals.enforce(++variable_count_);
-    const Word pointer = declarations_.pointer_type(spv::StorageClassFunction, declarations_.type(type));
+    declarations_.type(type);  // Even to hold a narrow scalar here counts as arithmetic.
+    const Word pointer = declarations_.pointer_type(spv::StorageClassFunction, type, ir::Layout::None);
     const Word id = sections_.new_id();
     variables_.write(spv::OpVariable, {pointer, id, spv::StorageClassFunction});
-    return {.root = id, .type = type};
+    return Place(id, type);
+}
+
+/// Or a parameter that points to one.
+Word FunctionWriter::local_variable(InstId variable) {
+    if (ids_[variable] == 0) {
+        const ir::Inst& inst = (*body_)[variable];
+        ids_[variable] = temporary(module_.types[inst.type].element).root;
+        name(ids_[variable], inst.name());
+    }
+    return ids_[variable];
 }
 
 FunctionWriter::Place FunctionWriter::root_place(ir::Value root) {
-    if (const InstId local = root.inst()) {
-        const ir::Inst& inst = (*body_)[local];
-        const ir::TypeId contents = module_.types[inst.type].element;
-        if (ids_[local] == 0) {
-            ids_[local] = temporary(contents).root;
-            name(ids_[local], inst.name());
-        }
-        return {.root = ids_[local], .type = contents};
-    }
+    if (const InstId local = root.inst())
+        return Place(local_variable(local), module_.types[(*body_)[local].type].element);
 
     const ir::GlobalId id = root.global();
     if (!id) throw InternalError("a pointer that leads nowhere was left for the SPIR-V emitter");
@@ -44,7 +48,9 @@ FunctionWriter::Place FunctionWriter::root_place(ir::Value root) {
     const ir::Global& global = module_.globals[id];
     // Device memory has no variable: its root comes from `at_address`.
     const Word variable = global.space == ir::AddressSpace::Device ? 0 : globals_.variable(id);
-    Place place{variable, globals_.storage_class(global.space), global.layout, global.type};
+    Place place(variable, global.type);
+    place.storage = globals_.storage_class(global.space);
+    place.layout = global.layout;
     place.global = &global;
     const bool is_wrapped = global.layout != ir::Layout::None && !is_struct(module_.types[global.type]) &&
                             global.descriptors == ir::DescriptorCount::One;
@@ -54,8 +60,9 @@ FunctionWriter::Place FunctionWriter::root_place(ir::Value root) {
 
 FunctionWriter::Place FunctionWriter::place_of(ir::Value pointer) {
     SmallVector<InstId> steps;
-    const ir::Value root = body_->root_of(pointer);
-    for (; pointer != root; pointer = body_->operands(pointer.inst())[0]) steps.push_back(pointer.inst());
+    ir::Value root = pointer;
+    for (; root.inst() && ir::is_pointer_step((*body_)[root.inst()].op); root = body_->operands(root.inst())[0])
+        steps.push_back(root.inst());
     Place place = root_place(root);
     if (root.global() && module_.globals[root.global()].descriptors != ir::DescriptorCount::One) {
         if (steps.empty())
@@ -103,7 +110,7 @@ FunctionWriter::Place FunctionWriter::member(const Place& place, uint32_t index)
 
 Word FunctionWriter::address(const Place& place) {
     if (place.indices.empty()) return place.root;
-    const Word pointer = declarations_.pointer_type(place.storage, declarations_.stored_type(place.type, place.layout));
+    const Word pointer = declarations_.pointer_type(place.storage, place.type, place.layout);
     const Word id = sections_.new_id();
     code_.write(spv::OpAccessChain, {pointer, id, place.root}, place.indices);
     return mark_if(place.is_non_uniform, id);

@@ -17,6 +17,7 @@ struct Opcode {
     Set set = Set::None;
     uint16_t number = 0;
 
+    static constexpr Opcode of(spv::Op op) { return {Set::Core, static_cast<uint16_t>(op)}; }
     spv::Op core() const { return static_cast<spv::Op>(number); }
 };
 

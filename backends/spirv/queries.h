@@ -53,6 +53,14 @@ inline ir::TypeId without_arrays(const ir::TypeTable& types, ir::TypeId type) {
     return type;
 }
 
+/// Whether the table has a type of this kind, used or not.
+inline bool has_type(const ir::TypeTable& types, ir::TypeKind kind) {
+    for (const ir::TypeId id : IdRange<ir::TypeId>(0, types.size())) {
+        if (types[id].kind == kind) return true;
+    }
+    return false;
+}
+
 /// Whether a type is a struct that ends, at any depth, in an unsized array.
 inline bool is_open_struct(const ir::Type& type) { return is_struct(type) && type.is_unsized; }
 

@@ -33,12 +33,9 @@ bool add_once(Items& items, const T& item) {
 
 }  // namespace
 
-Sections::Sections(TargetEnvironment environment) : environment_(environment) {
-    for (Words* section : {&names_, &decorations_, &declarations_}) section->reserve(512);
-}
-
 void Sections::add_feature(Feature feature) {
     features_.set(static_cast<size_t>(feature));
+    listed_features_.insert(std::ranges::lower_bound(listed_features_, feature), feature);
     if (const TargetEnvironment needed = least_environment(feature); needed > environment_) {
         require_version(needed, describe(feature));
     }
@@ -90,20 +87,8 @@ Word Sections::string(std::string_view text) {
     return id;
 }
 
-void Sections::name(Word id, std::string_view text) {
-    if (!text.empty()) names_.write_text(spv::OpName, {id}, shortened(text));
-}
-
-void Sections::name_member(Word structure, uint32_t member, std::string_view text) {
-    if (!text.empty()) names_.write_text(spv::OpMemberName, {structure, member}, shortened(text));
-}
-
-void Sections::decorate(Word id, spv::Decoration decoration, Operands operands) {
-    decorations_.write(spv::OpDecorate, {id, decoration}, operands);
-}
-
-void Sections::decorate_member(Word structure, uint32_t member, spv::Decoration decoration, Operands operands) {
-    decorations_.write(spv::OpMemberDecorate, {structure, member, decoration}, operands);
+void Sections::write_name(spv::Op op, Operands target, std::string_view text) {
+    names_.write_text(op, target, shortened(text));
 }
 
 Word Sections::declare(spv::Op op, Word type, Operands operands) {
@@ -121,10 +106,12 @@ Word Sections::intern(spv::Op op, Word type, Operands operands) {
     for (const Word operand : operands) hash = hash_mix(hash, operand);
 
     const size_t id_offset = type == 0 ? 1 : 2;
+    const size_t first_word = (1 + id_offset + operands.size()) << spv::WordCountShift | op;
     const uint32_t found = interned_.find(hash, [&](uint32_t at) {
-        const List<Word> known = declarations_.all().subspan(at, declarations_[at] >> spv::WordCountShift);
-        return (known[0] & spv::OpCodeMask) == op && (type == 0 || known[1] == type) &&
-               std::ranges::equal(known.subspan(id_offset + 1), operands);
+        const Word* known = &declarations_[at];
+        if (known[0] != first_word || (type != 0 && known[1] != type)) return false;
+        known += id_offset;
+        return std::ranges::all_of(operands, [&](Word operand) { return operand == *++known; });
     });
     if (found != HashIndex::kAbsent) return declarations_[found + id_offset];
     interned_.insert(hash, size32(declarations_));
@@ -137,8 +124,8 @@ Words Sections::preamble() const {
     SmallVector<Word> capabilities{spv::CapabilityShader};
     SmallVector<std::string_view> extensions;
     words.write(spv::OpCapability, {spv::CapabilityShader});
-    for (size_t index = 0; index < features_.size(); ++index) {
-        if (!features_[index]) continue;
+    for (const Feature required : listed_features_) {
+        const auto index = static_cast<size_t>(required);
         if (add_once(capabilities, kCapabilities[index])) words.write(spv::OpCapability, {kCapabilities[index]});
         const FeatureInfo& feature = kFeatureTable[index];
         const bool is_extension = environment_ < feature.core_in && !feature.spirv_extension.empty();
@@ -165,11 +152,9 @@ Words Sections::preamble() const {
 
 Binary Sections::join() const {
     Binary binary{.environment = environment_,
+                  .features = listed_features_,
                   .declared_features = declared_.features,
                   .declared_extensions = declared_.vulkan_extensions};
-    for (size_t index = 0; index < features_.size(); ++index) {
-        if (features_[index]) binary.features.push_back(static_cast<Feature>(index));
-    }
 
     constexpr Word kGenerator = 0, kSchema = 0;
     const Word header[] = {spv::MagicNumber, spirv_version(environment_), kGenerator, next_id_, kSchema};

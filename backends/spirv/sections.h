@@ -13,7 +13,7 @@ namespace umber::spirv {
 
 class Sections {
 public:
-    explicit Sections(TargetEnvironment environment);
+    explicit Sections(TargetEnvironment environment) : environment_(environment) {}
 
     /// Whether the module's version is 1.4 or later, which Vulkan 1.2 brought.
     bool has_spirv_1_4() const { return environment_ >= TargetEnvironment::Vulkan1_2; }
@@ -44,10 +44,18 @@ public:
     Word string(std::string_view text);
 
     /// These two pass over an empty name, and shorten a very long one.
-    void name(Word id, std::string_view text);
-    void name_member(Word structure, uint32_t member, std::string_view text);
-    void decorate(Word id, spv::Decoration decoration, Operands operands = {});
-    void decorate_member(Word structure, uint32_t member, spv::Decoration decoration, Operands operands = {});
+    void name(Word id, std::string_view text) {
+        if (!text.empty()) write_name(spv::OpName, {id}, text);
+    }
+    void name_member(Word structure, uint32_t member, std::string_view text) {
+        if (!text.empty()) write_name(spv::OpMemberName, {structure, member}, text);
+    }
+    void decorate(Word id, spv::Decoration decoration, Operands operands = {}) {
+        decorations_.write(spv::OpDecorate, {id, decoration}, operands);
+    }
+    void decorate_member(Word structure, uint32_t member, spv::Decoration decoration, Operands operands = {}) {
+        decorations_.write(spv::OpMemberDecorate, {structure, member, decoration}, operands);
+    }
 
     /// Declares a type (`type` is 0) or a constant with an id of its own.
     Word declare(spv::Op op, Word type, Operands operands = {});
@@ -67,10 +75,12 @@ public:
 private:
     void add_feature(Feature feature);
     void require_version(TargetEnvironment needed, std::string subject);
+    void write_name(spv::Op op, Operands target, std::string_view text);
     Words preamble() const;
 
     TargetEnvironment environment_;
     std::bitset<std::size(kFeatureTable)> features_;
+    std::vector<Feature> listed_features_;  ///< The same, in order.
     std::vector<Shortfall> shortfalls_;
     ir::SpirvDeclaration declared_;  ///< What all the declarations in use need.
     std::vector<std::pair<std::string, Word>> instruction_sets_;

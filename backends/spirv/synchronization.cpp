@@ -54,6 +54,7 @@ Word FunctionWriter::memory_semantics(MemoryOrder order, Word memory) {
 WordList FunctionWriter::access_operands(const Place& place, bool is_store) {
     if (place.global == nullptr) return {};
     const AddressSpace space = place.global->space;
+    if (space != AddressSpace::Device && !has_memory_model()) return {};
     WordList operands{0};
     if (space == AddressSpace::Device) {
         operands[0] |= spv::MemoryAccessAlignedMask;

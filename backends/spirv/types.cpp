@@ -55,11 +55,6 @@ Declarations::Declarations(const ir::Module& module, Sections& sections)
       types_(module.types.size()),
       constants_(module.constants.size()) {}
 
-void Declarations::require_arithmetic(Numeric type) {
-    if (type.bits == 8) sections_.require(Feature::Int8);
-    if (type.bits == 16) sections_.require(type.is_float() ? Feature::Float16 : Feature::Int16);
-}
-
 Word Declarations::type(Numeric type) {
     require_arithmetic(type);
     return stored_type(type);
@@ -81,15 +76,16 @@ Word Declarations::stored_type(Numeric type) {
     return id;
 }
 
-Word Declarations::type(TypeId type) {
-    Word& id = types_[type];
-    if (id != 0) return id;
-    if (is_leaf(module_.types[type])) require_arithmetic(Numeric::of(module_.types, type));
-    return id = declare_type(type, Layout::None);
+Word Declarations::declare_value_type(TypeId type) {
+    if (is_leaf(module_.types[type])) require_arithmetic(numeric(type));
+    return types_[type].id = declare_type(type, Layout::None);
 }
 
 Word Declarations::stored_type(TypeId type, Layout layout) {
-    if (is_leaf(module_.types[type])) return declare_type(type, layout);
+    if (is_leaf(module_.types[type])) {
+        const bool is_like_value = types_[type].id != 0 && !numeric(type).is_bool();
+        return is_like_value ? types_[type].id : declare_type(type, layout);
+    }
     if (layout == Layout::None) return this->type(type);
     if (const Word* known = laid_out_types_.find(layout_key(type, layout))) return *known;
     const Word id = declare_type(type, layout);
@@ -105,8 +101,8 @@ Word Declarations::declare_type(TypeId id, Layout layout) {
         case TypeKind::Unsigned:
         case TypeKind::Float:
         case TypeKind::Vector: {
-            const Numeric numeric = Numeric::of(module_.types, id);
-            return stored_type(numeric.is_bool() && layout != Layout::None ? numeric.unsigned_integers(32) : numeric);
+            const Numeric own = numeric(id);
+            return stored_type(own.is_bool() && layout != Layout::None ? own.unsigned_integers(32) : own);
         }
         case TypeKind::Matrix:
             return sections_.intern(spv::OpTypeMatrix, 0, {stored_type(Numeric::of(module_.types, id)), type.count});
@@ -116,10 +112,10 @@ Word Declarations::declare_type(TypeId id, Layout layout) {
         case TypeKind::Enum: {
             SmallVector<Member> members;
             append_members(members, id, layout, 0);
-            std::string name(module_.names.text(type.name));
-            if (const uint32_t rank = sections_.is_for_text && layout != Layout::None ? namesake_rank(id) : 0)
-                name = format("{}_{}", name.empty() ? "Tuple" : name, rank);
-            return declare_struct(name, members, layout);
+            const std::string_view name = module_.names.text(type.name);
+            const uint32_t rank = sections_.is_for_text && layout != Layout::None ? namesake_rank(id) : 0;
+            if (rank == 0) return declare_struct(name, members, layout);
+            return declare_struct(format("{}_{}", name.empty() ? "Tuple" : name, rank), members, layout);
         }
         // Only a parameter asks for the type of a pointer, and it always leads into a local variable.
         case TypeKind::Pointer: return pointer_type(spv::StorageClassFunction, this->type(type.element));
@@ -256,10 +252,18 @@ Word Declarations::pair_type(Word half) { return sections_.intern(spv::OpTypeStr
 
 Word Declarations::sampled_image_type(Word image) { return sections_.intern(spv::OpTypeSampledImage, 0, {image}); }
 
+bool Declarations::has_narrow_types() const {
+    Word any = 0;
+    for (const TypeKind kind : {TypeKind::Signed, TypeKind::Unsigned, TypeKind::Float})
+        any |= numeric_types_[slot_of({kind, 8})] | numeric_types_[slot_of({kind, 16})];
+    return any != 0;
+}
+
 uint8_t Declarations::narrow_scalars(TypeId type) {
+    if (!has_narrow_types()) return 0;
     type = without_arrays(module_.types, type);
     if (is_leaf(module_.types[type])) {
-        const uint32_t bits = Numeric::of(module_.types, type).bits;
+        const uint32_t bits = numeric(type).bits;
         return bits == 8 ? kHas8Bits : bits == 16 ? kHas16Bits : 0;
     }
     if (const uint8_t* known = narrow_scalars_.find(type.index)) return *known;

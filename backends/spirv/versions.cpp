@@ -1,6 +1,11 @@
 #include "backends/spirv/versions.h"
 
+#include <algorithm>
+
 #include "backends/spirv/codes.h"
+#include "backends/spirv/queries.h"
+#include "backends/spirv/used_ops.h"
+#include "ir/memory_order.h"
 #include "passes/analysis/call_graph.h"
 
 namespace umber::spirv {
@@ -20,6 +25,15 @@ constexpr std::pair<std::string_view, TargetEnvironment> kExtensionVersions[] = 
     {"VK_KHR_cooperative_matrix", TargetEnvironment::Vulkan1_3},
 };
 
+/// Anything but a relaxed atomic for the whole device.
+bool has_memory_orders(const ir::Module& module) {
+    return std::ranges::any_of(module.functions, [](const ir::Function& function) {
+        return std::ranges::any_of(function.body.insts, [](const ir::Inst& inst) {
+            return ir::has_memory_order(inst.op) && inst.immediate != 0;
+        });
+    });
+}
+
 }  // namespace
 
 TargetEnvironment least_environment(Feature feature) {
@@ -29,6 +43,29 @@ TargetEnvironment least_environment(Feature feature) {
         if (extension == row.vulkan_extension) return version;
     }
     return TargetEnvironment::Vulkan1_0;
+}
+
+TargetEnvironment latest_environment_needed(const ir::Module& module) {
+    TargetEnvironment latest = TargetEnvironment::Vulkan1_0;
+    const auto need_if = [&](bool is_needed, Feature feature) {
+        if (is_needed) latest = std::max(latest, least_environment(feature));
+    };
+    const UsedOps ops(module);
+    need_if(ops.has_any(ir::OpShape::Subgroup), Feature::SubgroupBasic);
+    need_if(ops.has_atomic_or_fence() && has_memory_orders(module), Feature::MemoryModel);
+    need_if(ops.has_any(ir::OpShape::Ray) || has_type(module.types, ir::TypeKind::RayQuery), Feature::RayQuery);
+    need_if(has_type(module.types, ir::TypeKind::CooperativeMatrix), Feature::CooperativeMatrix);
+    for (const ir::EntryPoint& entry : module.entry_points) {
+        need_if(entry.stage == ir::Stage::Task || entry.stage == ir::Stage::Mesh, Feature::MeshShader);
+        need_if(ir::stages::kRayTracing.contains(entry.stage), Feature::RayTracing);
+    }
+    for (const ir::Global& global : module.globals) {
+        need_if(global.space == ir::AddressSpace::Device, Feature::DeviceAddress);
+        need_if(global.rate == ir::Rate::Primitive, Feature::MeshShader);
+    }
+    for (const ir::SpirvDeclaration& declaration : module.declarations)
+        latest = std::max(latest, static_cast<TargetEnvironment>(declaration.least_vulkan));
+    return latest;
 }
 
 std::string describe(Feature feature) {

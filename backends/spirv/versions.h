@@ -11,6 +11,8 @@ namespace umber::spirv {
 
 /// With the feature's extension, if it has one.
 TargetEnvironment least_environment(Feature feature);
+/// By a glance at the IR: each entry point, written on its own, is sure to fit this version. It may fit an older one.
+TargetEnvironment latest_environment_needed(const ir::Module& module);
 /// For messages.
 std::string describe(Feature feature);
 

@@ -8,6 +8,7 @@ using namespace ir;
 
 namespace {
 
+bool is_structure(const Inst& inst) { return inst.op < Op::Call; }
 bool is_exit(const Inst& inst) { return inst.op == Op::Break || inst.op == Op::Continue; }
 
 Surroundings inside(const Body& body, InstId opener, Surroundings outside, bool is_wrapped) {
@@ -33,6 +34,7 @@ bool ExitPlan::is_needed(const Body& body) {
     SmallVector<Open, 16> open{Open()};
     for (const InstId id : body.insts.ids()) {
         const Inst& inst = body[id];
+        if (!is_structure(inst)) continue;
         if (has(inst.op, kOpener)) open.push_back({id, inside(body, id, open.back().inside, false)});
         if (inst.op == Op::End) open.pop_back();
         if (!is_exit(inst) || inst.construct() == open.back().opener) continue;
@@ -46,6 +48,7 @@ ExitPlan::ExitPlan(const Body& body) : body_(body), numbers_(body.insts.size(), 
     Surroundings around;
     for (const InstId id : body.insts.ids()) {
         const Inst& inst = body[id];
+        if (!is_structure(inst)) continue;
         if (has(inst.op, kOpener)) {
             edit(id).outside = around;
             around = inside(body, id, around, construct(id).is_wrapped);
@@ -72,6 +75,7 @@ void ExitPlan::find_constructs() {
     std::vector<InstId> open;
     for (const InstId id : body_.insts.ids()) {
         const Inst& inst = body_[id];
+        if (!is_structure(inst)) continue;
         if (has(inst.op, kOpener)) {
             numbers_[id] = size32(constructs_);
             constructs_.push_back({.depth = size32(open)});

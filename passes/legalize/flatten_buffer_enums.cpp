@@ -68,9 +68,28 @@ private:
     WordMap<TypeId> known_;
 };
 
+/// Gives up, with yes, when `steps_left` runs out: types share their parts, so a plain walk could take for ever.
+bool may_hold_payload(const TypeTable& types, TypeId id, uint32_t& steps_left) {
+    const Type& type = types[id];
+    if (type.kind < TypeKind::Array || type.kind > TypeKind::Enum) return false;
+    if (type.kind == TypeKind::Enum) return type.fields.size() > 1;
+    if (steps_left == 0) return true;
+    --steps_left;
+    if (type.element) return may_hold_payload(types, type.element, steps_left);
+    return std::ranges::any_of(type.fields,
+                               [&](const Field& field) { return may_hold_payload(types, field.type, steps_left); });
+}
+
+bool may_hold_payload(const Module& module, const Global& global) {
+    uint32_t steps_left = 64;
+    return global.layout != Layout::None && may_hold_payload(module.types, global.type, steps_left);
+}
+
 }  // namespace
 
 void flatten_buffer_enums(Module& module) {
+    if (std::ranges::none_of(module.globals, [&](const Global& global) { return may_hold_payload(module, global); }))
+        return;
     FlatTypes flat_types(module);
     std::vector<BufferChange> changes;
     for (const GlobalId id : module.globals.ids()) {

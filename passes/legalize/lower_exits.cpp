@@ -31,6 +31,7 @@ public:
           variables_(plan_.routes().size()) {}
 
     Body run() {
+        out_.reserve_like(source_);
         InstId id(0);
         for (; source_[id].op == Op::Param; ++id.index) copy(id);
         declare_variables();
@@ -54,7 +55,9 @@ private:
         const Inst& inst = source_[id];
         out_.set_span(source_.spans[id]);
         if (inst.op == Op::End) return end(inst.construct());
-        if (inst.op == Op::Break || inst.op == Op::Continue) {
+        if (inst.op >= Op::Call) {
+            values_[id] = out_.append_mapped(inst, source_.operands(inst), [&](Value operand) { return map(operand); });
+        } else if (inst.op == Op::Break || inst.op == Op::Continue) {
             const Values values = map(source_.operands(id));
             if (const RouteId route = plan_.route_of(id)) {
                 depart(route, plan_.first_stop(id), values);

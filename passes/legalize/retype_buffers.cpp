@@ -26,6 +26,8 @@ struct Place {
     bool is_in_words() const { return !pointer; }
 };
 
+using PlaceId = Id<Place>;
+
 class AccessRewriter {
 public:
     AccessRewriter(Module& module, Layouts& layouts, const WordMap<Place>& buffers, const Body& body)
@@ -35,7 +37,7 @@ public:
           builder_(module),
           rewriter_(builder_, body),
           words_(builder_, layouts),
-          places_(body.insts.size()) {}
+          place_ids_(body.insts.size()) {}
 
     Body run() {
         for (InstId id = rewriter_.first(); id; id = rewriter_.next(id)) rewrite(id);
@@ -46,8 +48,9 @@ private:
     void rewrite(InstId id) {
         const Inst& inst = body_[id];
         const List<Value> operands = body_.operands(inst);
-        const Place place = operands.empty() ? Place() : place_of(operands[0]);
-        if (!place.type) return rewriter_.copy(id);
+        const Place* const found = operands.empty() ? nullptr : place_of(operands[0]);
+        if (found == nullptr) return rewriter_.copy(id);
+        const Place place = *found;
         switch (inst.op) {
             case Op::FieldPointer: return define(id, member(place, module_.u32(inst.immediate)));
             case Op::ElementPointer: return define(id, member(place, rewriter_.map(operands[1])));
@@ -66,15 +69,16 @@ private:
         rewriter_.replace(id, words_.atomic(place.words, inst.op, place.type, List<Value>(mapped).subspan(1)));
     }
 
-    Place place_of(Value pointer) const {
-        if (pointer.inst()) return places_[pointer.inst()];
-        const Place* buffer = pointer.global() ? buffers_.find(pointer.global().index) : nullptr;
-        return buffer != nullptr ? *buffer : Place();
+    /// Null for any value but a pointer that has a `Place`.
+    const Place* place_of(Value pointer) const {
+        if (pointer.global()) return buffers_.find(pointer.global().index);
+        const PlaceId id = pointer.inst() ? place_ids_[pointer.inst()] : PlaceId();
+        return id ? &places_[id] : nullptr;
     }
 
     void define(InstId id, const Place& place) {
         rewriter_.replace(id, place.pointer);
-        if (!is_plain(place)) places_[id] = place;
+        if (!is_plain(place)) place_ids_[id] = places_.push(place);
     }
 
     TypeId real_type(const Place& place) const { return module_.types[builder_.type_of(place.pointer)].element; }
@@ -130,7 +134,8 @@ private:
     Builder builder_;
     Rewriter rewriter_;
     BufferWords words_;
-    IdVector<InstId, Place> places_;
+    IdVector<InstId, PlaceId> place_ids_;
+    IdVector<PlaceId, Place> places_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "backends/spirv/codes.h"
+#include "backends/spirv/versions.h"
 #include "ir/rewriter.h"
 #include "passes/analysis/call_graph.h"
 #include "passes/check/call_chain.h"
@@ -123,8 +124,7 @@ private:
 void rehearse_spirv(const ir::Module& module, std::optional<spirv::TargetEnvironment> environment,
                     Diagnostics& diagnostics) {
     const bool validates = !std::ranges::all_of(module.declarations, &ir::SpirvDeclaration::is_library);
-    if (!validates && environment.value_or(spirv::TargetEnvironment::Never) >= spirv::TargetEnvironment::Vulkan1_3)
-        return;
+    if (!validates && (!environment || *environment >= spirv::latest_environment_needed(module))) return;
     for (const ir::EntryPoint& entry : module.entry_points)
         Rehearsal(module, entry, environment, diagnostics).run(validates);
 }

@@ -6,8 +6,8 @@
 
 namespace umber {
 
-/// Takes a module that `passes::check` and `spirv::check_target` have accepted. Costs nothing if there is neither an
-/// environment that could be too old nor a declaration of the user's.
+/// Takes a module that `passes::check` and `spirv::check_target` have accepted. Writes nothing unless the module has a
+/// declaration of the user's, or something for which the environment could be too old.
 void rehearse_spirv(const ir::Module& module, std::optional<spirv::TargetEnvironment> environment,
                     Diagnostics& diagnostics);
 
