@@ -1,4 +1,7 @@
+include(embed.cmake)
+
 add_subdirectory(lib)
+add_subdirectory(doc)
 add_subdirectory(fmt)
 add_subdirectory(cli)
 add_subdirectory(package)

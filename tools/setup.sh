@@ -14,6 +14,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
 build_packages=(
     g++ cmake ninja-build ccache git
     libcli11-dev libfmt-dev libstb-dev libtinyobjloader-dev libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev
+    libcmark-gfm-dev libcmark-gfm-extensions-dev
     spirv-headers spirv-tools libspirv-cross-c-shared-dev libvulkan-dev mesa-vulkan-drivers
 )
 test_packages=(

@@ -64,7 +64,8 @@ TEST(Codes, EachIsExpectedBySomeTest) {
     }
     for (const std::string& path : find_files(UMBER_SOURCE_DIR "/tests", "")) {
         const bool is_harness = path.starts_with(kCaseFolder);
-        if (!is_harness && (path.ends_with(".cpp") || path.ends_with(".uir"))) tests += read_file(path);
+        if (!is_harness && (path.ends_with(".cpp") || path.ends_with(".uir") || path.ends_with("_test.py")))
+            tests += read_file(path);
     }
     const std::vector<Declaration> declarations = declared_codes();
     EXPECT_FALSE(declarations.empty());
@@ -114,7 +115,10 @@ int main(int argc, char** argv) {
     testing::InitGoogleTest(&argc, argv);
     try {
         for (const std::string& path : umber::harness::find_cases(kCaseFolder)) add_case(path);
-        for (const std::string& path : find_files(UMBER_SOURCE_DIR "/docs", ".md")) add_page(path);
+        for (const std::string& path : find_files(UMBER_SOURCE_DIR "/docs", ".md")) {
+            // These need commands and further files, so tests/manual runs them.
+            if (path.find("/docs/errors/") == path.npos && path.find("/docs/tutorial/") == path.npos) add_page(path);
+        }
         add_page(UMBER_SOURCE_DIR "/README.md");
     } catch (const std::exception& error) {
         // The other tests can still say something.

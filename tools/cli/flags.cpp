@@ -43,7 +43,7 @@ void add_flag(CLI::App& app, const Flag& flag) {
         option->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
         return;
     }
-    option->required();
+    option->required(flag.value_name[0] != '[');
     if (std::holds_alternative<std::vector<std::string>*>(flag.target)) option->expected(1, -1)->allow_extra_args();
 }
 

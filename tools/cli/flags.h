@@ -9,7 +9,8 @@
 namespace umber::cli {
 
 struct Flag {
-    /// Such as `-o,--output`. A name without a dash is the positional argument.
+    /// Such as `-o,--output`. A name without a dash is the positional argument, which is optional if
+    /// its `value_name` is in brackets.
     const char* names;
     const char* value_name;
     const char* help;

@@ -293,6 +293,7 @@ RunResult Job::run(const std::function<RunResult(Runner&)>& work) const {
     for (const PrintedLine& line : result.printed) lines += line.text + '\n';
     print(lines);
     print_error(result.rendered);
+    session_.note_errors(result.faults);
     if (!result.faults.empty()) throw Failure{result.status};
     if (!result.ok()) {
         throw Failure{

@@ -21,6 +21,8 @@ constexpr Command kCommands[] = {
     {"render", "Draw a fragment shader, or the stages of a whole draw, off screen", render},
     {"trace", "Run a ray-tracing pipeline on a scene", trace},
     {"test", "Run the #[test] functions", test},
+    {"doc", "Write a package's doc comments, and the standard library's, as HTML", document},
+    {"explain", "Explain the code of an error or a warning, with examples", explain},
 };
 
 std::string usage() {
@@ -60,6 +62,7 @@ int run_command(char** first, char** last) {
     } catch (const std::exception& error) {
         session.report({Status::InternalError, codes::kInternalError.id, format("internal error: {}", error.what())});
     }
+    session.point_to_explanations();
     return session.exit_status();
 }
 

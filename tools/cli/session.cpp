@@ -12,11 +12,11 @@
 namespace umber::cli {
 namespace {
 
-bool terminal_has_color() {
+bool terminal_has_color(int descriptor) {
     const char* no_color = std::getenv("NO_COLOR");
     const char* terminal = std::getenv("TERM");
     return (no_color == nullptr || *no_color == '\0') && terminal != nullptr && std::string_view(terminal) != "dumb" &&
-           ::isatty(STDERR_FILENO) != 0;
+           ::isatty(descriptor) != 0;
 }
 
 ir::report::Binding parse_binding(const std::string& text) {
@@ -70,6 +70,11 @@ size_t choose(std::string_view flag, std::string_view value, std::initializer_li
     throw bad_usage(format("`{}` does not take `{}`", flag, value), "it takes " + names);
 }
 
+bool wants_color(std::string_view when, int descriptor) {
+    choose("--color", when, {"auto", "always", "never"});
+    return when == "always" || (when == "auto" && terminal_has_color(descriptor));
+}
+
 bool Session::parse(const Invocation& invocation, Flags flags) {
     std::string level = "1";
     std::string error_format = "human";
@@ -99,8 +104,7 @@ bool Session::parse(const Invocation& invocation, Flags flags) {
     if (!parse_flags(invocation, flags)) return false;
 
     options.error_format = static_cast<ErrorFormat>(choose("--error-format", error_format, {"human", "short", "json"}));
-    choose("--color", color, {"auto", "always", "never"});
-    options.color = color == "always" || (color == "auto" && terminal_has_color());
+    options.color = wants_color(color, STDERR_FILENO);
     options.optimize = choose("-O", level, {"0", "1"}) == 1;
     options.checks = static_cast<Checks>(choose("--checks", checks, {"off", "safe", "debug"}));
     if (!report_binding.empty()) options.report_binding = parse_binding(report_binding);
@@ -136,11 +140,29 @@ Session::Compiled Session::instantiate_aside(const LoadedModule& module, Compile
 void Session::accept(const Compiled& compiled) {
     print_error(compiled.result.rendered);
     print_error(compiled.timings);
+    note_errors(compiled.result.messages);
     for (const std::string& file : compiled.result.files) outputs.protect(file);
     exit_status_ = std::max(exit_status_, cli::exit_status(compiled.result.status));
 }
 
 CompileResult Session::compile_quietly(const std::string& path) { return compiler().compile({path}, options); }
+
+void Session::note_errors(const std::vector<Message>& messages) {
+    constexpr size_t kMostNamed = 5;
+    for (const Message& message : messages) {
+        // An error without a place is about the command or a file, and says all there is to say.
+        if (message.is_error && message.primary.place.line != 0 && error_codes_.size() < kMostNamed &&
+            std::ranges::count(error_codes_, message.code) == 0)
+            error_codes_.push_back(message.code);
+    }
+}
+
+void Session::point_to_explanations() const {
+    if (error_codes_.empty() || options.error_format != ErrorFormat::Human) return;
+    std::string command = "umber explain";
+    for (const std::string& code : error_codes_) command.append(" ").append(code);
+    print_error(format("\nFor more information, try `{}`.\n", command));
+}
 
 void Session::report(const Failure& failure) {
     exit_status_ = std::max(exit_status_, cli::exit_status(failure.status));

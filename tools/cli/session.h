@@ -29,6 +29,9 @@ public:
     /// Reports nothing.
     CompileResult compile_quietly(const std::string& path);
     void report(const Failure& failure);
+    /// Remembers the codes of errors that have been printed, for the next method to name.
+    void note_errors(const std::vector<Message>& messages);
+    void point_to_explanations() const;
     /// That of the worst thing that was reported.
     int exit_status() const { return exit_status_; }
 
@@ -39,16 +42,22 @@ private:
     Compiler compiler_;
     bool times_passes_ = false;
     int exit_status_ = 0;
+    std::vector<std::string> error_codes_;
 };
 
 /// The position of `value` among `choices`. Throws `Failure` if it has none.
 size_t choose(std::string_view flag, std::string_view value, std::initializer_list<std::string_view> choices);
+
+/// Settles `--color` for what is written to a file descriptor. Throws `Failure`.
+bool wants_color(std::string_view when, int descriptor);
 
 // The commands. Each throws `Failure`.
 void build(Session& session, const Invocation& invocation);
 void check(Session& session, const Invocation& invocation);
 void run(Session& session, const Invocation& invocation);
 void render(Session& session, const Invocation& invocation);
+void document(Session& session, const Invocation& invocation);
+void explain(Session& session, const Invocation& invocation);
 void trace(Session& session, const Invocation& invocation);
 void test(Session& session, const Invocation& invocation);
 

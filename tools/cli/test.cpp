@@ -26,6 +26,7 @@ public:
     /// Shows a program's diagnostics, and gives the tests of it that are wanted.
     std::vector<TestCase> select(const TestProgram& program) {
         print_error(program.compiled.rendered);
+        session_.note_errors(program.compiled.messages);
         session_.report({program.compiled.status});
         if (!program.compiled.ok()) {
             ++broken_files_;

@@ -26,7 +26,7 @@ umber_install_pkg_config(umber-launch "Runs Umber's compute shaders on Vulkan" "
 set(doc_folder "${CMAKE_INSTALL_DATAROOTDIR}/doc/umber")
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${doc_folder}" RENAME copyright)
 foreach(package spirv-tools libspirv-cross-c-shared-dev libcli11-dev libfmt-dev libstb-dev libtinyobjloader-dev
-                libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev)
+                libtomlplusplus-dev libxxhash-dev nlohmann-json3-dev libcmark-gfm-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION "${doc_folder}/third-party" RENAME ${package} OPTIONAL)
 endforeach()
 

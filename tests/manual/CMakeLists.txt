@@ -1,0 +1,19 @@
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+
+# The manual's C programs find the library with pkg-config, as they would an installed one.
+get_property(sanitizers TARGET umber_options PROPERTY INTERFACE_LINK_OPTIONS)
+list(JOIN sanitizers " " sanitizers)
+file(GENERATE OUTPUT umber.pc CONTENT "Name: umber
+Description: The build's own library
+Version: ${PROJECT_VERSION}
+Cflags: -I${PROJECT_SOURCE_DIR}/tools/lib/include
+Libs: -L${PROJECT_BINARY_DIR}/lib -Wl,-rpath,${PROJECT_BINARY_DIR}/lib -lumber ${sanitizers}
+")
+
+foreach(name explain doc)
+    add_test(NAME manual_${name}
+             COMMAND Python3::Interpreter -B -m tests.manual.${name}_test
+             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    set_tests_properties(manual_${name} PROPERTIES ENVIRONMENT
+        "UMBER=$<TARGET_FILE:umber>;PKG_CONFIG_PATH=${CMAKE_CURRENT_BINARY_DIR};UMBER_IS_SANITIZED=$<BOOL:${sanitizers}>")
+endforeach()
