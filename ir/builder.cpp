@@ -12,7 +12,7 @@ namespace {
 constexpr uint32_t kMaxSimplificationDepth = 8;
 
 /// Most bodies fit, which saves growing three arrays step by step.
-void make_first_room(Body& body) {
+[[gnu::noinline]] void make_first_room(Body& body) {
     constexpr uint32_t kExpectedInstructions = 32;
     body.insts.reserve(kExpectedInstructions);
     body.spans.reserve(kExpectedInstructions);
@@ -48,9 +48,9 @@ void Builder::suggest_name(Value value, Symbol name) {
     if (inst.op >= Op::Call && inst.op != Op::Variable && !inst.let_name) inst.let_name = name;
 }
 
-Value Builder::emit(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
+[[gnu::flatten]] Value Builder::emit(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
     if (!is_reachable_) return undefined(type);
-    if (body_.insts.empty()) make_first_room(body_);
+    if (body_.operand_pool.data() == nullptr) make_first_room(body_);
     // A copy, because the caller's list may lie in the pool that is about to grow.
     Operation operation{op, type, Values(operands), immediate};
     uint16_t flags = 0;
@@ -59,7 +59,7 @@ Value Builder::emit(Op op, TypeId type, List<Value> operands, uint32_t immediate
         const std::optional<Value> simpler = simplify(*this, operation);
         --state_->simplification_depth;
         if (simpler) return *simpler;
-        if (op >= Op::Call) flags = kSimplified;
+        flags = kSimplified;
     }
     const uint32_t first_operand = body_.operand_pool.size();
     body_.operand_pool.append(operation.operands);
@@ -83,7 +83,10 @@ TypeId Builder::member_type(TypeId aggregate, uint32_t member) const {
 
 TypeId Builder::target_of(Value pointer) const { return member_type(type_of(pointer), 0); }
 
-Value Builder::param(TypeId type, Symbol name) { return emit(Op::Param, type, {}, name.index); }
+Value Builder::param(TypeId type, Symbol name) {
+    if (body_.operand_pool.data() == nullptr) make_first_room(body_);
+    return append(Op::Param, type, {}, name.index);
+}
 
 Value Builder::variable(TypeId contents, Symbol name) {
     return emit(Op::Variable, module_.types.pointer(contents), {}, name.index);

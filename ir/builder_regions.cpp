@@ -109,7 +109,8 @@ Values Builder::end() {
     if (!open_frame.has_last_arm && open_frame.op == Op::If) begin_else();
     if (!open_frame.has_last_arm && open_frame.op == Op::Switch) begin_case({});
     close_arm(open_frame);
-    const Frame frame = open_frame;
+    // It stays where it is, since nothing below opens a construct.
+    const Frame& frame = open_frame;
     state_->frames.pop_back();
     if (!frame.opener) return {};
 
@@ -137,7 +138,7 @@ void Builder::turn_loop_into_block(const Frame& frame) {
             body_.insts[id] = {.first_operand = body_[id].first_operand};
         }
     }
-    loop = {.op = Op::Block, .first_operand = loop.first_operand};
+    loop = {.op = Op::Block, .flags = kSimplified, .first_operand = loop.first_operand};
 }
 
 /// Joins a block's region to the one around it. Its values stay in scope.

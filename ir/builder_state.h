@@ -42,11 +42,12 @@ inline InstId Builder::append(const Inst& inst) {
     return body_.insts.push(inst);
 }
 
-inline InstId Builder::append(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
+/// For what is never simplified or reused.
+[[gnu::always_inline]] inline InstId Builder::append(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
     const uint32_t first_operand = body_.operand_pool.size();
     body_.operand_pool.append(operands);
     return append({.op = op,
-                   .flags = static_cast<uint16_t>(flags_ & allowed_flags(op)),
+                   .flags = static_cast<uint16_t>(kSimplified | (flags_ & allowed_flags(op))),
                    .type = type,
                    .first_operand = first_operand,
                    .operand_count = size32(operands),

@@ -41,25 +41,27 @@ InstId Rewriter::seek(uint32_t from) {
     return {};
 }
 
-void Rewriter::copy(InstId id) {
+[[gnu::flatten]] InstId Rewriter::copy_until(InstId from, OpSet stops) {
+    for (InstId id = from; id.index < source_.insts.size(); ++id.index) {
+        const Inst& inst = source_[id];
+        if (inst.op >= Op::Call && builder_.is_reachable() && !stops.has(inst.op)) {
+            builder_.set_span(source_.spans[id]);
+            copy_operation(id, inst.flags);
+            continue;
+        }
+        id = seek(id.index);
+        if (!id || stops.has(source_[id].op)) return id;
+        copy(id);
+    }
+    return {};
+}
+
+[[gnu::noinline, gnu::flatten]] void Rewriter::copy(InstId id) {
     if (source_[id].op < Op::Call || !builder_.is_reachable()) return copy_structure(id);
     copy_operation(id, builder_.flags());
 }
 
-[[gnu::flatten]] InstId Rewriter::copy_operations(InstId first) {
-    assert(builder_.is_reachable());
-    for (InstId id = first;; ++id.index) {
-        const Inst& inst = source_[id];
-        if (inst.op >= Op::Call) {
-            builder_.set_span(source_.spans[id]);
-            copy_operation(id, inst.flags);
-        } else if (inst.op != Op::Nop && !is_merge_op(inst.op)) {
-            return id;
-        }
-    }
-}
-
-[[gnu::flatten]] void Rewriter::copy_operation(InstId id, uint16_t flags) {
+inline void Rewriter::copy_operation(InstId id, uint16_t flags) {
     Inst inst = source_[id];
     PlainVector<Value>& pool = builder_.body_.operand_pool;
     const List<Value> operands = source_.operands(inst);
@@ -103,38 +105,34 @@ void Rewriter::copy(InstId id) {
     if (source_[id].let_name) builder_.suggest_name(value, source_[id].let_name);
 }
 
-void Rewriter::copy_structure(InstId id) {
+[[gnu::noinline]] void Rewriter::copy_structure(InstId id) {
     const Inst& inst = source_[id];
-    const Values operands = map_operands(id);
     switch (inst.op) {
         case Op::Nop:
         case Op::Carried:
         case Op::Result: break;
+        case Op::Param: images_[id] = {builder_.param(inst.type, inst.name())}; break;
         case Op::Block: set_label(id, builder_.begin_block()); break;
-        case Op::If: set_label(id, builder_.begin_if(operands[0])); break;
+        case Op::If: set_label(id, builder_.begin_if(map(source_.operands(inst)[0]))); break;
         case Op::Else: builder_.begin_else(); break;
-        case Op::Switch: set_label(id, builder_.begin_switch(operands[0])); break;
-        case Op::Case: builder_.begin_case(operands); break;
+        case Op::Switch: set_label(id, builder_.begin_switch(map(source_.operands(inst)[0]))); break;
+        case Op::Case: builder_.begin_case(source_.operands(inst)); break;
         case Op::Loop: {
             Values carried;
-            set_label(id, builder_.begin_loop(operands, carried));
+            set_label(id, builder_.begin_loop(map_operands(id), carried));
             replace_all(source_.carried(id), carried);
             break;
         }
         case Op::End: replace_all(source_.results(inst.construct()), builder_.end()); break;
-        case Op::Break: builder_.break_to(label(inst.construct()), operands); break;
-        case Op::Continue: builder_.continue_to(label(inst.construct()), operands); break;
-        case Op::Param:
-            replace(id, builder_.param(inst.type, inst.name()));
-            images_[id].distance = kUnaffected;
-            break;
-        default: replace(id, builder_.emit(inst.op, inst.type, operands, inst.immediate)); break;
+        case Op::Break: builder_.break_to(label(inst.construct()), map_operands(id)); break;
+        case Op::Continue: builder_.continue_to(label(inst.construct()), map_operands(id)); break;
+        default: replace(id, builder_.emit(inst.op, inst.type, map_operands(id), inst.immediate)); break;
     }
 }
 
 Values Rewriter::map_operands(InstId id) const {
-    Values mapped;
-    for (const Value operand : source_.operands(id)) mapped.push_back(map(operand));
+    Values mapped(source_.operands(id));
+    for (Value& operand : mapped) operand = map(operand);
     return mapped;
 }
 

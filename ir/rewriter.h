@@ -3,7 +3,7 @@
 //
 //     Builder builder(module);
 //     Rewriter rewriter(builder, function.body);
-//     for (InstId id = rewriter.first(); id; id = rewriter.next(id)) {
+//     for (InstId id = rewriter.first(kOps); id; id = rewriter.next(id, kOps)) {
 //         if (is_interesting(id)) rewriter.replace(id, ...); else rewriter.copy(id);
 //     }
 //     function.body = builder.finish();
@@ -13,6 +13,7 @@
 #pragma once
 
 #include "ir/builder.h"
+#include "ir/op_set.h"
 
 namespace umber::ir {
 
@@ -24,12 +25,13 @@ public:
     /// and `Result`, and, while the builder is unreachable, over the rest of the region. It ends with none.
     InstId first();
     InstId next(InstId current);
+    /// The same walk, but it only stops at `stops`, and copies what lies between them. That is much the faster way.
+    InstId first(OpSet stops) { return copy_until(InstId(0), stops); }
+    InstId next(InstId current, OpSet stops) { return copy_until(InstId(current.index + 1), stops); }
+    InstId copy_until(InstId from, OpSet stops);
 
     /// Copies any instruction with its operands mapped. A `Loop` maps its carried values and an `End` its results.
     void copy(InstId id);
-    /// Copies the operations from `first` on, each with its own span and flags, and gives the first marker of
-    /// structure or terminator. The builder must be reachable.
-    InstId copy_operations(InstId first);
     /// The new value inherits the name of the `let`.
     void replace(InstId id, Value value);
     /// What an operand of the source has become.

@@ -41,9 +41,11 @@
 #include "passes/optimize/simplify_branches.h"
 #include "passes/optimize/speculate_branches.h"
 #include "passes/optimize/split_aggregates.h"
+#include "passes/optimize/substitution.h"
 #include "passes/optimize/thread_jumps.h"
 #include "passes/optimize/thread_selects.h"
 #include "passes/optimize/unroll_loops.h"
+#include "passes/schedule.h"
 #include "passes/specialize/bind_arguments.h"
 #include "passes/specialize/fold_known_blocks.h"
 
@@ -53,64 +55,108 @@ using namespace ir;
 
 namespace {
 
-/// The function that is being simplified, and what is known about it.
-struct Subject {
-    Module& module;
-    Function& function;
-    const Effects& effects;
-    Speculate speculation;
-    bool has_checks;
-    bool keeps_source_shape;
-    std::optional<ControlFlow> known_flow;
+constexpr OpSet kBranchOps{Op::If, Op::Switch};
+constexpr OpSet kMergeOps{Op::Result, Op::Carried};
+/// What changes the shape of branches, or the size of their arms.
+constexpr uint8_t kNewShapes = kNewStructure | kLessCode | kNewValues;
 
-    const ControlFlow& flow() { return known_flow ? *known_flow : known_flow.emplace(function.body); }
-};
-
-struct FunctionPass {
-    std::string_view name;
-    bool (*run)(Subject&);  ///< Returns whether it changed anything.
-};
-
-/// Each of these uncovers work for the others, so they go round until none finds any. A pass that finds none has only
-/// scanned the body.
+/// Each of these uncovers work for others, so they go round until none has any.
 constexpr FunctionPass kSimplifications[] = {
     // The other passes see values, not memory, and scalars, not structs.
-    {"promote_variables", [](Subject& s) { return promote_variables(s.module, s.function, Promote::All); }},
-    {"split_aggregates", [](Subject& s) { return split_aggregates(s.module, s.function); }},
-    // These three leave what they replace to the removal of dead code.
-    {"bypass_copies", [](Subject& s) { return bypass_copies(s.module, s.function, s.flow()); }},
-    {"forward_memory",
-     [](Subject& s) { return !s.keeps_source_shape && forward_memory(s.module, s.function, s.flow(), s.effects); }},
-    {"propagate_values", [](Subject& s) { return propagate_values(s.module, s.function, s.flow()); }},
+    {.name = "promote_variables",
+     .run = [](Subject& s) { return promote_variables(s.module, s.function, Promote::All); },
+     .needs = {Op::Variable},
+     .waits_for = kNewValues | kLessCode},
+    {.name = "split_aggregates",
+     .run = [](Subject& s) { return split_aggregates(s.module, s.function); },
+     .needs = kMergeOps | OpSet{Op::Select},
+     .waits_for = kNewAggregates,
+     .causes = kNewValues | kUnusedCode | kNewStructure},
+    // These work in place, and share the refolding that follows.
+    {.name = "bypass_copies",
+     .run = [](Subject& s) { return bypass_copies(s.module, s.function, s.flow()); },
+     .needs = {Op::Variable},
+     .waits_for = kNewValues | kLessCode,
+     .causes = kNewValues | kUnusedCode},
+    {.name = "forward_memory",
+     .run =
+         [](Subject& s) {
+             return !s.options.keeps_source_shape && forward_memory(s.module, s.function, s.flow(), s.effects);
+         },
+     .needs = {Op::Load},
+     .waits_for = kNewShapes,
+     .causes = kNewValues | kUnusedCode},
+    {.name = "propagate_values",
+     .run = [](Subject& s) { return propagate_values(s.module, s.function, s.flow()); },
+     .needs = kMergeOps,
+     .waits_for = kNewValues | kNewStructure,
+     .causes = kNewValues | kUnusedCode},
+    {.name = "refold",
+     .run =
+         [](Subject& s) {
+             if (s.flow().is_simplified()) return false;
+             refold(s.module, s.function);
+             return true;
+         },
+     .causes = kNewValues | kUnusedCode | kNewStructure},
     // Before any pass merges a needless check into the branches around it.
-    {"fold_ranges", [](Subject& s) { return s.has_checks && fold_ranges(s.module, s.function, s.flow()); }},
+    {.name = "fold_ranges",
+     .run = [](Subject& s) { return s.options.has_checks && fold_ranges(s.module, s.function, s.flow()); },
+     .waits_for = kNewValues | kNewStructure},
     // The passes below go by the size of regions and the uses of values, which dead code would distort.
-    {"remove_dead_code", [](Subject& s) { return remove_dead_code(s.module, s.function, s.flow(), s.effects); }},
-    {"narrow_loads", [](Subject& s) { return narrow_loads(s.module, s.function); }},
+    {.name = "remove_dead_code",
+     .run = [](Subject& s) { return remove_dead_code(s.module, s.function, s.flow(), s.effects); },
+     .waits_for = kUnusedCode,
+     .causes = kLessCode},
+    {.name = "narrow_loads",
+     .run = [](Subject& s) { return narrow_loads(s.module, s.function); },
+     .needs = {Op::Extract},
+     .waits_for = kLessCode | kNewAggregates,
+     .causes = kNewValues | kUnusedCode},
     // Before threading, which would make nested branches of a cheap `a && b`.
-    {"speculate_branches",
-     [](Subject& s) { return speculate_branches(s.module, s.function, s.flow(), s.speculation); }},
+    {.name = "speculate_branches",
+     .run = [](Subject& s) { return speculate_branches(s.module, s.function, s.flow(), s.speculation); },
+     .needs = {Op::If},
+     .waits_for = kNewShapes},
     // Shrinks branches to guards, whose arms are small enough for threading to copy.
-    {"simplify_branches", [](Subject& s) { return simplify_branches(s.module, s.function, s.flow()); }},
-    {"thread_jumps", [](Subject& s) { return thread_jumps(s.module, s.function, s.flow()); }},
-    {"thread_selects", [](Subject& s) { return thread_selects(s.module, s.function, s.flow()); }},
-    {"fold_known_conditions", [](Subject& s) { return fold_known_conditions(s.module, s.function, s.flow()); }},
+    {.name = "simplify_branches",
+     .run = [](Subject& s) { return simplify_branches(s.module, s.function, s.flow()); },
+     .needs = kBranchOps,
+     .waits_for = kNewShapes},
+    {.name = "thread_jumps",
+     .run = [](Subject& s) { return thread_jumps(s.module, s.function, s.flow()); },
+     .needs = {Op::Result},
+     .waits_for = kNewShapes},
+    {.name = "thread_selects",
+     .run = [](Subject& s) { return s.flow().ops().has(Op::Result) && thread_selects(s.module, s.function, s.flow()); },
+     .needs = {Op::Select},
+     .waits_for = kNewValues | kNewStructure},
+    {.name = "fold_known_conditions",
+     .run = [](Subject& s) { return fold_known_conditions(s.module, s.function, s.flow()); },
+     .needs = kBranchOps,
+     .waits_for = kNewValues | kNewStructure},
     // These tidy the exits that inlining and threading leave.
-    {"merge_guards", [](Subject& s) { return merge_guards(s.module, s.function, s.flow()); }},
-    {"merge_loops", [](Subject& s) { return merge_loops(s.module, s.function, s.flow()); }},
-    {"nest_guards",
-     [](Subject& s) {
-         return nest_guards(s.module, s.function, s.flow(), s.keeps_source_shape ? Nest::BlockExits : Nest::AllExits);
-     }},
-    {"merge_nested_ifs", [](Subject& s) { return merge_nested_ifs(s.module, s.function, s.flow()); }},
+    {.name = "merge_guards",
+     .run = [](Subject& s) { return merge_guards(s.module, s.function, s.flow()); },
+     .needs = {Op::If},
+     .waits_for = kNewShapes},
+    {.name = "merge_loops",
+     .run = [](Subject& s) { return merge_loops(s.module, s.function, s.flow()); },
+     .needs = {Op::Loop},
+     .waits_for = kNewShapes},
+    {.name = "nest_guards",
+     .run =
+         [](Subject& s) {
+             return nest_guards(s.module, s.function, s.flow(),
+                                s.options.keeps_source_shape ? Nest::BlockExits : Nest::AllExits);
+         },
+     .needs = {Op::End},
+     .waits_for = kNewShapes},
+    {.name = "merge_nested_ifs",
+     .run = [](Subject& s) { return merge_nested_ifs(s.module, s.function, s.flow()); },
+     .needs = {Op::If},
+     .waits_for = kNewShapes},
 };
-
-/// Real code settles in a few rounds. The bound keeps the time linear for any other.
-constexpr size_t kMaxRounds = 16;
-
-void throw_if_broken(std::string_view pass, const std::optional<Violation>& violation) {
-    if (violation) throw InternalError(format("the pass `{}` left invalid IR: {}", pass, violation->message));
-}
 
 void finish_pass(std::string_view pass, const Module& module, const PipelineOptions& options) {
     if (options.verify) throw_if_broken(pass, verify(module, Form::Resolved));
@@ -119,18 +165,8 @@ void finish_pass(std::string_view pass, const Module& module, const PipelineOpti
 
 void simplify(Module& module, FunctionId function, Effects& effects, Speculate speculation,
               const PipelineOptions& options) {
-    constexpr size_t kPassCount = std::size(kSimplifications);
-    Subject subject{module,      module.functions[function], effects,
-                    speculation, options.has_checks,         options.keeps_source_shape};
-    size_t idle_passes = 0;
-    for (size_t step = 0; idle_passes < kPassCount && step < kMaxRounds * kPassCount; ++step) {
-        const FunctionPass& pass = kSimplifications[step % kPassCount];
-        ++idle_passes;
-        if (!pass.run(subject)) continue;
-        idle_passes = 0;
-        subject.known_flow.reset();
-        if (options.verify) throw_if_broken(pass.name, verify(module, function, Form::Resolved));
-    }
+    Subject subject{module, function, module.functions[function], effects, speculation, options};
+    run_until_settled(kSimplifications, subject, kAnyChange);
     effects.analyze(function);
 }
 

@@ -9,8 +9,7 @@ using namespace ir;
 
 namespace {
 
-/// Few bodies are denser in exits than this.
-constexpr uint32_t kInstructionsPerExit = 4;
+constexpr uint32_t kReturnList = 1;
 
 bool any_between(List<InstId> sorted, InstId first, InstId last) {
     const auto found = std::lower_bound(sorted.begin(), sorted.end(), first);
@@ -19,68 +18,56 @@ bool any_between(List<InstId> sorted, InstId first, InstId last) {
 
 }  // namespace
 
-InstId first_action(const Body& body, InstId id) {
-    while (body[id].op == Op::Nop || body[id].op == Op::Carried || body[id].op == Op::Result) ++id.index;
-    return id;
-}
-
-InstId first_after(const Body& body, InstId opener) { return first_inside(body, body[opener].end()); }
-
-InstId first_inside(const Body& body, InstId marker) { return first_action(body, InstId(marker.index + 1)); }
-
-Destination destination_of(const Body& body, InstId exit) {
-    switch (body[exit].op) {
-        case Op::Break: return body[body[exit].construct()].end();
-        case Op::Continue: return body[exit].construct();
-        case Op::Return: return Destination(body.insts.size());
-        default: return {};
-    }
-}
-
-ControlFlow::ControlFlow(const Body& body) : body_(body), owners_(body.insts.size()) {
-    std::vector<InstId> exits;
-    exits.reserve(body.insts.size() / kInstructionsPerExit + 1);
+ControlFlow::ControlFlow(const Body& body) : body_(body) {
+    Place* const places = places_.extend(body.insts.size() + 1);
+    SmallVector<Exit, 64> exits;
     InstId region;
     Destination latest_destination;
-    for (const InstId id : body.insts.ids()) {
-        const Inst& inst = body[id];
+    uint32_t list_count = kReturnList + 1;
+    uint16_t common_flags = kSimplified;
+    OpSet ops;
+    InstId id(0);
+    for (const Inst& inst : body.insts) {
+        Place place{region};
+        ops.add(inst.op);
+        if (inst.op != Op::Nop) common_flags &= inst.flags;
         if (inst.op >= Op::Call) {
-            owners_[id] = region;
             if (inst.op == Op::Call || has(inst.op, kConvergent)) convergent_ops_.push_back(id);
+        } else if (inst.op == Op::Break || inst.op == Op::Continue) {
+            exits.push_back({id, places[inst.construct().index].exit_list + (inst.op == Op::Break ? 1 : 0)});
         } else if (inst.op == Op::End) {
-            region = owners_[inst.construct()];
+            const Place opener = places[inst.construct().index];
+            place = {InstId(), opener.exit_list + 1};
+            region = opener.owner;
             latest_destination = id;
-        } else if (inst.op == Op::Result || inst.op == Op::Carried) {
-            owners_[id] = latest_destination;
+        } else if (is_merge_op(inst.op)) {
+            place.owner = latest_destination;
         } else if (has(inst.op, kArm)) {
+            place.owner = {};
             region = id;
         } else if (has(inst.op, kOpener)) {
-            owners_[id] = std::exchange(region, id);
-            if (constructs_.empty()) constructs_.reserve(exits.capacity());
+            // One list for its `continue`s, and the next for its `break`s.
+            place.exit_list = std::exchange(list_count, list_count + 2);
             constructs_.push_back(id);
-            latest_destination = id;
-        } else {
-            owners_[id] = region;
-            if (destination_of(body, id)) exits.push_back(id);
+            region = latest_destination = id;
+        } else if (inst.op == Op::Return) {
+            exits.push_back({id, kReturnList});
         }
+        places[id.index++] = place;
     }
-    index_exits(exits);
+    places[id.index] = {InstId(), kReturnList};
+    ops_ = ops;
+    is_simplified_ = common_flags != 0;
+    index_exits(exits, list_count);
 }
 
-/// A counting sort by destination.
-void ControlFlow::index_exits(const std::vector<InstId>& exits) {
-    first_exit_.resize(size_t{body_.insts.size()} + 2);
-    for (const InstId exit : exits) ++first_exit_[destination_of(body_, exit).index];
+/// A counting sort.
+void ControlFlow::index_exits(List<Exit> exits, uint32_t list_count) {
+    first_exit_.resize(size_t{list_count} + 1);
+    for (const Exit exit : exits) ++first_exit_[exit.list];
     std::partial_sum(first_exit_.begin(), first_exit_.end(), first_exit_.begin());
     exits_.resize(exits.size());
-    for (auto exit = exits.rbegin(); exit != exits.rend(); ++exit) {
-        exits_[--first_exit_[destination_of(body_, *exit).index]] = *exit;
-    }
-}
-
-InstId ControlFlow::parent(InstId id) const {
-    const InstId marker = region(id);
-    return marker && has(body_[marker].op, kArm) ? body_[marker].construct() : marker;
+    for (auto exit = exits.rbegin(); exit != exits.rend(); ++exit) exits_[--first_exit_[exit->list]] = exit->id;
 }
 
 InstId ControlFlow::region_end(InstId id) const {

@@ -3,6 +3,8 @@
 #pragma once
 
 #include "ir/function.h"
+#include "ir/op_set.h"
+#include "ir/support/small_vector.h"
 
 namespace umber::passes {
 
@@ -11,13 +13,27 @@ namespace umber::passes {
 using Destination = ir::InstId;
 
 /// The first instruction from `id` on that is no `Nop`, `Carried` or `Result`.
-ir::InstId first_action(const ir::Body& body, ir::InstId id);
-/// The first action after a construct.
-ir::InstId first_after(const ir::Body& body, ir::InstId opener);
+inline ir::InstId first_action(const ir::Body& body, ir::InstId id) {
+    while (body[id].op == ir::Op::Nop || ir::is_merge_op(body[id].op)) ++id.index;
+    return id;
+}
 /// The first action of the region that an opener or arm begins.
-ir::InstId first_inside(const ir::Body& body, ir::InstId marker);
+inline ir::InstId first_inside(const ir::Body& body, ir::InstId marker) {
+    return first_action(body, ir::InstId(marker.index + 1));
+}
+/// The first action after a construct.
+inline ir::InstId first_after(const ir::Body& body, ir::InstId opener) {
+    return first_inside(body, body[opener].end());
+}
 /// None for anything but a `break`, `continue` or `return`.
-Destination destination_of(const ir::Body& body, ir::InstId exit);
+inline Destination destination_of(const ir::Body& body, ir::InstId exit) {
+    switch (body[exit].op) {
+        case ir::Op::Break: return body[body[exit].construct()].end();
+        case ir::Op::Continue: return body[exit].construct();
+        case ir::Op::Return: return Destination(body.insts.size());
+        default: return {};
+    }
+}
 
 class ControlFlow {
 public:
@@ -27,27 +43,36 @@ public:
 
     explicit ControlFlow(const ir::Body& body);
 
+    /// Those that the body has.
+    ir::OpSet ops() const { return ops_; }
+    /// Whether nothing has been changed in place since the builder simplified it.
+    bool is_simplified() const { return is_simplified_; }
+
     /// Every opener, in program order.
     List<ir::InstId> constructs() const { return constructs_; }
 
     /// The opener or arm that begins the region of `id`; none at the top level. Arms and `End`s have none either.
-    ir::InstId region(ir::InstId id) const { return owners_[id]; }
+    ir::InstId region(ir::InstId id) const { return places_[id.index].owner; }
     /// The construct directly around `id`, or none.
-    ir::InstId parent(ir::InstId id) const;
+    ir::InstId parent(ir::InstId id) const {
+        const ir::InstId marker = region(id);
+        return marker && ir::has(body_[marker].op, ir::kArm) ? body_[marker].construct() : marker;
+    }
     /// The position just past the terminator of the region of `id`.
     ir::InstId region_end(ir::InstId id) const;
 
     /// In program order.
     List<ir::InstId> exits_to(Destination destination) const {
-        return {exits_.data() + first_exit_[destination.index], exits_.data() + first_exit_[destination.index + 1]};
+        const uint32_t list = places_[destination.index].exit_list;
+        return {exits_.data() + first_exit_[list], exits_.data() + first_exit_[list + 1]};
     }
     List<ir::InstId> breaks(ir::InstId opener) const { return exits_to(body_[opener].end()); }
     bool has_exit_to(ir::InstId opener, Destination destination) const;
     Crossing crossing(ir::InstId break_inst) const;
 
     /// The destination whose values a `Result` or `Carried` receives, and which of them it takes.
-    Destination destination(ir::InstId merge) const { return owners_[merge]; }
-    uint32_t position(ir::InstId merge) const { return merge.index - owners_[merge].index - 1; }
+    Destination destination(ir::InstId merge) const { return region(merge); }
+    uint32_t position(ir::InstId merge) const { return merge.index - destination(merge).index - 1; }
 
     /// Calls `visit` with each value that a `Result` or `Carried` may receive.
     template <class Visit>
@@ -60,14 +85,25 @@ public:
     bool has_convergent_op(ir::InstId first, ir::InstId last) const;
 
 private:
-    void index_exits(const std::vector<ir::InstId>& exits);
+    struct Place {
+        ir::InstId owner;        ///< Its region, or a merge's destination.
+        uint32_t exit_list = 0;  ///< Of the exits that lead here. List 0 is empty.
+    };
+    struct Exit {
+        ir::InstId id;
+        uint32_t list = 0;
+    };
+
+    void index_exits(List<Exit> exits, uint32_t list_count);
 
     const ir::Body& body_;
-    IdVector<ir::InstId, ir::InstId> owners_;
-    std::vector<ir::InstId> constructs_;
-    std::vector<ir::InstId> convergent_ops_;
-    std::vector<uint32_t> first_exit_;  ///< For each destination, where its exits start in `exits_`.
-    std::vector<ir::InstId> exits_;
+    ir::OpSet ops_;
+    bool is_simplified_ = true;
+    PlainVector<Place> places_;  ///< For each instruction, and the position past them.
+    SmallVector<ir::InstId, 32> constructs_;
+    SmallVector<ir::InstId, 16> convergent_ops_;
+    SmallVector<uint32_t, 64> first_exit_;  ///< For each list, where it starts in `exits_`.
+    SmallVector<ir::InstId, 64> exits_;
 };
 
 }  // namespace umber::passes

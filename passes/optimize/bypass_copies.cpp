@@ -91,7 +91,13 @@ Value source_of_copy(const Module& module, const Body& body, const ControlFlow& 
 
 bool bypass_copies(Module& module, Function& function, const ControlFlow& flow) {
     Body& body = function.body;
-    if (std::ranges::none_of(body.insts, [](const Inst& inst) { return inst.op == Op::Variable; })) return false;
+    const auto fills_variable = [&](const Inst& inst) {
+        if (inst.op != Op::Store) return false;
+        const InstId pointer = body.operands(inst)[0].inst();
+        const InstId stored = body.operands(inst)[1].inst();
+        return pointer && body[pointer].op == Op::Variable && (!stored || body[stored].op == Op::Load);
+    };
+    if (std::ranges::none_of(body.insts, fills_variable)) return false;
     ConstantGlobals constant_globals(module);
     Substitution substitution(body);
     for (const auto& [key, usage] : find_usages(body)) {

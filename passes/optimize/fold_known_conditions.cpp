@@ -1,5 +1,7 @@
 #include "passes/optimize/fold_known_conditions.h"
 
+#include <array>
+
 #include "ir/support/small_vector.h"
 #include "passes/optimize/substitution.h"
 
@@ -15,12 +17,17 @@ constexpr uint32_t kMaxDepth = 4;
 class ConditionFolder {
 public:
     ConditionFolder(Module& module, Body& body, const ControlFlow& flow)
-        : module_(module), body_(body), flow_(flow), facts_(body.insts.size()) {}
+        : module_(module),
+          body_(body),
+          flow_(flow),
+          facts_(body.insts.size()),
+          bools_{module.boolean(false), module.boolean(true)} {}
 
     bool run() {
         for (const InstId id : IdRange<InstId>(flow_.constructs().front().index, body_.insts.size())) {
             const Inst& inst = body_[id];
-            if (!learned_.empty()) fold_operands(id);
+            if (!learned_.empty() && may_fold(inst)) fold_operands(id);
+            if (inst.op >= Op::Call) continue;
             if (has(inst.op, kOpener)) {
                 marks_.push_back(learned_.size());
                 enter(id, id);
@@ -37,9 +44,11 @@ public:
     }
 
 private:
+    ConstantId boolean(bool value) const { return bools_[value ? 1 : 0]; }
+
     void enter(InstId opener, InstId marker) {
         if (body_[opener].op == Op::If) {
-            learn(body_.operands(opener)[0], module_.boolean(marker == opener), kMaxDepth);
+            learn(body_.operands(opener)[0], boolean(marker == opener), kMaxDepth);
         } else if (body_[marker].op == Op::Case && body_[marker].operand_count == 1) {
             learn(body_.operands(opener)[0], body_.operands(marker)[0].constant(), kMaxDepth);
         }
@@ -72,7 +81,7 @@ private:
         const Op op = body_[id].op;
         const List<Value> operands = body_.operands(id);
         if (op == Op::Not) {
-            learn(operands[0], module_.boolean(!is_true), depth - 1);
+            learn(operands[0], boolean(!is_true), depth - 1);
         } else if (op == (is_true ? Op::And : Op::Or)) {
             for (const Value operand : operands) learn(operand, constant, depth - 1);
         } else if (is_integer_test(id) && is_true == (op == Op::Equal)) {
@@ -86,7 +95,16 @@ private:
         if (facts_[id] || !is_integer_test(id)) return facts_[id];
         const InstId tested = body_.operands(id)[0].inst();
         if (!tested || !facts_[tested]) return {};
-        return module_.boolean((facts_[tested] == body_.operands(id)[1]) == (body_[id].op == Op::Equal));
+        return boolean((facts_[tested] == body_.operands(id)[1]) == (body_[id].op == Op::Equal));
+    }
+
+    bool may_fold(const Inst& user) const {
+        for (const Value operand : body_.operands(user)) {
+            if (!operand.inst()) continue;
+            const Inst& used = body_[operand.inst()];
+            if (used.op == Op::Select || used.type == TypeTable::kBool) return true;
+        }
+        return user.op == Op::Switch;
     }
 
     void fold_operands(InstId user) {
@@ -115,6 +133,7 @@ private:
     Body& body_;
     const ControlFlow& flow_;
     IdVector<InstId, ConstantId> facts_;
+    std::array<ConstantId, 2> bools_;
     SmallVector<InstId, 32> learned_;
     SmallVector<size_t> marks_;  ///< The length of `learned_` at the start of each open construct.
     bool has_changed_ = false;

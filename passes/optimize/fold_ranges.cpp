@@ -14,12 +14,13 @@ bool fold_ranges(Module& module, Function& function, const ControlFlow& flow) {
     bool has_changed = false;
     ranges.walk([&](InstId id) {
         const Op op = body[id].op;
-        const std::span<Value> operands = mutable_operands(body, id);
+        const List<Value> operands = body.operands(id);
         // Where it is used rather than made, since equal comparisons are merged and a later use may know more.
-        for (Value& operand : operands) {
+        for (size_t index = 0; index < operands.size(); ++index) {
+            const Value operand = operands[index];
             if (!operand.inst() || body[operand.inst()].type != TypeTable::kBool) continue;
             if (const std::optional<bool> outcome = ranges.decide(operand)) {
-                operand = module.boolean(*outcome);
+                set_operand(body, id, index, module.boolean(*outcome));
                 has_changed = true;
             }
         }

@@ -25,16 +25,21 @@ constexpr Area kAnyGlobal = UINT32_MAX;
 
 class Forwarder {
 public:
-    Forwarder(const Module& module, Body& body, const ControlFlow& flow)
-        : module_(module), body_(body), flow_(flow), substitution_(body) {}
+    Forwarder(const Module& module, Body& body, const ControlFlow& flow, const Effects& effects)
+        : module_(module),
+          body_(body),
+          flow_(flow),
+          effects_(effects),
+          substitution_(body),
+          latest_access_(body.insts.size()) {}
 
-    bool run(const Effects& effects) {
-        list_writes(effects);
+    bool run() {
         for (const InstId id : body_.insts.ids()) {
             const Inst& inst = body_[id];
+            if (inst.op > Op::Store) continue;
             if (inst.op == Op::Loop) open_loops_.push_back(id);
             if (inst.op == Op::End && body_[inst.construct()].op == Op::Loop) open_loops_.pop_back();
-            if (inst.op == Op::Store) latest_access_[pointer_of(id).bits()] = id;
+            if (inst.op == Op::Store) latest_access(pointer_of(id)) = id;
             if (inst.op == Op::Load && !is_repeatable(module_, body_, id)) forward(id);
         }
         return substitution_.apply();
@@ -57,12 +62,18 @@ private:
         return space == AddressSpace::Storage || space == AddressSpace::Device ? kStorageBuffers : root.bits();
     }
 
-    void list_writes(const Effects& effects) {
+    InstId& latest_access(Value pointer) {
+        return pointer.inst() ? latest_access_[pointer.inst()] : latest_whole_access_[pointer.bits()];
+    }
+
+    /// Most bodies load from no address that they have used before, and never need these.
+    void list_writes() {
+        if (std::exchange(has_listed_writes_, true)) return;
         for (const InstId id : body_.insts.ids()) {
             const Inst& inst = body_[id];
             if (inst.op == Op::Store) {
                 writes_.push_back({area_of(pointer_of(id)), id});
-            } else if (inst.op == Op::Call ? effects.has_effects(inst.callee()) : has(inst.op, kEffect)) {
+            } else if (inst.op == Op::Call ? effects_.has_effects(inst.callee()) : has(inst.op, kEffect)) {
                 writes_.push_back({kAnyGlobal, id});
                 for (const Value operand : body_.operands(inst)) {
                     if (module_.types[module_.type_of(body_, operand)].has_pointer)
@@ -74,7 +85,7 @@ private:
     }
 
     void forward(InstId load) {
-        InstId& earlier = latest_access_[pointer_of(load).bits()];
+        InstId& earlier = latest_access(pointer_of(load));
         if (earlier && load < flow_.region_end(earlier) && !is_overwritten(earlier, load)) {
             substitution_.replace(load, body_[earlier].op == Op::Store ? body_.operands(earlier)[1] : Value(earlier));
         } else {
@@ -82,7 +93,8 @@ private:
         }
     }
 
-    bool is_overwritten(InstId earlier, InstId load) const {
+    bool is_overwritten(InstId earlier, InstId load) {
+        list_writes();
         const auto loop = std::ranges::upper_bound(open_loops_, earlier);
         const InstId horizon = loop == open_loops_.end() ? load : body_[*loop].end();
         const Value pointer = pointer_of(load);
@@ -134,10 +146,13 @@ private:
     const Module& module_;
     const Body& body_;
     const ControlFlow& flow_;
+    const Effects& effects_;
     Substitution substitution_;
+    bool has_listed_writes_ = false;
     SmallVector<Write, 32> writes_;
     SmallVector<InstId> open_loops_;
-    WordMap<InstId> latest_access_;  ///< By pointer.
+    IdVector<InstId, InstId> latest_access_;  ///< By pointer.
+    WordMap<InstId> latest_whole_access_;     ///< By global.
 };
 
 }  // namespace
@@ -146,7 +161,7 @@ bool forward_memory(const Module& module, Function& function, const ControlFlow&
     const Body& body = function.body;
     for (const InstId id : body.insts.ids()) {
         if (body[id].op == Op::Load && !is_repeatable(module, body, id)) {
-            return Forwarder(module, function.body, flow).run(effects);
+            return Forwarder(module, function.body, flow, effects).run();
         }
     }
     return false;

@@ -4,7 +4,6 @@
 #include "passes/optimize/inline_calls.h"
 
 #include <algorithm>
-#include <deque>
 
 #include "ir/rewriter.h"
 #include "passes/analysis/call_graph.h"
@@ -36,6 +35,10 @@ struct Summary {
     bool is_deferred = false;
 };
 
+/// A call, and what tells how deep it lies.
+constexpr OpSet kCallerStops{Op::Call, Op::Block, Op::If, Op::Switch, Op::Loop, Op::End};
+constexpr OpSet kCalleeStops{Op::Param, Op::Return};
+
 /// A body that is being copied.
 struct Frame {
     Frame(Builder& builder, const Body& source, uint16_t call_flags)
@@ -44,6 +47,7 @@ struct Frame {
     const Body& body;
     Rewriter rewriter;
     uint16_t inherited_flags;
+    OpSet stops = OpSet::all();  ///< The others are copied as they are.
     InstId at;
     Values arguments;
     uint32_t params_seen = 0;
@@ -149,10 +153,11 @@ private:
 
     Body expand(const Body& root) {
         Frame& outermost = frames_.emplace_back(builder_, root, uint16_t{0});
-        outermost.at = outermost.rewriter.first();
+        outermost.stops = kCallerStops;
+        outermost.at = outermost.rewriter.first(outermost.stops);
         for (;;) {
             Frame& frame = frames_.back();
-            const bool is_inlined = &frame != &outermost;
+            const bool is_inlined = frames_.size() > 1;
             if (frame.at) {
                 step(frame, is_inlined);
             } else if (is_inlined) {
@@ -185,7 +190,7 @@ private:
             if (inst.op == Op::End) --depth_;
             frame.rewriter.copy(id);
         }
-        frame.at = frame.rewriter.next(id);
+        frame.at = frame.rewriter.next(id, frame.stops);
     }
 
     void enter_callee(FunctionId callee, const Values& arguments) {
@@ -200,7 +205,10 @@ private:
             frame.exit = builder_.begin_block();
             ++depth_;
         }
-        frame.at = frame.rewriter.first();
+        if ((frame.inherited_flags & ~kSimplified) == 0 && places_ == nullptr) {
+            frame.stops = frame.may_inline ? kCallerStops | kCalleeStops : kCalleeStops;
+        }
+        frame.at = frame.rewriter.first(frame.stops);
     }
 
     void leave_callee() {
@@ -213,7 +221,7 @@ private:
         frames_.pop_back();
         Frame& caller = frames_.back();
         caller.rewriter.replace(caller.at, result);
-        caller.at = caller.rewriter.next(caller.at);
+        caller.at = caller.rewriter.next(caller.at, caller.stops);
     }
 
     /// Decides on a call, and accounts for the decision.
@@ -248,7 +256,7 @@ private:
     std::vector<FunctionId> unfinished_;
     uint64_t budget_ = 0;
     Builder builder_;
-    std::deque<Frame> frames_;
+    std::vector<Frame> frames_;
     uint32_t depth_ = 0;
     // Of the function that is being expanded.
     DivergenceLints lints_;

@@ -38,8 +38,9 @@ public:
     Body run() {
         Builder builder(module_);
         Rewriter rewriter(builder, body_);
-        for (InstId id = rewriter.first(); id; id = rewriter.next(id)) {
-            if (body_[id].op == Op::Load) {
+        constexpr OpSet kStops{Op::Load, Op::Extract};
+        for (InstId id = rewriter.first(kStops); id; id = rewriter.next(id, kStops)) {
+            if (body_[id].op == Op::Load && is_only_taken_apart(id)) {
                 load(builder, rewriter, id, rewriter.map(body_.operands(id)[0]));
             } else if (!uses_[id].is_loaded) {
                 rewriter.copy(id);
@@ -81,10 +82,12 @@ private:
 }  // namespace
 
 bool narrow_loads(Module& module, Function& function) {
-    const auto loads_compound = [&](const Inst& inst) {
-        return inst.op == Op::Load && is_compound(module.types[inst.type]);
+    const Body& body = function.body;
+    const auto takes_load_apart = [&](const Inst& inst) {
+        const InstId source = inst.op == Op::Extract ? body.operands(inst)[0].inst() : InstId();
+        return source && body[source].op == Op::Load && is_compound(module.types[body[source].type]);
     };
-    if (std::ranges::none_of(function.body.insts, loads_compound)) return false;
+    if (std::ranges::none_of(body.insts, takes_load_apart)) return false;
     LoadNarrower narrower(module, function.body);
     if (!narrower.has_work()) return false;
     function.body = narrower.run();

@@ -103,7 +103,9 @@ public:
           current_(parts.size()) {}
 
     Body run() {
-        for (InstId id = rewriter_.first(); id; id = rewriter_.next(id)) rewrite(id);
+        constexpr OpSet kStops =
+            kStructureOps | OpSet{Op::Variable, Op::FieldPointer, Op::ElementPointer, Op::Load, Op::Store};
+        for (InstId id = rewriter_.first(kStops); id; id = rewriter_.next(id, kStops)) rewrite(id);
         return builder_.finish();
     }
 
@@ -234,13 +236,13 @@ private:
     }
 
     void assign(PartId part, Value value) {
-        if (!marks_.empty()) undo_.emplace_back(part, current_[part]);
+        if (!marks_.empty()) undo_.push_back({part, current_[part]});
         current_[part] = value;
     }
 
     /// Back to the values with which the innermost construct began.
     void roll_back() {
-        for (; undo_.size() > marks_.back(); undo_.pop_back()) current_[undo_.back().first] = undo_.back().second;
+        for (; undo_.size() > marks_.back(); undo_.pop_back()) current_[undo_.back().part] = undo_.back().value;
     }
 
     Module& module_;
@@ -250,7 +252,11 @@ private:
     Builder builder_;
     Rewriter rewriter_;
     IdVector<PartId, Value> current_;  ///< A register's value, or the address of a part in memory.
-    std::vector<std::pair<PartId, Value>> undo_;
+    struct Undo {
+        PartId part;
+        Value value;
+    };
+    SmallVector<Undo, 32> undo_;
     SmallVector<size_t> marks_;  ///< The length of `undo_` at the start of each open construct.
 };
 

@@ -30,7 +30,7 @@ void RegionCopier::copy(InstId id) {
 
 void RegionCopier::copy_region(InstId first) {
     for (InstId id = first; builder_.is_reachable();) {
-        id = first_action(body_, id);
+        id = rewriter_.copy_until(id, stops_);
         if (has(body_[id].op, kOpener)) {
             id = copy_construct(id);
         } else if (has(body_[id].op, kTerminator)) {
@@ -49,9 +49,10 @@ InstId RegionCopier::copy_construct(InstId opener) {
 }
 
 Values RegionCopier::copy_arms(InstId opener) {
-    for (const InstId marker : arms_of(body_, opener)) {
-        if (marker != opener) copy(marker);
-        copy_region(first_inside(body_, marker));
+    if (body_[opener].op != Op::Switch) copy_region(first_inside(body_, opener));
+    for (InstId arm = body_[opener].next_arm; arm && body_[arm].op != Op::End; arm = body_[arm].next_arm) {
+        copy(arm);
+        copy_region(first_inside(body_, arm));
     }
     return builder_.end();
 }

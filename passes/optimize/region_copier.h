@@ -10,7 +10,9 @@ namespace umber::passes {
 
 class RegionCopier {
 public:
-    RegionCopier(ir::Module& module, const ir::Body& body) : body_(body), builder_(module), rewriter_(builder_, body) {}
+    /// `copy_operation` is only called for the ops in `watched`.
+    RegionCopier(ir::Module& module, const ir::Body& body, ir::OpSet watched = {})
+        : body_(body), builder_(module), rewriter_(builder_, body), stops_(ir::kStructureOps | watched) {}
     virtual ~RegionCopier() = default;
 
     ir::Body run();
@@ -36,6 +38,9 @@ protected:
     const ir::Body& body_;
     ir::Builder builder_;
     ir::Rewriter rewriter_;
+
+private:
+    ir::OpSet stops_;
 };
 
 /// The markers that begin the regions of a construct.

@@ -1,6 +1,6 @@
 #include "passes/optimize/remove_dead_code.h"
 
-#include "ir/rewriter.h"
+#include "passes/analysis/liveness.h"
 
 namespace umber::passes {
 
@@ -8,153 +8,93 @@ using namespace ir;
 
 namespace {
 
-/// A live instruction keeps the constructs around it alive, and a live construct keeps all its exits.
-class Liveness {
+/// Slides the live instructions together. That gives the builder nothing new to fold, but for a branch that it empties.
+class Compactor {
 public:
-    Liveness(const Body& body, const ControlFlow& flow, const Effects& effects)
-        : body_(body), flow_(flow), is_live_(body.insts.size()) {
-        for (const InstId id : body.insts.ids()) {
-            if (body[id].op == Op::Store && note_local_store(id)) continue;
-            if (is_root(id, effects)) mark(id);
-        }
-        while (!pending_.empty()) {
-            const InstId id = pending_.back();
-            pending_.pop_back();
-            mark_needs(id);
-        }
+    Compactor(Body& body, const Liveness& liveness) : body_(body), liveness_(liveness), new_ids_(body.insts.size()) {
+        pool_.reserve(body.operand_pool.size());
     }
 
-    bool is_live(InstId id) const { return is_live_[id] != 0; }
-
-    /// Markers and `unreachable` go with their construct.
-    bool is_dead(InstId id) const {
-        const Op op = body_[id].op;
-        return !is_live(id) && op != Op::End && op != Op::Unreachable && op != Op::Nop && !has(op, kArm);
-    }
-
-private:
-    bool is_root(InstId id, const Effects& effects) const {
-        switch (body_[id].op) {
-            case Op::Param:
-            case Op::Return: return true;
-            case Op::Call: return effects.has_effects(body_[id].callee());
-            case Op::Loop: return flow_.breaks(id).empty();
-            default: return has(body_[id].op, kEffect);
-        }
-    }
-
-    /// A store to a variable is only needed once something reads the variable.
-    bool note_local_store(InstId store) {
-        const InstId root = body_.root_of(body_.operands(store)[0]).inst();
-        if (!root || body_[root].op != Op::Variable) return false;
-        previous_store_.resize(body_.insts.size());
-        previous_store_[store] = std::exchange(previous_store_[root], store);
-        return true;
-    }
-
-    void mark(Value value) {
-        const InstId id = value.inst();
-        if (!id || is_live(id)) return;
-        is_live_[id] = 1;
-        pending_.push_back(id);
-    }
-
-    void mark_needs(InstId id) {
-        const Inst& inst = body_[id];
-        if (inst.op == Op::Result || inst.op == Op::Carried) {
-            const Destination destination = flow_.destination(id);
-            mark(inst.op == Op::Result ? body_[destination].construct() : destination);
-            flow_.for_each_incoming(id, [&](Value incoming) { mark(incoming); });
-            return;
-        }
-        if (const InstId parent = flow_.parent(id)) mark(parent);
-        if (inst.op != Op::Loop && inst.op != Op::Break && inst.op != Op::Continue) {
-            for (const Value operand : body_.operands(inst)) mark(operand);
-        }
-        if (has(inst.op, kOpener)) {
-            for (const InstId exit : flow_.breaks(id)) mark(exit);
-            for (const InstId exit : flow_.exits_to(id)) mark(exit);
-        } else if (inst.op == Op::Variable && !previous_store_.empty()) {
-            for (InstId store = previous_store_[id]; store; store = previous_store_[store]) mark(store);
-        }
-    }
-
-    const Body& body_;
-    const ControlFlow& flow_;
-    IdVector<InstId, uint8_t> is_live_;
-    IdVector<InstId, InstId> previous_store_;  ///< A list for each variable, which starts at the variable's entry.
-    SmallVector<InstId, 64> pending_;
-};
-
-class Sweeper {
-public:
-    Sweeper(Module& module, const Body& body, const Liveness& liveness)
-        : body_(body), liveness_(liveness), builder_(module), rewriter_(builder_, body) {}
-
-    Body run() {
-        for (InstId id = rewriter_.first(); id; id = rewriter_.next(id)) {
-            if (!liveness_.is_dead(id)) {
-                copy(id);
+    void run(List<InstId> constructs) {
+        InstId place(0);
+        for (InstId id(0); id.index < body_.insts.size(); ++id.index) {
+            if (liveness_.is_live(id)) {
+                move(id, place);
+                ++place.index;
             } else if (has(body_[id].op, kOpener)) {
                 id = body_[id].end();
             }
         }
-        return builder_.finish();
+        body_.insts.truncate(place);
+        body_.spans.truncate(place);
+        body_.operand_pool = std::move(pool_);
+        for (const InstId opener : constructs) {
+            if (new_ids_[opener]) link_markers(new_ids_[opener]);
+        }
     }
 
 private:
-    void copy(InstId id) {
-        const InstId construct = body_[id].construct();
-        switch (body_[id].op) {
-            case Op::Loop: {
-                Values carried;
-                rewriter_.set_label(id, builder_.begin_loop(live_operands(id, id), carried));
-                return receive(body_.carried(id), carried);
+    void move(InstId id, InstId place) {
+        new_ids_[id] = place;
+        body_.spans[place] = body_.spans[id];
+        Inst& inst = body_.insts[place] = body_[id];
+        const List<Value> operands = body_.operands(inst);
+        inst.first_operand = pool_.size();
+        if (const Destination destination = inst.op < Op::Call ? retarget(inst, id) : Destination()) {
+            InstId merge = destination;
+            for (const Value operand : operands) {
+                ++merge.index;
+                if (liveness_.is_live(merge)) pool_.push_back(renumbered(operand));
             }
-            case Op::End: return receive(body_.results(construct), builder_.end());
-            case Op::Break:
-                return builder_.break_to(rewriter_.label(construct), live_operands(id, body_[construct].end()));
-            case Op::Continue: return builder_.continue_to(rewriter_.label(construct), live_operands(id, construct));
-            default: return rewriter_.copy(id);
+            inst.operand_count = pool_.size() - inst.first_operand;
+        } else {
+            Value* target = pool_.extend(inst.operand_count);
+            for (const Value operand : operands) *target++ = renumbered(operand);
         }
     }
 
-    Values live_operands(InstId id, Destination destination) const {
-        Values values;
-        InstId merge = destination;
-        for (const Value operand : body_.operands(id)) {
-            ++merge.index;
-            if (liveness_.is_live(merge)) values.push_back(rewriter_.map(operand));
-        }
-        return values;
+    Value renumbered(Value operand) const { return operand.inst() ? new_ids_[operand.inst()] : operand; }
+
+    /// Points a marker or exit at its opener's new place. Gives where its operands went, if merges receive them.
+    Destination retarget(Inst& inst, InstId id) const {
+        if (inst.op == Op::Loop) return id;
+        if (inst.op != Op::Break && inst.op != Op::Continue && inst.op != Op::End && !has(inst.op, kArm)) return {};
+        const InstId opener = inst.construct();
+        inst.immediate = new_ids_[opener].index;
+        // The opener still has the old place of its end.
+        return inst.op == Op::Break ? body_[inst.construct()].end() : inst.op == Op::Continue ? opener : Destination();
     }
 
-    void receive(IdRange<InstId> merges, const Values& values) {
-        if (!builder_.is_reachable()) return;
-        const Value* value = values.begin();
-        for (const InstId merge : merges) {
-            if (!liveness_.is_live(merge)) continue;
-            builder_.suggest_name(*value, body_[merge].name());
-            rewriter_.replace(merge, *value++);
+    void link_markers(InstId id) {
+        Inst& opener = body_.insts[id];
+        opener.immediate = new_ids_[opener.end()].index;
+        for (Inst* arm = &opener; arm->next_arm; arm = &body_.insts[arm->next_arm]) {
+            arm->next_arm = new_ids_[arm->next_arm];
         }
+        if (opener.op == Op::If && only_yields(id)) opener.mark_changed();
     }
 
-    const Body& body_;
+    bool only_yields(InstId opener) const {
+        const auto is_own_break = [&](InstId marker) {
+            const Inst& inst = body_[InstId(marker.index + 1)];
+            return inst.op == Op::Break && inst.construct() == opener;
+        };
+        return is_own_break(opener) && is_own_break(body_[opener].next_arm);
+    }
+
+    Body& body_;
     const Liveness& liveness_;
-    Builder builder_;
-    Rewriter rewriter_;
+    IdVector<InstId, InstId> new_ids_;
+    PlainVector<Value> pool_;
 };
 
 }  // namespace
 
-bool remove_dead_code(Module& module, Function& function, const ControlFlow& flow, const Effects& effects) {
+bool remove_dead_code(Module& /*module*/, Function& function, const ControlFlow& flow, const Effects& effects) {
     const Liveness liveness(function.body, flow, effects);
-    for (const InstId id : function.body.insts.ids()) {
-        if (!liveness.is_dead(id)) continue;
-        function.body = Sweeper(module, function.body, liveness).run();
-        return true;
-    }
-    return false;
+    if (!liveness.has_dead_code()) return false;
+    Compactor(function.body, liveness).run(flow.constructs());
+    return true;
 }
 
 }  // namespace umber::passes

@@ -31,11 +31,13 @@ bool is_negation(const Body& body, Value condition) { return condition.inst() &&
 Change change_for(const Body& body, const ControlFlow& flow, InstId opener) {
     const Op op = body[opener].op;
     if (op != Op::If && op != Op::Switch) return Change::None;
-    const SmallVector<InstId> arms = reachable_arms(body, opener);
-    if (arms.size() <= 1) return Change::KeepOneArm;
-    if (op == Op::Switch) {
-        if (arms.size() == 2 && body[arms[0]].operand_count == 1) return Change::RewriteAsIf;
-        return arms.size() == arms_of(body, opener).size() ? Change::None : Change::DropCases;
+    if (op == Op::Switch || flow.ops().has(Op::Unreachable)) {
+        const SmallVector<InstId> arms = reachable_arms(body, opener);
+        if (arms.size() <= 1) return Change::KeepOneArm;
+        if (op == Op::Switch) {
+            if (arms.size() == 2 && body[arms[0]].operand_count == 1) return Change::RewriteAsIf;
+            return arms.size() == arms_of(body, opener).size() ? Change::None : Change::DropCases;
+        }
     }
     const InstId staying = only_arm_that_stays(flow, opener);
     const bool can_hoist = staying && first_inside(body, staying) != flow.breaks(opener)[0];

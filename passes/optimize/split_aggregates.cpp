@@ -31,7 +31,8 @@ public:
         : types_(module.types), body_(body), builder_(module), rewriter_(builder_, body) {}
 
     Body run() {
-        for (InstId id = rewriter_.first(); id; id = rewriter_.next(id)) rewrite(id);
+        constexpr OpSet kStops{Op::Loop, Op::End, Op::Break, Op::Continue, Op::Select};
+        for (InstId id = rewriter_.first(kStops); id; id = rewriter_.next(id, kStops)) rewrite(id);
         return builder_.finish();
     }
 

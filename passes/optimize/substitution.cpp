@@ -27,8 +27,7 @@ bool Substitution::apply() {
 
 void refold(Module& module, Function& function) {
     Builder builder(module);
-    Rewriter rewriter(builder, function.body);
-    for (InstId id = rewriter.first(); id; id = rewriter.next(id)) rewriter.copy(id);
+    Rewriter(builder, function.body).copy_until(InstId(0), {});
     function.body = builder.finish();
 }
 

@@ -1,5 +1,5 @@
 // Replaces values in place, for passes that only discover that one value equals another. That is cheaper than a
-// rebuild, which the removal of the replaced instructions brings anyway.
+// rebuild, and one `refold` then serves several passes.
 #pragma once
 
 #include "ir/module.h"

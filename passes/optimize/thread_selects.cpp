@@ -42,7 +42,7 @@ InstId source_of(const Module& module, const Body& body, const ControlFlow& flow
 class SelectThreader final : public RegionCopier {
 public:
     SelectThreader(Module& module, const Body& body, const ControlFlow& flow, const Selects& selects)
-        : RegionCopier(module, body), flow_(flow), selects_(selects) {}
+        : RegionCopier(module, body, {Op::Select}), flow_(flow), selects_(selects) {}
 
 private:
     InstId copy_construct(InstId opener) override {

@@ -1,0 +1,41 @@
+#include "passes/schedule.h"
+
+#include "ir/support/format.h"
+
+namespace umber::passes {
+
+using namespace ir;
+
+void run_until_settled(List<FunctionPass> passes, Subject& subject, uint8_t changes) {
+    // Real code settles in a few rounds. The bound keeps the time linear for any other.
+    constexpr uint32_t kMaxRounds = 16;
+    uint64_t waiting = 0;  // A bit for each pass.
+    assert(passes.size() <= 64);
+    const auto wake = [&](uint8_t kinds) {
+        for (size_t index = 0; index < passes.size(); ++index) {
+            if ((passes[index].waits_for & kinds) != 0) waiting |= uint64_t{1} << index;
+        }
+    };
+
+    wake(changes);
+    for (uint32_t round = 0; waiting != 0 && round < kMaxRounds; ++round) {
+        for (size_t index = 0; index < passes.size(); ++index) {
+            const uint64_t bit = uint64_t{1} << index;
+            if ((waiting & bit) == 0) continue;
+            waiting &= ~bit;
+            const FunctionPass& pass = passes[index];
+            if (!subject.flow().ops().has_any(pass.needs) || !pass.run(subject)) continue;
+            subject.known_flow.reset();
+            wake(pass.causes);
+            if (subject.options.verify) {
+                throw_if_broken(pass.name, verify(subject.module, subject.id, Form::Resolved));
+            }
+        }
+    }
+}
+
+void throw_if_broken(std::string_view pass, const std::optional<Violation>& violation) {
+    if (violation) throw InternalError(format("the pass `{}` left invalid IR: {}", pass, violation->message));
+}
+
+}  // namespace umber::passes
