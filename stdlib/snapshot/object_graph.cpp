@@ -1,4 +1,4 @@
-#include "stdlib/snapshot/compact.h"
+#include "stdlib/snapshot/object_graph.h"
 
 #include <algorithm>
 #include <cstring>
@@ -9,56 +9,63 @@
 namespace umber::snapshot {
 namespace {
 
-using Word = uint64_t;
-static_assert(sizeof(Word) == sizeof(void*));
+constexpr size_t kWordBytes = sizeof(uint64_t);
+static_assert(kWordBytes == sizeof(void*));
 
-Word word_at(const Recording& recording, size_t offset) {
-    Word word = 0;
+uint64_t word_at(const Recording& recording, size_t offset) {
+    uint64_t word = 0;
     std::memcpy(&word, &recording.bytes[offset], sizeof(word));
     return word;
 }
 
-Word common_bytes(Word first, Word second) {
-    for (Word byte = 0xff; byte != 0; byte <<= 8) {
+uint64_t common_bytes(uint64_t first, uint64_t second) {
+    for (uint64_t byte = 0xff; byte != 0; byte <<= 8) {
         if (((first ^ second) & byte) != 0) first &= ~byte;
     }
     return first;
 }
 
-class Compactor {
+class ObjectFinder {
 public:
-    Compactor(const Recording& first, const Recording& second)
-        : first_(first), second_(second), blocks_(first.blocks), is_reached_(blocks_.size()) {}
+    ObjectFinder(const Recording& first, const Recording& second)
+        : first_(first),
+          second_(second),
+          blocks_(first.blocks),
+          is_reached_(blocks_.size()),
+          object_of_block_(blocks_.size()) {}
 
-    Image run() {
+    ObjectGraph run() {
         const size_t root = block_at(first_.root).value();
         reach_from(root);
-        std::vector<size_t> new_offsets(blocks_.size());
-        size_t size = 0;
+        std::vector<size_t> kept{root};
         for (size_t i = 0; i < blocks_.size(); ++i) {
-            new_offsets[i] = size;
-            if (is_reached_[i]) size += (blocks_[i].size + sizeof(Word) - 1) / sizeof(Word) * sizeof(Word);
+            if (!is_reached_[i] || i == root) continue;
+            object_of_block_[i] = static_cast<uint32_t>(kept.size());
+            kept.push_back(i);
         }
 
-        Image image{.root = new_offsets[root] / sizeof(Word)};
-        for (size_t i = 0; i < blocks_.size(); ++i) {
-            for (size_t at = blocks_[i].offset; is_reached_[i] && at < blocks_[i].end(); at += sizeof(Word)) {
-                const std::optional<size_t> target = target_of(at);
-                // One into freed memory is left over in some padding.
-                const std::optional<size_t> block = target ? block_at(*target) : std::nullopt;
-                image.is_pointer.push_back(block.has_value());
-                image.words.push_back(block    ? new_offsets[*block] + (*target - blocks_[*block].offset)
-                                      : target ? 0
-                                               : common_bytes(word_at(first_, at), word_at(second_, at)));
+        ObjectGraph graph;
+        for (const size_t block : kept) {
+            Object& object = graph.emplace_back();
+            for (size_t at = blocks_[block].offset; at < blocks_[block].end(); at += kWordBytes) {
+                object.push_back(classify(at));
             }
         }
-        return image;
+        return graph;
     }
 
 private:
+    Word classify(size_t offset) const {
+        const std::optional<size_t> target = target_of(offset);
+        if (!target) return {common_bytes(word_at(first_, offset), word_at(second_, offset))};
+        const std::optional<size_t> block = block_at(*target);
+        // One into freed memory is left over in some padding.
+        return block ? Word{*target - blocks_[*block].offset, object_of_block_[*block]} : Word{0};
+    }
+
     /// The offset that the word at `offset` points to, if it is a pointer.
     std::optional<size_t> target_of(size_t offset) const {
-        const Word target = word_at(first_, offset) - first_.address();
+        const uint64_t target = word_at(first_, offset) - first_.address();
         const bool is_pointer = target <= first_.bytes.size() && target == word_at(second_, offset) - second_.address();
         return is_pointer ? std::optional(target) : std::nullopt;
     }
@@ -75,7 +82,7 @@ private:
         for (std::vector<size_t> waiting{root}; !waiting.empty();) {
             const Block block = blocks_[waiting.back()];
             waiting.pop_back();
-            for (size_t at = block.offset; at < block.end(); at += sizeof(Word)) {
+            for (size_t at = block.offset; at < block.end(); at += kWordBytes) {
                 const std::optional<size_t> target = target_of(at);
                 const std::optional<size_t> next = target ? block_at(*target) : std::nullopt;
                 if (!next || is_reached_[*next]) continue;
@@ -89,15 +96,16 @@ private:
     const Recording& second_;
     const std::vector<Block>& blocks_;
     std::vector<bool> is_reached_;
+    std::vector<uint32_t> object_of_block_;
 };
 
 }  // namespace
 
-Image compact(const Recording& first, const Recording& second) {
+ObjectGraph find_objects(const Recording& first, const Recording& second) {
     if (first.blocks != second.blocks || first.root != second.root) {
         throw InternalError("two checks of the standard library allocated differently\n");
     }
-    return Compactor(first, second).run();
+    return ObjectFinder(first, second).run();
 }
 
 }  // namespace umber::snapshot
