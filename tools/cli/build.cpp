@@ -150,6 +150,7 @@ void build(Session& session, const Invocation& invocation) {
     text_flags.add_to(flags);
     destination.host_files.add_to(flags);
     if (!session.parse(invocation, flags)) return;
+    session.outputs.treat_as_reproducible();
 
     const std::vector<Batch::Task> tasks = batch.tasks();
     if (!destination.file.empty() && !destination.folder.empty()) throw bad_usage("give `-o` or `--out-dir`, not both");

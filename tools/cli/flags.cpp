@@ -3,6 +3,7 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <algorithm>
 
 #include "tools/cli/failure.h"
 
@@ -22,6 +23,20 @@ std::vector<std::string> respell(std::vector<std::string> words) {
         if (*word == "--color" && next != "auto" && next != "always" && next != "never") *word = "--color=always";
     }
     return words;
+}
+
+/// Whether the words could be using one of these comma-separated names. Short flags may be run together.
+bool may_mention(const std::vector<std::string>& words, std::string_view names) {
+    while (!names.empty()) {
+        const std::string_view name = names.substr(0, names.find(','));
+        names.remove_prefix(std::min(name.size() + 1, names.size()));
+        const auto has_name = [&](const std::string& word) {
+            if (name.starts_with("--")) return word.starts_with(name);
+            return word.starts_with('-') && !word.starts_with("--") && word.find(name.back()) != word.npos;
+        };
+        if (!name.starts_with('-') || std::ranges::any_of(words, has_name)) return true;
+    }
+    return false;
 }
 
 void add_flag(CLI::App& app, const Flag& flag) {
@@ -52,8 +67,12 @@ void add_flag(CLI::App& app, const Flag& flag) {
 bool parse_flags(const Invocation& invocation, const Flags& flags) {
     const std::string name = "umber " + std::string(invocation.command);
     CLI::App app(std::string(invocation.summary), name);
-    for (const Flag& flag : flags) add_flag(app, flag);
     const std::vector<std::string> words = respell(invocation.arguments);
+    // Telling CLI11 of every flag would take as long as compiling a small shader.
+    const bool wants_help = may_mention(words, "-h,--help");
+    for (const Flag& flag : flags) {
+        if (wants_help || may_mention(words, flag.names)) add_flag(app, flag);
+    }
     try {
         app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
         return true;

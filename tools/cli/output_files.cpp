@@ -119,7 +119,14 @@ void OutputFiles::put_in_place(Pending& pending) {
         if (name == pending.destination) return;
         pending.temporary = std::move(name);
     }
-    if (::rename(pending.temporary.c_str(), pending.destination.c_str()) != 0) throw cannot_write(pending.path, errno);
+    const char* const from = pending.temporary.c_str();
+    const char* const to = pending.destination.c_str();
+    // An exchange is as atomic as a rename, but ext4 flushes the file only for a rename.
+    if (are_reproducible_ && ::renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_EXCHANGE) == 0) {
+        ::unlink(from);
+    } else if (::rename(from, to) != 0) {
+        throw cannot_write(pending.path, errno);
+    }
     pending.temporary.clear();
 }
 

@@ -28,6 +28,9 @@ public:
     /// Nothing shows before the commit, so a process that is killed leaves nothing behind. A link is followed. A
     /// device, a pipe and `-`, which is standard output, cannot be replaced, and are written to.
     void add(const std::string& path, std::string_view bytes);
+    /// For outputs that a build can make again: replacing one need not start a write to the disk, which would make the
+    /// new file safer than any other against a power cut.
+    void treat_as_reproducible() { are_reproducible_ = true; }
     void commit();
     void discard();
     /// Also forgets the inputs, and which outputs there have been.
@@ -54,6 +57,7 @@ private:
     std::set<std::string> destinations_;
     std::vector<Pending> pending_;
     uint32_t temporary_count_ = 0;
+    bool are_reproducible_ = false;
 };
 
 }  // namespace umber::cli
