@@ -8,7 +8,7 @@
 #include "tools/cli/targets.h"
 #include "tools/cli/watcher.h"
 #include "tools/lib/codes.h"
-#include "tools/lib/variants/index.h"
+#include "tools/lib/variants/header_writer.h"
 
 namespace umber::cli {
 namespace {
@@ -19,11 +19,13 @@ using variants::Variant;
 /// One build of a manifest.
 class VariantBuild {
 public:
-    VariantBuild(Session& session, std::string manifest)
+    VariantBuild(Session& session, std::string manifest, bool makes_header)
         : session_(session),
           manifest_(std::move(manifest)),
           name_(session.options.host_name.empty() ? stem_of(manifest_) : session.options.host_name),
-          index_(name_, shaders_) {}
+          index_(shaders_) {
+        if (makes_header) header_.emplace(name_, session.options.target == Target::Spirv);
+    }
 
     /// Returns whether every variant was built.
     bool run(const Batch& batch) {
@@ -35,7 +37,7 @@ public:
 
     /// Each gives the file that a depfile's rule is for.
     std::string add_header(const std::string& path) {
-        session_.outputs.add(path, index_.header(session_.options.target == Target::Spirv));
+        session_.outputs.add(path, header_.value().finish(index_));
         return path;
     }
     std::string add_folder(const std::string& folder) {
@@ -115,6 +117,7 @@ private:
                 "list them in the shader's `entry`");
         }
         if (result.ok()) index_.add(*job.variant, result.outputs.front());
+        if (header_) header_->write_new_modules(index_);
         // One mistake would otherwise be told for each of a thousand variants.
         const bool is_first_failure = !result.ok() && failed_shaders_.insert(job.shader).second;
         if (!result.ok() && !is_first_failure) compiled.result.rendered.clear();
@@ -150,6 +153,7 @@ private:
     std::map<std::string, std::shared_ptr<const LoadedModule>> modules_;  ///< By source.
     std::vector<Job> jobs_;
     variants::Index index_;
+    std::optional<variants::HeaderWriter> header_;
 
     CompileResult inputs_;
     std::set<std::string> paths_;
@@ -166,7 +170,7 @@ void build_variants(Session& session, const Batch& batch, Depfiles& depfiles, co
     for (Watcher watcher(1);; watcher.wait()) {
         session.outputs.reset();
         watcher.begin_round();
-        VariantBuild build(session, manifest);
+        VariantBuild build(session, manifest, !header.empty());
         bool is_fine = false;
         try {
             if (build.run(batch)) {

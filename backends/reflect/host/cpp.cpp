@@ -2,6 +2,9 @@
 #include <cmath>
 #include <set>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include "backends/reflect/host/code.h"
 #include "backends/reflect/host/lines.h"
 #include "backends/reflect/host/model.h"
@@ -45,10 +48,12 @@ struct {0} {{
 
 /// The guard depends on the contents, so that two headers of one name clash aloud rather than one being skipped.
 std::string guarded(std::string_view name, std::string_view contents) {
-    uint64_t hash = 0;
-    for (const char c : contents) hash = hash_mix(hash, static_cast<unsigned char>(c));
-    const std::string guard = as_word(format("UMBER {} {:016X}", name, hash));
-    return format("/* {0} */\n#ifndef {1}\n#define {1}\n\n{2}\n#endif\n", kBanner, guard, contents);
+    constexpr std::string_view kEnd = "\n#endif\n";
+    const std::string guard = as_word(format("UMBER {} {:016X}", name, XXH3_64bits(contents.data(), contents.size())));
+    std::string text = format("/* {0} */\n#ifndef {1}\n#define {1}\n\n", kBanner, guard);
+    text.reserve(text.size() + contents.size() + kEnd.size());
+    text.append(contents).append(kEnd);
+    return text;
 }
 
 std::string cpp_scalar(TypeKind kind, uint32_t bits) {

@@ -1,4 +1,4 @@
-// The variants of a manifest once they are built, and the two ways to write them out.
+// The variants of a manifest once they are built.
 #pragma once
 
 #include <deque>
@@ -19,22 +19,18 @@ public:
         ir::Stage stage;
     };
 
-    /// `name` starts the names in a header and those of the files in a folder.
-    Index(std::string name, const std::vector<Shader>& shaders) : name_(std::move(name)), shaders_(shaders) {}
+    explicit Index(const std::vector<Shader>& shaders) : shaders_(shaders) {}
 
     /// Modules are numbered as they first come, so add the variants in order.
     void add(const Variant& variant, const Output& output);
     const std::deque<Module>& modules() const { return modules_; }
+    const std::vector<Shader>& shaders() const { return shaders_; }
+    uint32_t module_of(const Variant& variant) const { return module_of_variant_.at(&variant); }
 
-    /// For C99 and C++.
-    std::string header(bool is_spirv) const;
     /// `files` has the name of each module's.
     std::string json(const std::vector<std::string>& files) const;
 
 private:
-    class HeaderWriter;
-
-    std::string name_;
     const std::vector<Shader>& shaders_;
     std::deque<Module> modules_;
     std::unordered_map<std::string_view, uint32_t> module_of_bytes_;
