@@ -28,9 +28,20 @@ target_link_libraries(umber_first_shader PRIVATE umber_api umber_options)
 add_executable(umber_peak_memory peak_memory.cpp)
 target_link_libraries(umber_peak_memory PRIVATE umber_options)
 
-add_executable(umber_bench main.cpp cost.cpp embedding.cpp interpreter_speed.cpp measure.cpp resources.cpp scaling.cpp
-               shapes.cpp specialization.cpp timing.cpp)
-target_link_libraries(umber_bench PRIVATE umber_peer umber_runner nlohmann_json::nlohmann_json)
+add_library(umber_twins STATIC measure.cpp shapes.cpp timing.cpp)
+target_link_libraries(umber_twins PUBLIC umber_peer umber_compiler)
+
+add_executable(umber_counts counts.cpp)
+target_link_libraries(umber_counts PRIVATE umber_twins)
+add_dependencies(umber_counts umber)
+# The budgets are for the code that this compiler makes.
+if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    add_test(NAME counts_are_within_budgets COMMAND umber_counts WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endif()
+
+add_executable(umber_bench main.cpp cost.cpp embedding.cpp interpreter_speed.cpp resources.cpp scaling.cpp
+               specialization.cpp)
+target_link_libraries(umber_bench PRIVATE umber_twins umber_runner nlohmann_json::nlohmann_json)
 # The whole-process figures come from the programs beside it.
 add_dependencies(umber_bench umber umber_first_shader umber_peak_memory)
 

@@ -7,7 +7,6 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
-#include <filesystem>
 #include <functional>
 #include <optional>
 
@@ -18,6 +17,7 @@
 #include "tools/bench/resources.h"
 #include "tools/bench/scaling.h"
 #include "tools/bench/specialization.h"
+#include "tools/bench/timing.h"
 
 namespace umber::bench {
 namespace {
@@ -87,8 +87,6 @@ void print(const std::string& line) {
     std::fflush(stdout);
 }
 
-std::string programs_folder() { return std::filesystem::read_symlink("/proc/self/exe").remove_filename(); }
-
 /// How a table shows a pair of figures and compares them.
 struct Columns {
     double unit;
@@ -146,8 +144,9 @@ void print_times(const Settings& settings, const std::vector<Twin>& twins, bool 
         print_table({format("Whole process, `{}` (ms)", level), "glslc " + level}, twins, [&](const Twin& twin) {
             return time_processes(twin, optimize, settings.rounds.value_or(5), umber);
         });
-        print(format("An empty process takes {:.2f} ms.\n",
-                     time_empty_process(settings.rounds.value_or(21)) / kMillisecond));
+        const Pair small = time_small_process(optimize, settings.rounds.value_or(101), umber);
+        print(format("A small shader takes {:.2f} ms and an empty process {:.2f} ms: {:.2f} times as long.\n",
+                     small.umber / kMillisecond, small.peer / kMillisecond, small.umber / small.peer));
     }
 }
 

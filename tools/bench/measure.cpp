@@ -133,10 +133,14 @@ Pair time_processes(const Twin& twin, bool optimize, unsigned rounds, const std:
         });
 }
 
-double time_empty_process(unsigned rounds) {
-    std::vector<double> samples(rounds);
-    for (double& sample : samples) sample = time_command({"true"});
-    return median(samples);
+Pair time_small_process(bool optimize, unsigned rounds, const std::string& umber_command) {
+    const ScratchFolder folder;
+    const Twin small{.umber_path = folder / "small.umb"};
+    std::ofstream(small.umber_path) << "#[fragment] fn fs(uv: vec2, tint: vec3, albedo: Sampled<Texture2d>) -> vec4 {\n"
+                                       "    vec4(albedo.sample(uv).rgb * tint, 1.0)\n}\n";
+    const std::vector<std::string> umber = build_command(umber_command, small, optimize, folder / "out.spv");
+    return take_turns(
+        rounds, [&] { return time_command(umber); }, [&] { return time_command({"true"}); });
 }
 
 Pair count_instructions(const Twin& twin) {

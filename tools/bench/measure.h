@@ -39,7 +39,8 @@ Pair time_warm(const Twin& twin, bool optimize, unsigned rounds);
 Pair time_specializing(const Twin& twin, unsigned rounds);
 /// `umber build` and `glslc`, from starting the process to its end.
 Pair time_processes(const Twin& twin, bool optimize, unsigned rounds, const std::string& umber_command);
-double time_empty_process(unsigned rounds);
+/// `umber build` on a small fragment shader, with an empty process as the peer.
+Pair time_small_process(bool optimize, unsigned rounds, const std::string& umber_command);
 
 /// With both sides optimised and fully inlined.
 Pair count_instructions(const Twin& twin);

@@ -26,6 +26,8 @@ std::string read_file(const std::string& path) {
     return contents.str();
 }
 
+std::string programs_folder() { return std::filesystem::read_symlink("/proc/self/exe").remove_filename(); }
+
 double time_command(std::vector<std::string> words, const std::string& output) {
     std::vector<char*> arguments(words.size() + 1);
     std::transform(words.begin(), words.end(), arguments.begin(), [](std::string& word) { return word.data(); });

@@ -18,6 +18,9 @@ double median(std::vector<double> samples);
 
 std::string read_file(const std::string& path);
 
+/// Where this program and the others of the build are, with a slash at the end.
+std::string programs_folder();
+
 /// From starting the process to its end. Its standard output goes to the file `output`, if one is named.
 double time_command(std::vector<std::string> words, const std::string& output = "");
 
