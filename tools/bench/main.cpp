@@ -195,7 +195,7 @@ void run(const Settings& settings) {
     if (settings.wants("scaling") && settings.filter.empty())
         print(scaling_table(programs_folder(), settings.rounds.value_or(3), settings.shrink));
     if (settings.wants("long") && settings.filter.empty())
-        print(long_function_table(programs_folder(), settings.rounds.value_or(1), settings.shrink));
+        print(long_function_table(programs_folder(), settings.rounds.value_or(3), settings.shrink));
     if (settings.wants("memory")) {
         print_table(
             {"Peak resident memory of `umber build -O` (MB)", "Umber on a tiny kernel", kMegabytes}, twins,

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "ir/support/format.h"
+#include "tools/cli/heap.h"
 #include "tools/cli/in_order.h"
 #include "tools/cli/job.h"
 #include "tools/cli/watcher.h"
@@ -43,6 +44,7 @@ size_t Batch::thread_count(size_t task_count) const {
 void Batch::run(Session& session, const Finish& finish) const {
     const std::vector<Task> all = tasks();
     const size_t threads = thread_count(all.size());
+    if (!watches_) prefer_huge_pages();
     Watcher watcher(all.size());
     std::vector<size_t> due(all.size());
     std::iota(due.begin(), due.end(), size_t{0});

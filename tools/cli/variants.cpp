@@ -4,6 +4,7 @@
 #include <set>
 
 #include "ir/support/format.h"
+#include "tools/cli/heap.h"
 #include "tools/cli/in_order.h"
 #include "tools/cli/targets.h"
 #include "tools/cli/watcher.h"
@@ -167,6 +168,7 @@ private:
 void build_variants(Session& session, const Batch& batch, Depfiles& depfiles, const std::string& header,
                     const std::string& folder) {
     const std::string manifest = batch.tasks().front().source;
+    if (!batch.watches()) prefer_huge_pages();
     for (Watcher watcher(1);; watcher.wait()) {
         session.outputs.reset();
         watcher.begin_round();
