@@ -21,7 +21,8 @@ constexpr auto kNeedsCare = [] {
 
 Word FunctionWriter::arithmetic(const ir::Inst& inst) {
     const Numeric type = numeric(operand_type(inst, 0));
-    const Opcode direct = opcode(inst.op, type);
+    Opcode direct = opcode(inst.op, type);
+    if (sections_.has_fast_math && (inst.flags & ir::kPrecise) == 0) direct = ignoring_nan(direct);
     const bool is_plain = direct.set != Opcode::Set::None && !kNeedsCare[static_cast<size_t>(inst.op)] &&
                           !type.is_narrow() && (inst.flags & ir::kPrecise) == 0 && !sections_.is_for_text;
     return is_plain ? translate(direct, inst) : careful_arithmetic(inst, type, direct);

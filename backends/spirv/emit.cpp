@@ -88,6 +88,7 @@ public:
 
     Binary write(List<ir::EntryPoint> entries, const EmitOptions& options) {
         sections_.is_for_text = options.for_text;
+        sections_.has_fast_math = options.fast_math;
         sections_.may_demote = ops_.has(ir::Op::Demote) && may_demote(module_, entries);
         keeps_unused_varyings_ = options.keeps_unused_varyings;
         kept_resources_ = options.kept_resources;

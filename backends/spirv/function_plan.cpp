@@ -87,7 +87,8 @@ void FunctionPlan::visit(InstId id) {
             break;
         case Op::Store:
             for (const ir::Value operand : operands) use(operand);
-            if (const InstId source = operands[1].inst(); source && body[source].op == Op::Load)
+            if (const InstId source = operands[1].inst();
+                source && (body[source].op == Op::Load || body[source].op == Op::Construct))
                 loops_and_copies_.push_back(id);
             break;
         case Op::End:
@@ -157,11 +158,27 @@ void FunctionPlan::use_from_exits(InstId first_exit, uint32_t slot, InstId posit
 
 void FunctionPlan::fuse_copy(InstId store) {
     const ir::Body& body = *body_;
-    const InstId load = body.operands(store)[1].inst();
-    if (nodes_[load].uses != 1 || is_leaf(module_.types[body[load].type])) return;
+    const InstId source = body.operands(store)[1].inst();
+    if (body[source].op == Op::Construct) {
+        const ir::GlobalId global = body.root_of(body.operands(store)[0]).global();
+        if (global && module_.globals[global].layout != ir::Layout::None) fuse_construct(source);
+        return;
+    }
+    if (nodes_[source].uses != 1 || is_leaf(module_.types[body[source].type])) return;
     InstId before(store.index - 1);
-    while (before != load && !is_fixed(body[before].op)) --before.index;
-    if (before == load) nodes_[load].placement = Placement::WithUser;
+    while (before != source && !is_fixed(body[before].op)) --before.index;
+    if (before == source) nodes_[source].placement = Placement::WithUser;
+}
+
+/// A buffer takes an aggregate member by member, so there is no need to put it together first.
+void FunctionPlan::fuse_construct(ir::Value stored) {
+    constexpr uint32_t kMostElements = 8;  // A longer array is stored by a loop.
+    const InstId id = stored.inst();
+    if (!id || (*body_)[id].op != Op::Construct || nodes_[id].uses != 1) return;
+    const ir::Type& type = module_.types[(*body_)[id].type];
+    if (is_leaf(type) || type.count > kMostElements) return;
+    nodes_[id].placement = Placement::WithUser;
+    for (const ir::Value member : body_->operands(id)) fuse_construct(member);
 }
 
 void FunctionPlan::sink_step(InstId loop, uint32_t slot) {

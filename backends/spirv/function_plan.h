@@ -10,8 +10,8 @@ namespace umber::spirv {
 enum class Placement : uint8_t {
     Nowhere,  ///< Nothing needs it.
     InPlace,
-    /// Its users write it as part of themselves: a pointer, a phi, an `extract` that only feeds others, or the load
-    /// of an aggregate that goes straight into a store.
+    /// Its users write it as part of themselves: a pointer, a phi, an `extract` that only feeds others, the load
+    /// of an aggregate that goes straight into a store, or the `construct` of one that only goes into a buffer.
     WithUser,
     /// An induction step, which goes where SPIRV-Cross and drivers look for the step of a `for`.
     InContinueBlock,
@@ -53,6 +53,7 @@ private:
     void use_late(ir::Value value, ir::InstId position);
     void use_from_exits(ir::InstId first_exit, uint32_t slot, ir::InstId position);
     void fuse_copy(ir::InstId store);
+    void fuse_construct(ir::Value stored);
     void sink_step(ir::InstId loop, uint32_t slot);
 
     const ir::Module& module_;

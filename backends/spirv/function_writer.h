@@ -73,6 +73,8 @@ private:
         ir::InstId region_end;  ///< Of the innermost region that has blocks of its own.
         Word header = 0;        ///< This and the next are a loop's.
         size_t first_phi = 0;   ///< In `code_`.
+        /// Whether the rest of a loop's body is being written there.
+        bool is_in_continue_block = false;
     };
 
     /// Where a pointer leads.
@@ -124,6 +126,7 @@ private:
     void begin_block(const ir::Inst& inst);
     void begin_if(const ir::Inst& inst);
     bool is_loop_test(ir::InstId exit) const;
+    bool runs_straight_to_continue() const;
     void begin_guard(Word condition, ir::InstId exit, ir::InstId other_exit, bool exits_if_true);
     void begin_switch(const ir::Inst& inst);
     void begin_arm(ir::InstId arm);
@@ -162,6 +165,7 @@ private:
     Word address(const Place& place, ir::Value pointer);
     Word write_load(const ir::Inst& inst);
     void write_store(const ir::Inst& inst);
+    void store_members(const Place& place, ir::Value stored);
     Word array_length(const ir::Inst& inst);
     Word at_address(const ir::Inst& inst);
 

@@ -137,8 +137,18 @@ void FunctionWriter::write_store(const ir::Inst& inst) {
         const Place from = place_of(body_->operands(source)[0]);
         return may_overlap(place.global, from.global) ? store(place, load(from)) : copy(place, from);
     }
+    if (!is_whole(place)) return store_members(place, stored);
     const Word word = value(stored);
-    is_whole(place) ? store_whole(place, address(place, pointer), word) : store(place, word);
+    store_whole(place, address(place, pointer), word);
+}
+
+void FunctionWriter::store_members(const Place& place, ir::Value stored) {
+    const InstId id = stored.inst();
+    if (!id || (*body_)[id].op != Op::Construct || plan_.placement(id) != Placement::WithUser) {
+        return store(place, value(stored));
+    }
+    uint32_t index = 0;
+    for (const ir::Value part : body_->operands(id)) store_members(member(place, index++), part);
 }
 
 Word FunctionWriter::at_address(const ir::Inst& inst) {

@@ -42,6 +42,17 @@ inline Opcode opcode(ir::Op op, Numeric type) {
     return kOpcodes[static_cast<size_t>(op)][column];
 }
 
+/// The twin of an instruction that passes over a NaN operand, which need not.
+inline Opcode ignoring_nan(Opcode opcode) {
+    if (opcode.set != Opcode::Set::Glsl) return opcode;
+    switch (opcode.number) {
+        case GLSLstd450NMin: return {opcode.set, GLSLstd450FMin};
+        case GLSLstd450NMax: return {opcode.set, GLSLstd450FMax};
+        case GLSLstd450NClamp: return {opcode.set, GLSLstd450FClamp};
+        default: return opcode;
+    }
+}
+
 inline spv::Op shift_opcode(ir::Op op, Numeric type) {
     if (op == ir::Op::ShiftLeft) return spv::OpShiftLeftLogical;
     return type.is_signed() ? spv::OpShiftRightArithmetic : spv::OpShiftRightLogical;

@@ -65,6 +65,7 @@ public:
     Binary join() const;
 
     bool is_for_text = false;  ///< See `EmitOptions`.
+    bool has_fast_math = false;
     /// Says where the writer is, in a shortfall.
     std::function<void(Shortfall&)> locate = [](Shortfall&) {};
     bool may_demote = false;
