@@ -93,11 +93,13 @@ private:
 
         const uint32_t count = types_.member_count(type_);
         const bool lists_members = op_of(aggregate) == Op::Construct && body_[aggregate.inst()].operand_count == count;
-        if (count > kMostRebuiltMembers || types_[type_].spec_length || !(lists_members || aggregate.constant()))
-            return {};
+        if (count > kMostRebuiltMembers || types_[type_].spec_length) return {};
+        if (!lists_members && !aggregate.constant() && op_of(aggregate) != Op::Insert) return {};
         Values members;
         for (uint32_t index = 0; index < count; ++index) {
-            members.push_back(index == member ? operands_[1] : trace({aggregate, index}).source);
+            const Origin origin = index == member ? Origin{operands_[1]} : trace({aggregate, index});
+            if (!origin.is_whole()) return {};
+            members.push_back(origin.source);
         }
         return builder_.emit(Op::Construct, type_, members);
     }

@@ -59,7 +59,8 @@ public:
         order_operands();
         if (shape == OpShape::Comparison) return comparison();
         if (left() == right() && (op_ == Op::Min || op_ == Op::Max || op_ == Op::And || op_ == Op::Or)) return left();
-        return scalar_.kind == TypeKind::Float ? float_binary() : integer_binary();
+        const Value simpler = scalar_.kind == TypeKind::Float ? float_binary() : integer_binary();
+        return simpler ? simpler : without_negation();
     }
 
 private:
@@ -84,10 +85,21 @@ private:
         const Op inner = op_of(left());
         if ((op_ == Op::Negate || op_ == Op::Not) && inner == op_) return match(left(), inner)[0];
         if (op_ == Op::Abs && inner == Op::Abs) return left();
+        if (op_ == Op::Abs && inner == Op::Negate) return builder_.unary(Op::Abs, match(left(), inner)[0]);
         if (op_ != Op::Not || info(inner).shape != OpShape::Comparison) return {};
         const Match compared = match(left(), inner);
         const bool has_opposite = has(inner, kCommutative) || scalar_of(compared[0]).kind != TypeKind::Float;
         return has_opposite ? builder_.binary(negated(inner), compared[0], compared[1]) : Value();
+    }
+
+    /// `a + -b` is `a - b`, for floats too. The emitter writes a narrow negation in a way that NVIDIA gets right.
+    Value without_negation() const {
+        if ((op_ != Op::Add && op_ != Op::Subtract) || scalar_.bits < 32) return {};
+        if (const Match negated = match(right(), Op::Negate)) {
+            return builder_.binary(op_ == Op::Add ? Op::Subtract : Op::Add, left(), negated[0]);
+        }
+        const Match negated = op_ == Op::Add ? match(left(), Op::Negate) : Match();
+        return negated ? builder_.binary(Op::Subtract, right(), negated[0]) : Value();
     }
 
     Value geometry_on_scalars() const {
@@ -110,7 +122,15 @@ private:
         const Op inner = op_of(left());
         if (inner != Op::Convert && inner != Op::Bitcast) return {};
         const Value source = match(left(), inner)[0];
-        if (type_of(source) != type_) return {};
+        if (type_of(source) != type_) {
+            // A change of sign only renames the bits.
+            const Type& result = types_[types_.scalar_of(type_)];
+            const bool renames =
+                op_ == Op::Bitcast || (scalar_.is_integer() && result.is_integer() && result.bits == scalar_.bits);
+            const bool has_same_lanes = types_.lanes(type_of(source)) == types_.lanes(type_);
+            return inner == Op::Bitcast && renames && has_same_lanes ? builder_.emit(Op::Bitcast, type_, {source})
+                                                                     : Value();
+        }
         if (inner == Op::Bitcast && op_ == Op::Bitcast) return source;
         // An integer survives a trip through one that is at least as wide.
         const bool is_lossless =
@@ -126,6 +146,12 @@ private:
         if (const std::optional<uint64_t> known = lane_bits(condition)) return *known != 0 ? if_true : if_false;
         if (if_true == if_false || module_.is_undefined(if_false)) return if_true;
         if (module_.is_undefined(if_true) || module_.is_undefined(condition)) return if_false;
+        if (const Match inner = match(if_true, Op::Select); inner && inner[0] == condition) {
+            return builder_.select(condition, inner[1], if_false);
+        }
+        if (const Match inner = match(if_false, Op::Select); inner && inner[0] == condition) {
+            return builder_.select(condition, if_true, inner[2]);
+        }
         if (type_of(condition) != type_) return {};
         if (lane_bits(if_false) == 0) return builder_.binary(Op::And, condition, if_true);
         if (lane_bits(if_true) == 1) return builder_.binary(Op::Or, condition, if_false);
@@ -167,6 +193,7 @@ private:
         const std::optional<uint64_t> constant = lane_bits(right());
         if (!constant) return {};
         if (const Value value = integer_identity(*constant)) return value;
+        if (const Value value = after_shift(*constant)) return value;
         const bool is_associative = op_ == Op::Multiply || op_ == Op::And || op_ == Op::Or || op_ == Op::Xor;
         if (const Match inner = match(left(), op_); is_associative && inner && is_fixed(inner[1])) {
             return builder_.binary(op_, inner[0], builder_.binary(op_, inner[1], right()));
@@ -195,6 +222,20 @@ private:
         }
     }
 
+    /// Joins two shifts, and drops a mask that keeps all that a shift has left.
+    Value after_shift(uint64_t constant) const {
+        const Match shifted = match(left(), op_ == Op::ShiftLeft ? Op::ShiftLeft : Op::ShiftRight);
+        const std::optional<uint64_t> known = shifted ? lane_bits(shifted[1]) : std::nullopt;
+        if (!known) return {};
+        const uint64_t count = *known % scalar_.bits;
+        if (op_ == Op::And) {
+            return scalar_.kind == TypeKind::Unsigned && (all_ones() >> count & ~constant) == 0 ? left() : Value();
+        }
+        const uint64_t total = count + constant % scalar_.bits;
+        const bool is_shift = op_ == Op::ShiftLeft || op_ == Op::ShiftRight;
+        return is_shift && total < scalar_.bits ? builder_.binary(op_, shifted[0], filled(total)) : Value();
+    }
+
     Sum as_sum(Value value) const {
         const Op op = op_of(value);
         if (op != Op::Add && op != Op::Subtract) return {value};
@@ -217,6 +258,9 @@ private:
             if (const Match less = match(left(), Op::Subtract); less && less[1] == right()) return less[0];
             if (const Match less = match(right(), Op::Subtract); less && less[1] == left()) return less[0];
             return {};
+        }
+        if (const Match less = match(right(), Op::Subtract); less && is_fixed(left()) && is_fixed(less[0])) {
+            return builder_.binary(Op::Add, less[1], builder_.binary(Op::Subtract, left(), less[0]));
         }
         if (const Sum second = as_sum(right()); second.base == first.base) return filled(first.offset - second.offset);
         if (const Match more = match(left(), Op::Add); more && (more[0] == right() || more[1] == right())) {

@@ -1,5 +1,6 @@
 #include "passes/legalize/resolve_views.h"
 
+#include "passes/optimize/remove_unused_functions.h"
 #include "tests/unit/legalize/support.h"
 
 namespace umber::passes {
@@ -204,6 +205,8 @@ TEST(ResolveViews, RandomFunctionsKeepTheirMeaning) {
         ASSERT_EQ(parsed.violation(), "");
         ASSERT_EQ(parsed.evaluate("run"), expected);
 
+        // The builder may have dropped the only call to a function, with a branch that it could decide.
+        remove_unused_functions(parsed.module);
         const std::string resolved = print(parsed.module);
         ASSERT_TRUE(resolve_views(parsed.module, parsed.diagnostics));
         ASSERT_EQ(print(parsed.module), resolved);
