@@ -4,12 +4,15 @@
 
 #include "ir/verify.h"
 #include "passes/analysis/call_graph.h"
+#include "passes/analysis/draw_order.h"
+#include "passes/analysis/invariance.h"
 #include "passes/check/check_entry_points.h"
 #include "passes/check/check_mesh_allocation.h"
 #include "passes/check/check_uniformity.h"
 #include "passes/legalize/bound_constant_indices.h"
 #include "passes/legalize/checks/define_faults.h"
 #include "passes/legalize/flatten_buffer_enums.h"
+#include "passes/legalize/fuse_multiply_adds.h"
 #include "passes/legalize/lower_exits.h"
 #include "passes/legalize/remove_checks.h"
 #include "passes/legalize/resolve_views.h"
@@ -27,17 +30,23 @@
 #include "passes/optimize/fold_known_conditions.h"
 #include "passes/optimize/fold_ranges.h"
 #include "passes/optimize/forward_memory.h"
+#include "passes/optimize/hoist_invariants.h"
 #include "passes/optimize/inline_calls.h"
+#include "passes/optimize/merge_equal_values.h"
 #include "passes/optimize/merge_guards.h"
 #include "passes/optimize/merge_loops.h"
 #include "passes/optimize/merge_nested_ifs.h"
 #include "passes/optimize/narrow_loads.h"
 #include "passes/optimize/nest_guards.h"
 #include "passes/optimize/promote_variables.h"
+#include "passes/optimize/propagate_constants.h"
 #include "passes/optimize/propagate_values.h"
+#include "passes/optimize/relax_floats.h"
 #include "passes/optimize/remove_dead_code.h"
+#include "passes/optimize/remove_dead_stores.h"
 #include "passes/optimize/remove_unused_functions.h"
 #include "passes/optimize/remove_unused_parameters.h"
+#include "passes/optimize/remove_unused_varyings.h"
 #include "passes/optimize/simplify_branches.h"
 #include "passes/optimize/speculate_branches.h"
 #include "passes/optimize/split_aggregates.h"
@@ -158,6 +167,33 @@ constexpr FunctionPass kSimplifications[] = {
      .waits_for = kNewShapes},
 };
 
+/// These run once, when inlining is over: the first seldom finds work, and the second would hide work from a caller.
+constexpr FunctionPass kLateSimplifications[] = {
+    {.name = "propagate_constants",
+     .run = [](Subject& s) { return propagate_constants(s.module, s.function, s.flow()); },
+     .needs = {Op::Carried}},
+    {.name = "speculate_branches",
+     .run = [](Subject& s) { return speculate_branches(s.module, s.function, s.flow(), s.speculation); },
+     .needs = {Op::If}},
+};
+
+/// After unrolling, which lines stores up.
+constexpr FunctionPass kStoreRemoval[] = {
+    {.name = "remove_dead_stores",
+     .run = [](Subject& s) { return remove_dead_stores(s.module, s.function); },
+     .needs = {Op::Store}},
+};
+
+/// Last, since they lengthen the lives of values, and leave nothing to simplify.
+constexpr FunctionPass kCodeMotions[] = {
+    {.name = "merge_equal_values",
+     .run = [](Subject& s) { return merge_equal_values(s.module, s.function, s.flow()); },
+     .needs = {Op::End, Op::Min, Op::Max, Op::Greater, Op::GreaterEqual}},
+    {.name = "hoist_invariants",
+     .run = [](Subject& s) { return hoist_invariants(s.module, s.function, s.flow()); },
+     .needs = {Op::Loop}},
+};
+
 void finish_pass(std::string_view pass, const Module& module, const PipelineOptions& options) {
     if (options.verify) throw_if_broken(pass, verify(module, Form::Resolved));
     if (options.after_pass) options.after_pass(pass, module);
@@ -185,17 +221,25 @@ std::vector<FunctionId> functions_of_intersections(const Module& module) {
     return roots.empty() ? roots : callees_first(module, roots);
 }
 
-/// Simplifies a function that has gained constants. Only then are loops unrolled: where the source itself gives the
-/// count, the driver can do as much.
-void simplify_specialized(Module& module, FunctionId id, Effects& effects, const PipelineOptions& options) {
+/// Unrolls loops from the inside out, and simplifies after each level. `changes` wait for the first of those.
+void simplify_and_unroll(Subject& subject, uint8_t changes, Unroll which) {
     constexpr uint32_t kDeepestUnrolling = 4;
-    Function& function = module.functions[id];
-    simplify(module, id, effects, Speculate::All, options);
     for (uint32_t depth = 0; depth < kDeepestUnrolling; ++depth) {
-        if (!unroll_loops(module, function, ControlFlow(function.body))) return;
-        if (options.verify) throw_if_broken("unroll_loops", verify(module, id, Form::Resolved));
-        simplify(module, id, effects, Speculate::All, options);
+        if (!unroll_loops(subject.module, subject.function, subject.flow(), which)) break;
+        note_change("unroll_loops", subject);
+        run_until_settled(kSimplifications, subject, kAnyChange);
+        changes = 0;
     }
+    run_until_settled(kSimplifications, subject, changes);
+}
+
+/// Simplifies a function that has gained constants. Its loops are unrolled more freely than elsewhere: where the source
+/// itself gives the count, the driver can do as much.
+void simplify_specialized(Module& module, FunctionId id, Effects& effects, const PipelineOptions& options) {
+    Subject subject{module, id, module.functions[id], effects, Speculate::All, options};
+    run_until_settled(kSimplifications, subject, kAnyChange);
+    simplify_and_unroll(subject, 0, Unroll::WithinLimits);
+    effects.analyze(id);
 }
 
 /// Simplifies the functions that have gained constants, and then those that they pass constants to.
@@ -216,6 +260,47 @@ void spread_constants(Module& module, std::vector<FunctionId> changed, ArgumentB
         }
         changed = binder.bind_calls_in(changed);
     }
+}
+
+/// Text is left as it was written, but for its branches.
+void finish_function(Subject subject, uint8_t changes) {
+    changes |= run_once(kLateSimplifications, subject);
+    if (subject.options.keeps_source_shape) return run_until_settled(kSimplifications, subject, changes);
+    simplify_and_unroll(subject, changes, Unroll::WhereItPays);
+    run_until_settled(kSimplifications, subject, run_once(kStoreRemoval, subject));
+    run_once(kCodeMotions, subject);
+}
+
+/// With fast math, and after inlining or specialising has brought the constants to where they are used.
+void relax(Module& module, const PipelineOptions& options) {
+    if (!options.fast_math) return;
+    Effects effects(module);
+    for (const FunctionId id : callees_first(module)) effects.analyze(id);
+    for (const FunctionId id : functions_free_to_round(module)) {
+        if (relax_floats(module, module.functions[id])) simplify(module, id, effects, Speculate::All, options);
+    }
+    finish_pass("relax_floats", module, options);
+}
+
+/// Drops the parameters that have become unused, and the code that only served them.
+void remove_unused_arguments(Module& module, const PipelineOptions& options) {
+    remove_unused_functions(module);
+    const std::vector<bool> lost_arguments = remove_unused_parameters(module);
+    Effects effects(module);
+    for (const FunctionId id : module.functions.ids()) {
+        if (lost_arguments[id.index]) simplify(module, id, effects, Speculate::All, options);
+        effects.analyze(id);
+    }
+}
+
+void legalize(Module& module, PayloadWords read_only_payloads, const PipelineOptions& options) {
+    flatten_buffer_enums(module, read_only_payloads);
+    finish_pass("flatten_buffer_enums", module, options);
+    // Last, because any rebuild may bring back an exit that SPIR-V lacks.
+    for (Function& function : module.functions) lower_exits(module, function);
+    // This rebuilds nothing, and no index becomes a constant after it.
+    for (Function& function : module.functions) bound_constant_indices(module, function.body);
+    finish_pass("lower_exits", module, options);
 }
 
 bool has_calls(const Module& module) { return callees_first(module).size() > module.entry_points.size(); }
@@ -276,21 +361,38 @@ void optimize(Module& module, const PipelineOptions& options) {
     finish_pass("inline_and_simplify", module, options);
     if (!options.optimize) return;
 
+    relax(module, options);
     const std::vector<bool> lost_arguments = remove_unused_parameters(module);
     finish_pass("remove_unused_parameters", module, options);
 
     // The functions have new ids, and stand callees first.
     Effects final_effects(module);
     for (const FunctionId id : module.functions.ids()) {
-        Function& function = module.functions[id];
-        if (speculate_branches(module, function, ControlFlow(function.body), Speculate::All) ||
-            lost_arguments[id.index]) {
-            simplify(module, id, final_effects, Speculate::All, options);
-        }
+        finish_function({module, id, module.functions[id], final_effects, Speculate::All, options},
+                        lost_arguments[id.index] ? kAnyChange : 0);
         final_effects.analyze(id);
     }
     remove_unused_functions(module);
     finish_pass("speculate_and_simplify", module, options);
+}
+
+void optimize_draw(Module& module, const PipelineOptions& options) {
+    if (!options.optimize) return;
+    // From the last stage back, since a stage that gives less may take less.
+    const std::vector<size_t> order = draw_order(module);
+    for (size_t at = order.size(); at-- > 1;) {
+        const std::vector<FunctionId> changed =
+            remove_unused_varyings(module, module.entry_points[order[at - 1]], module.entry_points[order[at]]);
+        if (changed.empty()) continue;
+        Effects effects(module);
+        for (const FunctionId id : callees_first(module)) {
+            if (std::ranges::count(changed, id) != 0) simplify(module, id, effects, Speculate::All, options);
+            effects.analyze(id);
+        }
+        remove_unused_arguments(module, options);
+    }
+    remove_unused_functions(module);
+    finish_pass("remove_unused_varyings", module, options);
 }
 
 void specialize(Module& module, List<KnownBlock> blocks, const PipelineOptions& options) {
@@ -306,14 +408,9 @@ void specialize(Module& module, List<KnownBlock> blocks, const PipelineOptions& 
             const auto simplify_one = [&](FunctionId id) { simplify_specialized(module, id, effects, options); };
             inline_calls(module, inlining_for(options), simplify_one, options.debug_places);
             spread_constants(module, binder.bind_calls_in(callees_first(module)), binder, options);
-            remove_unused_functions(module);
-            const std::vector<bool> lost_arguments = remove_unused_parameters(module);
-            Effects final_effects(module);
-            for (const FunctionId id : module.functions.ids()) {
-                if (lost_arguments[id.index]) simplify(module, id, final_effects, Speculate::All, options);
-                final_effects.analyze(id);
-            }
+            remove_unused_arguments(module, options);
         }
+        relax(module, options);
     }
     remove_unused_functions(module);
     finish_pass("specialize", module, options);
@@ -348,17 +445,14 @@ void lower_for_target(Module& module, const TargetSupport& support, const Pipeli
 }
 
 void legalize_for_spirv(Module& module, const PipelineOptions& options) {
-    flatten_buffer_enums(module);
-    finish_pass("flatten_buffer_enums", module, options);
-    // Last, because any rebuild may bring back an exit that SPIR-V lacks.
-    for (Function& function : module.functions) lower_exits(module, function);
-    // This rebuilds nothing, and no index becomes a constant after it.
-    for (Function& function : module.functions) bound_constant_indices(module, function.body);
-    finish_pass("lower_exits", module, options);
+    legalize(module, PayloadWords::InVectors, options);
+    if (!options.optimize) return;
+    for (const FunctionId id : functions_free_to_round(module)) fuse_multiply_adds(module, module.functions[id].body);
+    finish_pass("fuse_multiply_adds", module, options);
 }
 
 void legalize_for_text(Module& module, const PipelineOptions& options) {
-    legalize_for_spirv(module, options);
+    legalize(module, PayloadWords::Single, options);
     for (Function& function : module.functions) variables_for_merges(module, function);
     finish_pass("variables_for_merges", module, options);
 }

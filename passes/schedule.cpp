@@ -25,13 +25,25 @@ void run_until_settled(List<FunctionPass> passes, Subject& subject, uint8_t chan
             waiting &= ~bit;
             const FunctionPass& pass = passes[index];
             if (!subject.flow().ops().has_any(pass.needs) || !pass.run(subject)) continue;
-            subject.known_flow.reset();
+            note_change(pass.name, subject);
             wake(pass.causes);
-            if (subject.options.verify) {
-                throw_if_broken(pass.name, verify(subject.module, subject.id, Form::Resolved));
-            }
         }
     }
+}
+
+uint8_t run_once(List<FunctionPass> passes, Subject& subject) {
+    uint8_t changes = 0;
+    for (const FunctionPass& pass : passes) {
+        if (!subject.flow().ops().has_any(pass.needs) || !pass.run(subject)) continue;
+        note_change(pass.name, subject);
+        changes |= pass.causes;
+    }
+    return changes;
+}
+
+void note_change(std::string_view pass, Subject& subject) {
+    subject.known_flow.reset();
+    if (subject.options.verify) throw_if_broken(pass, verify(subject.module, subject.id, Form::Resolved));
 }
 
 void throw_if_broken(std::string_view pass, const std::optional<Violation>& violation) {

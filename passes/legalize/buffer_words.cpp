@@ -77,9 +77,31 @@ WordPlace BufferWords::member(WordPlace place, TypeId aggregate, Value index) {
 }
 
 Value BufferWords::load(WordPlace place, TypeId type) {
+    if (const Value lanes = load_from_one_element(place, type)) return lanes;
     if (module_.types[type].is_scalar()) return load_scalar(place, type);
     return assemble(builder_, type,
                     [&](Value index) { return load(member(place, type, index), member_type(module_, type, index)); });
+}
+
+/// Takes a 32-bit scalar or vector out of a vector of words, whose load its neighbours then share. None if it is not
+/// that simple, or if another invocation might be writing those neighbours.
+Value BufferWords::load_from_one_element(WordPlace place, TypeId type) {
+    TypeTable& types = module_.types;
+    const uint32_t bytes = element_bytes(place), lanes = types.lanes(type);
+    const std::optional<uint64_t> offset = module_.known_bits(place.offset);
+    if (bytes == kWordBytes || !offset || *offset % bytes + uint64_t{lanes} * kWordBytes > bytes) return {};
+    if (!types[type].is_scalar_or_vector() || types[type].is_address || types[types.scalar_of(type)].bits != 32)
+        return {};
+    const GlobalId buffer = builder_.body().root_of(place.words).global();
+    if (!buffer || !module_.globals[buffer].is_immutable()) return {};
+
+    const Value words = builder_.load(element_at(place));
+    const Value all = builder_.emit(Op::Bitcast, types.vector(types.scalar_of(type), bytes / kWordBytes), {words});
+    const auto first = static_cast<uint32_t>(*offset % bytes / kWordBytes);
+    if (lanes == 1) return builder_.extract(all, first);
+    uint32_t chosen = 0;
+    for (uint32_t lane = 0; lane < lanes; ++lane) chosen |= shuffle_bits(lane, first + lane);
+    return builder_.emit(Op::Shuffle, type, {all, all}, chosen);
 }
 
 Value BufferWords::load_scalar(WordPlace place, TypeId type) {
@@ -215,12 +237,17 @@ uint32_t BufferWords::element_bytes(WordPlace place) const {
     return kWordBytes * types.lanes(types[array].element);
 }
 
+Value BufferWords::element_at(WordPlace place) {
+    const Value index = builder_.binary(Op::Add, place.element, with(Op::Divide, place.offset, element_bytes(place)));
+    return builder_.element_pointer(place.words, index);
+}
+
 Value BufferWords::word_pointer(WordPlace place) {
     const uint32_t bytes = element_bytes(place);
-    const Value index = builder_.binary(Op::Add, place.element, with(Op::Divide, place.offset, bytes));
-    const Value element = builder_.element_pointer(place.words, index);
+    const Value element = element_at(place);
     if (bytes == kWordBytes) return element;
-    return builder_.element_pointer(element, with(Op::And, with(Op::Divide, place.offset, kWordBytes), 3));
+    return builder_.element_pointer(element,
+                                    with(Op::And, with(Op::Divide, place.offset, kWordBytes), bytes / kWordBytes - 1));
 }
 
 Value BufferWords::bit_shift(WordPlace place) {

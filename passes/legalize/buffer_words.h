@@ -16,7 +16,7 @@ ir::Value from_word(ir::Builder& builder, ir::Value word, ir::TypeId type);
 
 /// Whole elements are counted apart from bytes, so that the place within an element is mostly a constant.
 struct WordPlace {
-    ir::Value words;    ///< Points to an array of `u32` or of `uvec4`.
+    ir::Value words;    ///< Points to an array of `u32`, or of vectors of them.
     ir::Value element;  ///< An index into it.
     ir::Value offset;   ///< In bytes, from that element.
     /// That of the data, whatever the layout of the words.
@@ -48,6 +48,7 @@ public:
 private:
     struct Pieces;
 
+    ir::Value load_from_one_element(WordPlace place, ir::TypeId type);
     ir::Value load_scalar(WordPlace place, ir::TypeId type);
     void store_words(WordPlace place, ir::Value value, uint64_t owned_bytes);
     void store_members(WordPlace place, ir::Value value);
@@ -55,6 +56,7 @@ private:
     void store_bits(WordPlace place, ir::Value bits, uint32_t mask);
     ir::Value signed_extreme(ir::Value pointer, ir::Op op, ir::Value value);
     uint32_t element_bytes(WordPlace place) const;
+    ir::Value element_at(WordPlace place);
     ir::Value word_pointer(WordPlace place);
     ir::Value bit_shift(WordPlace place);
     WordPlace advance(WordPlace place, uint64_t bytes);

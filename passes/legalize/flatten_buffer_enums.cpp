@@ -17,7 +17,7 @@ namespace {
 
 class FlatTypes {
 public:
-    explicit FlatTypes(Module& module) : module_(module), layouts_(module.types) {}
+    FlatTypes(Module& module, PayloadWords words) : module_(module), layouts_(module.types), words_(words) {}
 
     /// `type` itself if no payload lies in it.
     TypeId of(TypeId type, Layout layout) {
@@ -55,7 +55,9 @@ private:
                                ? types.address()
                                : types.vector(types.integer(8 * lane_bytes, false), bounds.alignment / lane_bytes);
 
-        const uint32_t word_lanes = layout == Layout::Std140 ? 4 : 1;  // There, no array is tighter.
+        uint32_t word_lanes = layout == Layout::Std140 ? 4 : 1;  // There, no array is tighter.
+        if (layout == Layout::Std430 && words_ == PayloadWords::InVectors)
+            word_lanes = std::min(bounds.alignment / 4, 4U);
         const uint64_t count = (bounds.size - bounds.alignment) / (uint64_t{4} * word_lanes);
         const TypeId words = types.array(types.vector(TypeTable::kU32, word_lanes),
                                          static_cast<uint32_t>(std::min<uint64_t>(count, UINT32_MAX)));
@@ -65,6 +67,7 @@ private:
 
     Module& module_;
     Layouts layouts_;
+    PayloadWords words_;
     WordMap<TypeId> known_;
 };
 
@@ -87,13 +90,14 @@ bool may_hold_payload(const Module& module, const Global& global) {
 
 }  // namespace
 
-void flatten_buffer_enums(Module& module) {
+void flatten_buffer_enums(Module& module, PayloadWords read_only) {
     if (std::ranges::none_of(module.globals, [&](const Global& global) { return may_hold_payload(module, global); }))
         return;
-    FlatTypes flat_types(module);
+    FlatTypes writable_types(module, PayloadWords::Single), read_only_types(module, read_only);
     std::vector<BufferChange> changes;
     for (const GlobalId id : module.globals.ids()) {
         const Global& global = module.globals[id];
+        FlatTypes& flat_types = global.is_immutable() ? read_only_types : writable_types;
         const TypeId flat = global.layout == Layout::None ? global.type : flat_types.of(global.type, global.layout);
         if (flat != global.type) changes.push_back({.global = id, .type = flat, .layout = global.layout});
     }

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "ir/support/small_vector.h"
+#include "passes/analysis/memory_areas.h"
 #include "passes/optimize/substitution.h"
 
 namespace umber::passes {
@@ -16,12 +17,8 @@ namespace {
 /// Past this many writes to the same memory, one is assumed to conflict.
 constexpr uint32_t kMaxWritesExamined = 16;
 
-/// Memory that no other area overlaps: a variable, a pointer parameter, a global, or all storage buffers together
-/// with all that addresses reach.
-using Area = uint32_t;
-constexpr Area kStorageBuffers = UINT32_MAX - 1;
 /// Stands for every global, in the writes that an instruction may make or reveal.
-constexpr Area kAnyGlobal = UINT32_MAX;
+constexpr Area kAnyGlobal = kNoArea;
 
 class Forwarder {
 public:
@@ -55,13 +52,6 @@ private:
 
     Value pointer_of(InstId access) const { return body_.operands(access)[0]; }
 
-    Area area_of(Value pointer) const {
-        const Value root = body_.root_of(pointer);
-        if (!root.global()) return root.bits();
-        const AddressSpace space = module_.globals[root.global()].space;
-        return space == AddressSpace::Storage || space == AddressSpace::Device ? kStorageBuffers : root.bits();
-    }
-
     InstId& latest_access(Value pointer) {
         return pointer.inst() ? latest_access_[pointer.inst()] : latest_whole_access_[pointer.bits()];
     }
@@ -72,12 +62,12 @@ private:
         for (const InstId id : body_.insts.ids()) {
             const Inst& inst = body_[id];
             if (inst.op == Op::Store) {
-                writes_.push_back({area_of(pointer_of(id)), id});
+                writes_.push_back({area_of(module_, body_, pointer_of(id)), id});
             } else if (inst.op == Op::Call ? effects_.has_effects(inst.callee()) : has(inst.op, kEffect)) {
                 writes_.push_back({kAnyGlobal, id});
                 for (const Value operand : body_.operands(inst)) {
                     if (module_.types[module_.type_of(body_, operand)].has_pointer)
-                        writes_.push_back({area_of(operand), id});
+                        writes_.push_back({area_of(module_, body_, operand), id});
                 }
             }
         }
@@ -102,45 +92,14 @@ private:
             auto write = std::ranges::upper_bound(writes_, Write{area, earlier});
             for (uint32_t count = 0; write != writes_.end() && *write < Write{area, horizon}; ++write, ++count) {
                 const InstId id = write->position;
-                if (count == kMaxWritesExamined || body_[id].op != Op::Store || !are_apart(pointer, pointer_of(id)))
+                if (count == kMaxWritesExamined || body_[id].op != Op::Store ||
+                    !are_apart(module_, body_, pointer, pointer_of(id)))
                     return true;
             }
             return false;
         };
-        return has_conflict(area_of(pointer)) || (body_.root_of(pointer).global() && has_conflict(kAnyGlobal));
-    }
-
-    /// The `field` and `element` instructions from a pointer back to its root.
-    SmallVector<InstId> path_of(Value pointer) const {
-        SmallVector<InstId> path;
-        for (const Value root = body_.root_of(pointer); pointer != root; pointer = pointer_of(pointer.inst())) {
-            path.push_back(pointer.inst());
-        }
-        return path;
-    }
-
-    /// Whether two paths from one root part at different fields or constant indices.
-    bool are_apart(Value first, Value second) const {
-        if (body_.root_of(first) != body_.root_of(second)) return false;
-        SmallVector<InstId> left = path_of(first);
-        SmallVector<InstId> right = path_of(second);
-        for (; !left.empty() && !right.empty(); left.pop_back(), right.pop_back()) {
-            const Inst& a = body_[left.back()];
-            const Inst& b = body_[right.back()];
-            if (a.op == Op::AtAddress) {
-                // Two addresses may lie any distance apart.
-                if (body_.operands(a)[1] != body_.operands(b)[1]) return false;
-            } else if (a.op == Op::ElementPointer) {
-                const std::optional<uint64_t> index = module_.known_bits(body_.operands(a)[1]);
-                const std::optional<uint64_t> other = module_.known_bits(body_.operands(b)[1]);
-                if (index && other && index != other) return true;
-            } else if (a.immediate != b.immediate) {
-                // In a buffer, an enum's payloads overlap.
-                const TypeId owner = module_.types[module_.type_of(body_, body_.operands(a)[0])].element;
-                return module_.types[owner].kind != TypeKind::Enum;
-            }
-        }
-        return false;
+        return has_conflict(area_of(module_, body_, pointer)) ||
+               (body_.root_of(pointer).global() && has_conflict(kAnyGlobal));
     }
 
     const Module& module_;

@@ -1,11 +1,8 @@
-// A loop's rounds are first rehearsed on the constants alone, which costs no more than reading them. So the counter may
-// have any type and any step, and the loop any number of other exits.
 #include "passes/optimize/unroll_loops.h"
 
 #include <algorithm>
 
-#include "ir/fold/compute.h"
-#include "ir/fold/fold.h"
+#include "passes/analysis/loop_rehearsal.h"
 #include "passes/check/check_entry_points.h"
 #include "passes/optimize/region_copier.h"
 
@@ -23,163 +20,80 @@ constexpr UnrollLimits kPlainLoopLimits{17, 256};
 constexpr UnrollLimits kHintedLoopLimits{65, 4096};
 constexpr uint32_t kMostGrowthOfFunction = 8192;
 
+/// In instructions of SPIR-V: a loop's blocks, test and counter,
+constexpr uint32_t kCostOfLoop = 10;
+/// and what goes with an array that becomes values: its variable, and the accesses before and after the loop.
+constexpr uint32_t kCostOfArray = 16;
+
 struct Unrolling {
     uint32_t rounds = 0;
     uint32_t growth = 0;
 };
 
-class Rehearsal {
-public:
-    Rehearsal(Module& module, const Body& body) : module_(module), body_(body), facts_(body.insts.size()) {}
-
-    /// None if the loop does not end within the limits.
-    std::optional<Unrolling> run(InstId loop) {
-        const UnrollLimits limits = (body_[loop].flags & kUnroll) != 0 ? kHintedLoopLimits : kPlainLoopLimits;
-        loop_ = loop;
-        next_.clear();
-        for (const Value initial : body_.operands(loop)) next_.push_back(known(initial));
-        uint32_t total = 0;
-        uint32_t largest = 0;
-        for (uint32_t round = 1; round <= limits.rounds; ++round) {
-            const std::vector<ConstantId> carried = next_;
-            const uint32_t size = run_round(carried);
-            total += size;
-            largest = std::max(largest, size);
-            if (total - largest > limits.growth) break;
-            if (!is_continued_) return Unrolling{round, total - largest};
-            if (next_ == carried) break;
-        }
-        return std::nullopt;
+/// Whether the loop starts by comparing a value that it carries, and that begins as a constant, with another constant.
+bool is_counted(const Body& body, InstId loop) {
+    for (InstId id = first_inside(body, loop); body[id].op >= Op::Call; id = first_inside(body, id)) {
+        if (info(body[id].op).shape != OpShape::Comparison) continue;
+        const InstId counter = body.operands(id)[0].inst();
+        if (!counter || counter < loop || body[counter].op != Op::Carried) continue;
+        if (body.operands(id)[1].constant() && body.operands(loop)[counter.index - loop.index - 1].constant())
+            return true;
     }
+    return false;
+}
 
-private:
-    struct Facts {
-        ConstantId value;
-        // Of an opener.
-        bool has_taken_arm = false;
-        bool is_left = false;
-    };
+/// None if the loop does not end within the limits, or is not worth it.
+std::optional<Unrolling> try_unrolling(LoopRehearsal& rehearsal, const Body& body, InstId loop, Unroll which) {
+    const bool is_hinted = (body[loop].flags & kUnroll) != 0;
+    const bool must_pay = which == Unroll::WhereItPays && !is_hinted;
+    if (must_pay && !is_counted(body, loop)) return std::nullopt;
+    const UnrollLimits limits = is_hinted ? kHintedLoopLimits : kPlainLoopLimits;
 
-    /// Gives how many instructions the round would leave.
-    uint32_t run_round(List<ConstantId> carried) {
-        for (const InstId id : body_.carried(loop_)) facts_[id].value = carried[id.index - loop_.index - 1];
-        is_continued_ = false;
-        is_reachable_ = true;
-        uint32_t size = 0;
-        for (InstId id = first_inside(body_, loop_); id < body_[loop_].end(); id = first_inside(body_, id)) {
-            const Inst& inst = body_[id];
-            if (inst.op == Op::End) {
-                is_reachable_ = facts_[inst.construct()].is_left;
-            } else if (has(inst.op, kArm)) {
-                begin_arm(inst.construct(), id);
-            } else if (!is_reachable_) {
-                if (has(inst.op, kOpener)) id = inst.end();
-            } else if (has(inst.op, kOpener)) {
-                open(id);
-                ++size;
-            } else if (has(inst.op, kTerminator)) {
-                leave(inst);
-            } else if (!(facts_[id].value = compute(inst))) {
-                ++size;
-            }
-        }
-        return size;
+    LoopRehearsal::Carried carried = rehearsal.initial_values(loop);
+    uint32_t size = 0, largest = 0, cost = 0, dearest = 0;
+    bool frees_array = false;
+    for (uint32_t count = 1; count <= limits.rounds; ++count) {
+        const LoopRehearsal::Round round = rehearsal.run(loop, carried);
+        size += round.size;
+        largest = std::max(largest, round.size);
+        cost += round.cost;
+        dearest = std::max(dearest, round.cost);
+        frees_array |= round.fixes_local_index;
+        if (size - largest > limits.growth) break;
+        if (must_pay && cost - dearest > kCostOfLoop + (frees_array ? kCostOfArray : 0)) break;
+        if (!round.is_continued) return Unrolling{count, size - largest};
+        if (std::ranges::equal(round.next, carried)) break;
+        carried = round.next;
     }
-
-    void open(InstId opener) {
-        facts_[opener] = {};
-        if (body_[opener].op == Op::If) begin_arm(opener, opener);
-        if (body_[opener].op != Op::Loop) return;
-        for (const InstId id : body_.carried(opener)) facts_[id].value = {};
-    }
-
-    void begin_arm(InstId opener, InstId arm) {
-        const ConstantId selector = known(body_.operands(opener)[0]);
-        const List<Value> cases = body_.operands(arm);
-        const bool is_selected = arm == opener ? selector == module_.boolean(true)
-                                               : cases.empty() || std::ranges::count(cases, Value(selector)) != 0;
-        is_reachable_ = !selector || (is_selected && !facts_[opener].has_taken_arm);
-        facts_[opener].has_taken_arm |= is_reachable_;
-    }
-
-    void leave(const Inst& exit) {
-        is_reachable_ = false;
-        const InstId target = exit.construct();
-        const List<Value> passed = body_.operands(exit);
-        const auto receive = [&](ConstantId& merge, size_t index, bool is_first) {
-            merge = is_first || merge == known(passed[index]) ? known(passed[index]) : ConstantId();
-        };
-        if (exit.op == Op::Continue && target == loop_) {
-            for (size_t index = 0; index < passed.size(); ++index) receive(next_[index], index, !is_continued_);
-            is_continued_ = true;
-        } else if (exit.op == Op::Break && target > loop_) {
-            size_t index = 0;
-            for (const InstId result : body_.results(target)) {
-                receive(facts_[result].value, index++, !facts_[target].is_left);
-            }
-            facts_[target].is_left = true;
-        }
-    }
-
-    /// What earlier rehearsals have found outside this loop held for one round of theirs alone.
-    ConstantId known(Value value) const {
-        if (const InstId id = value.inst()) return id > loop_ ? facts_[id].value : ConstantId();
-        const ConstantId id = value.constant();
-        return id && !module_.is_undefined(id) && !module_.constants[id].is_specialized() ? id : ConstantId();
-    }
-
-    ConstantId compute(const Inst& inst) {
-        if (inst.op != Op::Extract && !is_arithmetic(inst.op)) return {};
-        Values operands;
-        for (const Value operand : body_.operands(inst)) {
-            operands.push_back(known(operand) ? Value(known(operand)) : Value());
-        }
-        if (inst.op == Op::Extract) {
-            return operands[0] ? known(module_.member(operands[0].constant(), inst.immediate)) : ConstantId();
-        }
-        // The loop's test may have been merged with another, on which nothing is known.
-        if (inst.type == TypeTable::kBool && (inst.op == Op::And || inst.op == Op::Or)) {
-            const ConstantId deciding = module_.boolean(inst.op == Op::Or);
-            if (operands[0] == deciding || operands[1] == deciding) return deciding;
-        }
-        if (inst.op == Op::Select) {
-            const std::optional<uint64_t> condition = module_.known_bits(operands[0]);
-            return condition ? operands[*condition != 0 ? 1 : 2].constant() : ConstantId();
-        }
-        if (std::find(operands.begin(), operands.end(), Value()) != operands.end()) return {};
-        return fold(module_, inst.op, inst.type, operands);
-    }
-
-    Module& module_;
-    const Body& body_;
-    IdVector<InstId, Facts> facts_;
-    InstId loop_;
-    std::vector<ConstantId> next_;  ///< The carried values on which all the round's `continue`s agree.
-    bool is_continued_ = false;
-    bool is_reachable_ = true;
-};
+    return std::nullopt;
+}
 
 /// Maps each loop to its number of rounds. None of them holds another.
-WordMap<uint32_t> choose_loops(Module& module, const Body& body) {
+WordMap<uint32_t> choose_loops(Module& module, const Body& body, const ControlFlow& flow, Unroll which) {
     WordMap<uint32_t> rounds;
-    Rehearsal rehearsal(module, body);
-    InstId last_chosen(0);
+    LoopRehearsal rehearsal(module, body);
+    InstId last_chosen;
     uint32_t growth = 0;
-    uint32_t depth = 0;
-    for (const Inst& inst : body.insts) {
-        // A round lies one construct deeper than it did.
-        if (has(inst.op, kOpener) && ++depth >= kMaxNesting) return {};
-        if (inst.op != Op::End) continue;
-        --depth;
-        const InstId loop = inst.construct();
-        if (body[loop].op != Op::Loop || last_chosen > loop) continue;
-        const std::optional<Unrolling> unrolling = rehearsal.run(loop);
+    for (size_t index = flow.constructs().size(); index-- > 0;) {  // Inner loops first.
+        const InstId loop = flow.constructs()[index];
+        if (body[loop].op != Op::Loop || (last_chosen && last_chosen < body[loop].end())) continue;
+        const std::optional<Unrolling> unrolling = try_unrolling(rehearsal, body, loop, which);
         if (!unrolling || growth + unrolling->growth > kMostGrowthOfFunction) continue;
         growth += unrolling->growth;
         rounds[loop.index] = unrolling->rounds;
         last_chosen = loop;
     }
     return rounds;
+}
+
+/// A round lies one construct deeper than it did.
+bool can_nest_deeper(const Body& body) {
+    uint32_t depth = 0;
+    for (const Inst& inst : body.insts) {
+        if (has(inst.op, kOpener) && ++depth >= kMaxNesting) return false;
+        if (inst.op == Op::End) --depth;
+    }
+    return true;
 }
 
 class Unroller final : public RegionCopier {
@@ -224,11 +138,10 @@ private:
 
 }  // namespace
 
-bool unroll_loops(Module& module, Function& function, const ControlFlow& flow) {
+bool unroll_loops(Module& module, Function& function, const ControlFlow& flow, Unroll which) {
     const Body& body = function.body;
-    if (std::ranges::none_of(flow.constructs(), [&](InstId id) { return body[id].op == Op::Loop; })) return false;
-    const WordMap<uint32_t> rounds = choose_loops(module, body);
-    if (rounds.size() == 0) return false;
+    const WordMap<uint32_t> rounds = choose_loops(module, body, flow, which);
+    if (rounds.size() == 0 || !can_nest_deeper(body)) return false;
     Unroller unroller(module, body, rounds);
     Body unrolled = unroller.run();
     if (unroller.is_whole()) function.body = std::move(unrolled);

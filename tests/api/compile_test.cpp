@@ -59,6 +59,14 @@ TEST(Api, WritesEveryTarget) {
 TEST(Api, EachOptionReachesTheOutput) {
     const umber::Options text = for_target(UMBER_TARGET_SPIRV_ASM);
     EXPECT_THAT(draw(umber::Options(text).flag(UMBER_FLAG_KEEP_NAMES)), HasSubstr("\"fs\""));
+    const auto tenth = [](const umber::Options& options) {
+        return std::string(
+            umber::Compiler().compile_text("a.umb", "#[fragment] fn fs(x: f32) -> f32 { x / 10.0 }", options).bytes());
+    };
+    EXPECT_THAT(tenth(text), HasSubstr("OpFDiv"));
+    EXPECT_THAT(tenth(umber::Options(text).flag(UMBER_FLAG_FAST_MATH)), HasSubstr("OpFMul"));
+    EXPECT_NE(draw(umber::Options().flag(UMBER_FLAG_LINK)), "");
+    EXPECT_FALSE(umber::Compiler().compile_text("draw.umb", kDraw, umber::Options(text).flag(UMBER_FLAG_LINK)));
     EXPECT_THAT(draw(umber::Options(text).flag(UMBER_FLAG_DEBUG_INFO)), HasSubstr("draw.umb"));
     EXPECT_THAT(draw(umber::Options(text).target_env(UMBER_TARGET_ENV_VULKAN_1_3)), HasSubstr("Version: 1.6"));
     EXPECT_THAT(draw(umber::Options(text).checks(UMBER_CHECKS_DEBUG).report_binding(1, 77)), HasSubstr("Binding 77"));

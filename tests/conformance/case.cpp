@@ -92,6 +92,8 @@ void start_run(const Directive& directive, const std::string& path, Run& run) {
             run.also_in_constants = false;
         } else if (flag == "--bug") {
             run.has_bug = true;
+        } else if (flag == "--fast-math") {
+            run.options.fast_math = true;
         } else if (flag == "--report-nan") {
             run.cpu.report_nan = true;
         } else if (run.kind == Run::Kind::Draw && apply_draw_flag(words, i, run.draw)) {

@@ -7,6 +7,7 @@
 #include "ir/text.h"
 #include "passes/analysis/call_graph.h"
 #include "passes/legalize/flatten_buffer_enums.h"
+#include "passes/legalize/fuse_multiply_adds.h"
 #include "passes/legalize/lower_exits.h"
 #include "passes/legalize/remove_checks.h"
 #include "passes/legalize/resolve_views.h"
@@ -18,20 +19,26 @@
 #include "passes/optimize/fold_known_conditions.h"
 #include "passes/optimize/fold_ranges.h"
 #include "passes/optimize/forward_memory.h"
+#include "passes/optimize/hoist_invariants.h"
 #include "passes/optimize/inline_calls.h"
+#include "passes/optimize/merge_equal_values.h"
 #include "passes/optimize/merge_guards.h"
 #include "passes/optimize/merge_loops.h"
 #include "passes/optimize/merge_nested_ifs.h"
 #include "passes/optimize/narrow_loads.h"
 #include "passes/optimize/nest_guards.h"
 #include "passes/optimize/promote_variables.h"
+#include "passes/optimize/propagate_constants.h"
 #include "passes/optimize/propagate_values.h"
+#include "passes/optimize/relax_floats.h"
 #include "passes/optimize/remove_dead_code.h"
+#include "passes/optimize/remove_dead_stores.h"
 #include "passes/optimize/remove_unused_functions.h"
 #include "passes/optimize/remove_unused_parameters.h"
 #include "passes/optimize/simplify_branches.h"
 #include "passes/optimize/speculate_branches.h"
 #include "passes/optimize/split_aggregates.h"
+#include "passes/optimize/substitution.h"
 #include "passes/optimize/thread_jumps.h"
 #include "passes/optimize/thread_selects.h"
 #include "passes/optimize/unroll_loops.h"
@@ -80,7 +87,17 @@ const std::vector<NamedPass>& other_passes() {
          each([](Subject s) { promote_variables(s.module, s.function, Promote::PointerHolders); }), Form::AnyPointers},
         {"resolve_views", resolve_views_or_throw},
         {"remove_checks", remove_checks},
-        {"flatten_buffer_enums", flatten_buffer_enums},
+        {"flatten_buffer_enums", [](Module& module) { flatten_buffer_enums(module, PayloadWords::InVectors); }},
+        {"relax_floats", each([](Subject s) {
+             relax_floats(s.module, s.function);
+             remove_dead_code(s.module, s.function, ControlFlow(s.function.body), s.effects);
+         })},
+        {"fuse_multiply_adds", each([](Subject s) { fuse_multiply_adds(s.module, s.function.body); })},
+        {"refold", each([](Subject s) {
+             refold(s.module, s.function);
+             remove_dead_code(s.module, s.function, ControlFlow(s.function.body), s.effects);
+         })},
+        {"optimize_draw", [](Module& module) { optimize_draw(module, {.verify = true}); }},
         {"lower_blocks_for_opengl", with({.has_8_bits = false, .blocks = BlockRules::OpenGl}, lower_blocks)},
         {"lower_blocks_for_vulkan_glsl", with({.blocks = BlockRules::VulkanGlsl}, lower_blocks)},
         {"lower_blocks_for_hlsl", with({.has_sized_storage_access = false, .blocks = BlockRules::Hlsl}, lower_blocks)},
@@ -114,7 +131,13 @@ const std::vector<NamedPass>& optimizations() {
         {"merge_nested_ifs", each([](Subject s) { merge_nested_ifs(s.module, s.function, s.flow); })},
         {"merge_loops", each([](Subject s) { merge_loops(s.module, s.function, s.flow); })},
         {"nest_guards", each([](Subject s) { nest_guards(s.module, s.function, s.flow); })},
-        {"unroll_loops", each([](Subject s) { unroll_loops(s.module, s.function, s.flow); })},
+        {"unroll_loops", each([](Subject s) { unroll_loops(s.module, s.function, s.flow, Unroll::WithinLimits); })},
+        {"unroll_where_it_pays",
+         each([](Subject s) { unroll_loops(s.module, s.function, s.flow, Unroll::WhereItPays); })},
+        {"propagate_constants", each([](Subject s) { propagate_constants(s.module, s.function, s.flow); })},
+        {"remove_dead_stores", each([](Subject s) { remove_dead_stores(s.module, s.function); })},
+        {"merge_equal_values", each([](Subject s) { merge_equal_values(s.module, s.function, s.flow); })},
+        {"hoist_invariants", each([](Subject s) { hoist_invariants(s.module, s.function, s.flow); })},
         {"inline_calls", [](Module& module) { inline_calls(module, Inline::ByCost, [](FunctionId) {}); }},
         {"remove_unused_parameters", remove_unused_parameters},
         {"remove_unused_functions", remove_unused_functions},

@@ -13,17 +13,21 @@ constexpr const char* kTypes[] = {"u32", "bool", "uvec2", "Pair", "[u32; 4]", "R
 const std::vector<Kind> kMembers[] = {
     {}, {}, {kWord, kWord}, {kWord, kLanes}, {kWord, kWord, kWord, kWord}, {kPair, kItems, kFlag}};
 
+static_assert(kKernelSize == 16, "`@cells` has an element for each invocation");
 constexpr const char* kPrologue = R"(uir 1
 struct Pair { word: u32, lanes: uvec2 }
 struct Record { pair: Pair, items: [u32; 4], flag: bool }
 global @out: [u32] storage std430 bind(0, 0)
+global @cells: [[u32; 4]; 16] workgroup
 fn @hide(%x: u32) -> u32 noinline {
 return %x
 }
 )";
 constexpr const char* kEpilogue = R"(fn @main() {
-%0: u32 = call @probe
 %1: u32 = subgroup_lane
+%own: *[u32; 4] = element @cells, %1
+store %own, zero([u32; 4])
+%0: u32 = call @probe
 %2: *u32 = element @out, %1
 store %2, %0
 }
@@ -146,7 +150,7 @@ private:
     }
 
     void compute() {
-        static constexpr const char* kOps[] = {"add", "sub", "mul", "xor", "shr"};
+        static constexpr const char* kOps[] = {"add", "sub", "mul", "xor", "shr", "min"};
         const Kind kind = any_kind();
         const std::string first = value(kind);
         const std::string second = value(kind);
@@ -223,10 +227,28 @@ private:
         return scope_.back();
     }
 
+    /// The invocation's share of workgroup memory.
+    Named own_cells() {
+        define(kItems, "element @cells, " + lane(), true);
+        return scope_.back();
+    }
+
+    /// A store that is then overwritten, perhaps after a load that may see it.
+    void overwrite() {
+        const Named target = place();
+        line("store {}, {}", target.name, value(target.kind));
+        if (one_in(2)) {
+            const Named source = place();
+            observe(define(source.kind, "load " + source.name), source.kind);
+        }
+        line("store {}, {}", target.name, value(target.kind));
+    }
+
     Named place() {
         const Kind kind = any_kind();
         const Named* found = find(kind, true);
-        Named place = found ? *found : variable(kind);
+        const bool is_shared = cooperation_ == Cooperation::Subgroups && one_in(3);
+        Named place = is_shared ? own_cells() : found ? *found : variable(kind);
         while (place.kind > kFlag && !one_in(3)) {
             const size_t count = kMembers[place.kind].size();
             const uint32_t index = below(count);
@@ -467,6 +489,8 @@ private:
         if (choice >= 7) return control(depth - 1);
         if (choice == 0 && one_in(3)) {
             guards();
+        } else if (choice == 0 && one_in(3)) {
+            overwrite();
         } else if (choice < 2) {
             compute();
         } else if (choice == 2) {

@@ -1,5 +1,6 @@
 // Runs each `PASS/CASE.uir` below this folder. The text up to the line `// ---` is given to the pass, and the rest is
 // what must come out. With UMBER_UPDATE_EXPECTED=1 in the environment, the rest is rewritten instead.
+// A function named `probe` is evaluated before and after the pass, and must give the same.
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -37,7 +38,12 @@ TEST_P(TextCase, Matches) {
 
     ir::Module module = parse_module(GetParam().string(), input);
     const std::string before = ir::print(module);
+    const bool has_probe = input.find("fn @probe(") != std::string::npos;
+    const uint64_t expected = has_probe ? run_probe(module) : 0;
     run_and_verify(pass_named(pass_of(GetParam())), module);
+    if (has_probe) {
+        EXPECT_EQ(run_probe(module), expected);
+    }
     const std::string after = ir::print(module);
     const std::string actual = std::string(kSeparator).append(after == before ? kUnchanged : after);
 

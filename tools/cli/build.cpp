@@ -141,6 +141,8 @@ void build(Session& session, const Invocation& invocation) {
         {"--report-table", "FILE", "With --checks debug, the sites that reports refer to, as JSON",
          &destination.report_table},
         {"--dump-dir", "DIR", "A folder that gets each stage of the compilation as a numbered file", &dump_folder},
+        {"--link", "", "The file's stages are one draw: remove the varyings that none of them reads",
+         &session.options.is_one_draw},
         {"--keep-names", "", "Do not rename a lone entry point to main", &session.options.keep_names}};
     Batch batch;
     batch.add_to(flags);

@@ -89,6 +89,7 @@ bool Session::parse(const Invocation& invocation, Flags flags) {
          {"--specialize", "NAME=VALUE", "Bake in a field of push constants or a uniform buffer", &baked_fields},
          {"-I", "DIR", "Add a folder of packages", &options.include_folders},
          {"-O,--opt-level", "0|1", "-O optimizes (the default); -O0 does only what legality needs", &level},
+         {"--fast-math", "", "Let the optimiser treat floats as real numbers, outside #[precise]", &options.fast_math},
          {"-g", "", "Put the source, its lines and its names into SPIR-V, for a debugger", &options.debug_info},
          {"--checks", "MODE", "What a fault does on a GPU: off (the default), safe or debug", &checks},
          {"--report-binding", "SET,BINDING", "Where --checks debug binds its report buffer; by default 0,255",

@@ -29,8 +29,12 @@ Compilation::Compilation(const Source& source, const CompileOptions& options, co
     : source_(source),
       options_(options),
       loaded_(loaded),
-      pipeline_{.optimize = options.optimize, .inline_everything = options.inline_everything, .verify = options.verify},
-      emit_options_{.environment = options.environment, .keep_names = options.keep_names},
+      pipeline_{.optimize = options.optimize,
+                .inline_everything = options.inline_everything,
+                .fast_math = options.fast_math,
+                .verify = options.verify},
+      emit_options_{
+          .environment = options.environment, .keep_names = options.keep_names, .fast_math = options.fast_math},
       sources_(frontend::sources_extending(stdlib::standard_library())),
       packages_{{.root_path = source.path}} {
     pipeline_.keeps_source_shape = language_of(options.target) && !options.inline_everything;
@@ -151,6 +155,7 @@ void Compilation::compile(const std::string& bytes) {
     if (options_.target != Target::Ir && options_.target != Target::Interpreter && !diagnostics_.has_errors()) {
         rehearse_spirv(*module, options_.environment, diagnostics_);
     }
+    if (options_.is_one_draw && !compiles_tests_ && !diagnostics_.has_errors()) check_one_draw(*module);
     if (checks() == Checks::Debug) passes::check_report_binding(*module, options_.report_binding, diagnostics_);
     if (has_failed()) return;
     if (module->entry_points.empty()) {
@@ -174,6 +179,7 @@ void Compilation::compile(const std::string& bytes) {
     // A check goes to the end too, because only the emitter knows whether a module fits SPIR-V's limits.
     if (options_.target != Target::Interpreter) passes::optimize(*module, pipeline_);
     if (!run_custom_passes(*module, PassPoint::AfterOptimization)) return;
+    if (options_.is_one_draw && options_.target != Target::Interpreter) passes::optimize_draw(*module, pipeline_);
     if (may_specialize()) return write_general(std::move(*module));
     write_outputs(std::move(*module));
 }
@@ -204,7 +210,7 @@ std::optional<ir::Module> Compilation::compile_source(const std::string& bytes) 
                               .stores_every_let = has_debug_info() && !options_.optimize,
                               .check_everything = options_.check_only,
                               .compiles_tests = compiles_tests_,
-                              .links_stages = options_.links_stages};
+                              .links_stages = options_.links_stages && !options_.is_one_draw};
     for (const Source& snippet : options_.snippets)
         request.snippets.push_back({snippet.path, snippet.text.value_or("")});
     if (!options_.read_file && loaded_ == loading_) {

@@ -1,0 +1,135 @@
+#include "passes/optimize/merge_equal_values.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "passes/analysis/effects.h"
+#include "passes/analysis/speculation_cost.h"
+#include "passes/optimize/code_motion.h"
+
+namespace umber::passes {
+
+using namespace ir;
+
+namespace {
+
+/// What may run on a path that needs neither of the two values.
+constexpr uint32_t kMostWastedCost = 2;
+
+class ValueMerger {
+public:
+    ValueMerger(const Module& module, Body& body, const ControlFlow& flow)
+        : module_(module),
+          body_(body),
+          flow_(flow),
+          motion_(body),
+          table_(std::bit_ceil(size_t{body.insts.size()} * 3 / 2), InstId()) {}
+
+    bool run() {
+        bool saves_work = false;
+        for (const InstId id : body_.insts.ids()) {
+            const Inst& inst = body_[id];
+            if (!has(inst.op, kPure) && (inst.op != Op::Load || !is_repeatable(module_, body_, id))) continue;
+            InstId& twin = slot_of(id);
+            if (!twin || !make_visible(twin, id)) {
+                twin = id;
+                continue;
+            }
+            motion_.merge(id, twin);
+            // A precise result also serves a user that would have taken a loose one.
+            body_.insts[twin].flags |= static_cast<uint16_t>(inst.flags & kPrecise);
+            saves_work |= !is_pointer_step(inst.op);
+        }
+        if (saves_work) motion_.apply();
+        return saves_work;
+    }
+
+private:
+    /// The op that gives the same for swapped operands, or `Nop`. GPUs may pick either of two zeros as the least float.
+    Op swapped(const Inst& inst) const {
+        switch (inst.op) {
+            case Op::Less: return Op::Greater;
+            case Op::LessEqual: return Op::GreaterEqual;
+            case Op::Greater: return Op::Less;
+            case Op::GreaterEqual: return Op::LessEqual;
+            case Op::Min:
+            case Op::Max: return module_.types[module_.types.scalar_of(inst.type)].is_integer() ? inst.op : Op::Nop;
+            default: return has(inst.op, kCommutative) ? inst.op : Op::Nop;
+        }
+    }
+
+    bool are_equal(const Inst& a, const Inst& b) const {
+        if (a.type != b.type || a.immediate != b.immediate || a.operand_count != b.operand_count) return false;
+        const List<Value> left = body_.operands(a), right = body_.operands(b);
+        const auto is_same = [&](Value x, Value y) { return motion_.merged(x) == motion_.merged(y); };
+        if (a.op == b.op && std::ranges::equal(left, right, is_same)) return true;
+        return swapped(a) == b.op && is_same(left[0], right[1]) && is_same(left[1], right[0]);
+    }
+
+    /// Where the latest instruction that equals `id` is noted, or else would be.
+    InstId& slot_of(InstId id) {
+        const Inst& inst = body_[id];
+        // It owes nothing to the order of the operands.
+        uint64_t hash =
+            pair_key(inst.type.index + inst.immediate * 31, 0) +
+            (info(inst.op).shape == OpShape::Comparison ? 0 : uint64_t{static_cast<uint16_t>(inst.op)} << 48);
+        for (const Value operand : body_.operands(inst)) hash += hash_mix(1, motion_.merged(operand).bits());
+        const size_t mask = table_.size() - 1;
+        for (size_t at = hash_mix(0, hash) >> 32;; ++at) {
+            InstId& slot = table_[at & mask];
+            if (!slot || are_equal(body_[slot], inst)) return slot;
+        }
+    }
+
+    /// Moves `twin` to where `later` can see it, if need be. Their operands are the same, and so visible to both.
+    bool make_visible(InstId twin, InstId later) {
+        InstId construct = motion_.home(twin);
+        if (later < flow_.region_end(construct)) return true;
+        if (!can_be_held(module_, body_[twin].type) || has(body_[twin].op, kConvergent)) return false;
+        do construct = flow_.parent(construct);
+        while (flow_.region_end(construct) <= later);
+        if (!is_cheap_and_harmless(twin) && !is_sure_to_run(construct, motion_.home(twin), later)) return false;
+        motion_.move(twin, construct);
+        return true;
+    }
+
+    bool is_cheap_and_harmless(InstId id) const {
+        const Inst& inst = body_[id];
+        if (inst.op == Op::Load) return is_always_readable(body_.operands(inst)[0]);
+        return (is_pointer_step(inst.op) || speculation_cost(module_, inst) <= kMostWastedCost) &&
+               is_harmless(module_, body_, id);
+    }
+
+    /// A buffer is not: the host may have bound a short one, or none, knowing that the shader will not read it.
+    bool is_always_readable(Value pointer) const {
+        for (; pointer.inst(); pointer = body_.operands(pointer.inst())[0]) {
+            if (!is_harmless(module_, body_, pointer.inst())) return false;
+        }
+        const Global& global = module_.globals[pointer.global()];
+        return global.space == AddressSpace::Push || (global.space == AddressSpace::Input && !global.is_arrayed);
+    }
+
+    /// Whether an invocation that enters `construct` runs `first`, which is inside it, or `later`.
+    bool is_sure_to_run(InstId construct, InstId first, InstId later) const {
+        if (flow_.region(later) == flow_.region(construct)) return always_reaches(body_, construct, later);
+        const auto starts_arm = [&](InstId arm, InstId id) {
+            return flow_.region(id) == arm && always_reaches(body_, first_inside(body_, arm), id);
+        };
+        return body_[construct].op == Op::If && starts_arm(construct, first) &&
+               starts_arm(body_[construct].next_arm, later);
+    }
+
+    const Module& module_;
+    Body& body_;
+    const ControlFlow& flow_;
+    CodeMotion motion_;
+    SmallVector<InstId, 1024> table_;  ///< Open addressing. It is never full, since a terminator has no entry.
+};
+
+}  // namespace
+
+bool merge_equal_values(const Module& module, Function& function, const ControlFlow& flow) {
+    return ValueMerger(module, function.body, flow).run();
+}
+
+}  // namespace umber::passes
