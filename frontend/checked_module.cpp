@@ -57,12 +57,6 @@ void give_options_their_values(sema::Program& program, const std::vector<Checked
     for (const auto& [option, value] : program.option_values) body_of(program, value);
 }
 
-void repeat(const Diagnostics& earlier, Diagnostics& diagnostics) {
-    for (const Diagnostic& diagnostic : earlier.all()) {
-        diagnostics.report(diagnostic.code, diagnostic.primary.span, diagnostic.message) = diagnostic;
-    }
-}
-
 }  // namespace
 
 struct CheckedModule::Checked {

@@ -11,6 +11,7 @@
 #include "frontend/sema/describe.h"
 #include "frontend/sema/options.h"
 #include "frontend/steps.h"
+#include "ir/source_interface.h"
 
 namespace umber::frontend {
 namespace {
@@ -55,6 +56,11 @@ std::vector<sema::UnusedItem> unused_with_tests(const StandardLibrary& library, 
     return unheard.has_errors() ? std::vector<sema::UnusedItem>() : find_unused_items(workspace.program);
 }
 
+/// Such a build need not look at what its entry point does not reach, and so cannot tell what is unused.
+bool builds_one_entry(const Request& request) {
+    return !request.entry.empty() && !request.check_everything && !request.compiles_tests && request.snippets.empty();
+}
+
 void lower_checked_program(const StandardLibrary& library, lower::Instantiator& instantiator,
                            lower::SourceRecorder* recorder) {
     sema::Program& program = instantiator.program();
@@ -74,7 +80,7 @@ void lower_checked_program(const StandardLibrary& library, lower::Instantiator& 
     } else {
         report_unused_definitions(program);
     }
-    if (!program.diagnostics.has_errors()) report_unused_items(library, program);
+    if (!program.diagnostics.has_errors() && !builds_one_entry(program.request)) report_unused_items(library, program);
     if (program.has_silent_failure && !program.diagnostics.has_errors())
         throw InternalError("lowering gave up without an error");
 }
@@ -101,7 +107,14 @@ void report_unused_items(const StandardLibrary& library, sema::Program& program)
 void check_program(sema::Program& program) {
     collect_program(program);
     check_items(program);
+    if (!program.checks_every_body) check_reached_functions(program);
     check_recursion(program);
+}
+
+void repeat(const Diagnostics& earlier, Diagnostics& diagnostics) {
+    for (const Diagnostic& diagnostic : earlier.all()) {
+        diagnostics.report(diagnostic.code, diagnostic.primary.span, diagnostic.message) = diagnostic;
+    }
 }
 
 ir::Module lower_program(const StandardLibrary& library, Workspace& workspace, const std::function<void()>& prepare,
@@ -119,11 +132,27 @@ ir::Module lower_program(const StandardLibrary& library, Workspace& workspace, c
 
 ir::Module compile(const StandardLibrary& library, const Request& request, SourceMap& sources, Diagnostics& diagnostics,
                    Tests* tests, ir::SourceInterface* source) {
-    Workspace workspace(&library.definitions, request, sources, diagnostics);
-    ir::Module module = lower_program(
-        library, workspace, [&] { check_program(workspace.program); }, source);
-    if (tests != nullptr) *tests = std::move(workspace.program.tests);
-    return module;
+    const auto run = [&](bool checks_every_body, Diagnostics& sink) {
+        Workspace workspace(&library.definitions, request, sources, sink);
+        workspace.program.checks_every_body = checks_every_body;
+        ir::Module module = lower_program(
+            library, workspace, [&] { check_program(workspace.program); }, source);
+        if (tests != nullptr) *tests = std::move(workspace.program.tests);
+        return module;
+    };
+    if (builds_one_entry(request)) {
+        const SourceMap unread = sources;
+        Diagnostics found;
+        ir::Module module = run(false, found);
+        if (!found.has_errors()) {
+            repeat(found, diagnostics);
+            return module;
+        }
+        // Checking everything gives the errors that `umber check` gives, and none that came of skipping.
+        sources = unread;
+        if (source != nullptr) *source = {};
+    }
+    return run(true, diagnostics);
 }
 
 }  // namespace umber::frontend

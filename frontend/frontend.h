@@ -54,7 +54,8 @@ struct Request {
     /// Folders in which `name.umb` or `name/mod.umb` is the package `name`.
     std::vector<std::string> include_folders;
     std::vector<Definition> definitions;
-    /// One entry point, perhaps with generic arguments. Empty for all of them.
+    /// One entry point, perhaps with generic arguments. Empty for all of them. With one, and without `snippets` or
+    /// `check_everything`, mistakes in the bodies that it does not reach may go unreported, as do unused items.
     std::string entry;
     /// Together they make a module within the root, in which `entry` is looked up.
     std::vector<Snippet> snippets;

@@ -37,6 +37,9 @@ void check_program(sema::Program& program);
 ir::Module lower_program(const StandardLibrary& library, Workspace& workspace, const std::function<void()>& prepare,
                          ir::SourceInterface* source);
 
+/// Reports again what was reported elsewhere.
+void repeat(const Diagnostics& earlier, Diagnostics& diagnostics);
+
 void report_unused_items(const StandardLibrary& library, sema::Program& program);
 
 }  // namespace umber::frontend

@@ -122,6 +122,8 @@ Ty Instantiator::resolve(Ty reference, const Site& site, bool* is_builtin) {
     Def* own =
         selection.impl != nullptr ? find_member(program_, selection.impl, def->name, sema::Namespace::Value) : nullptr;
     if (own == nullptr) return reference;
+    // A constant in a type can get here before the impl is checked.
+    check_against_trait(program_, own);
     Tys args(concrete(solver_.resolve(selection.result), {}, site)->args);
     args.append(reference->args.subspan(inherited));
     if (own->kind != def->kind || (own->body.progress == Progress::Done && own->body.value == nullptr &&

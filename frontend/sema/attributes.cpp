@@ -89,7 +89,11 @@ constexpr AttributeRule kRules[] = {
 };
 
 bool is_one_of(std::string_view word, std::string_view words) {
-    return !word.empty() && format(" {},", words).find(format(" {},", word)) != std::string::npos;
+    for (;; words.remove_prefix(words.find(' ') + 1)) {
+        const std::string_view first = words.substr(0, words.find(','));
+        if (first == word) return true;
+        if (first.size() == words.size()) return false;
+    }
 }
 
 /// The trait that an argument of `#[derive]` names, alone or by its path in the library.
@@ -143,29 +147,28 @@ constexpr LintInfo kLints[] = {{"unused_variables", kUnusedVariable},
                                {"dead_code", kUnusedFunction},
                                {"unreachable_code", kUnreachableCode}};
 
+std::optional<LintLevel> level_named(Symbol name) {
+    if (name == sym::kAllow || name == sym::kExpect) return LintLevel::Allow;
+    if (name == sym::kWarn) return LintLevel::Warn;
+    if (name == sym::kDeny || name == sym::kForbid) return LintLevel::Deny;
+    return std::nullopt;
+}
+
 /// The level that the attributes set for any of `names`.
 std::optional<LintLevel> level_of(const Program& program, ast::Attributes attributes,
                                   std::initializer_list<std::string_view> names) {
     std::optional<LintLevel> level;
     for (const ast::Attribute& attribute : attributes) {
-        const std::string_view name = program.text(attribute.name.name);
+        const std::optional<LintLevel> named = level_named(attribute.name.name);
+        if (!named) continue;
         for (const ast::Expr* argument : attribute.arguments) {
-            if (std::ranges::find(names, program.text(as_word(*argument))) == names.end()) continue;
-            if (name == "allow" || name == "expect") level = LintLevel::Allow;
-            if (name == "warn") level = LintLevel::Warn;
-            if (name == "deny" || name == "forbid") level = LintLevel::Deny;
+            if (std::ranges::find(names, program.text(as_word(*argument))) != names.end()) level = named;
         }
     }
     return level;
 }
 
 }  // namespace
-
-Symbol as_word(const ast::Expr& expr) {
-    const auto* word = expr.try_as<ast::PathExpr>();
-    const bool is_word = word != nullptr && word->path.self_type == nullptr && word->path.segments.size() == 1;
-    return is_word ? word->path.segments[0].ident.name : Symbol();
-}
 
 bool has_word(ast::Attributes attributes, Symbol name, Symbol word) {
     for (const ast::Attribute& attribute : attributes) {
@@ -222,14 +225,6 @@ bool evaluate_cfg(Program& program, Def* scope, const ast::Expr& condition) {
     return known_constant(program, scope, condition, program.types.boolean).value_or(0) != 0;
 }
 
-bool is_enabled(Program& program, Def* scope, ast::Attributes attributes) {
-    for (const ast::Attribute& attribute : attributes) {
-        if (attribute.name.name != sym::kCfg || attribute.arguments.size() != 1) continue;
-        if (!evaluate_cfg(program, scope, *attribute.arguments[0])) return false;
-    }
-    return true;
-}
-
 List<AttributeRule> attribute_rules() { return kRules; }
 
 std::vector<std::string_view> lint_names() {
@@ -238,25 +233,23 @@ std::vector<std::string_view> lint_names() {
     return names;
 }
 
-void check_attributes(Program& program, ast::Attributes attributes, AttributeSite site) {
-    for (const ast::Attribute& attribute : attributes) {
-        if (!attribute.name.name || program.sources.is_in_library(attribute.span)) continue;
-        const std::string_view name = program.text(attribute.name.name);
-        const AttributeRule* rule = std::begin(kRules);
-        while (rule != std::end(kRules) && rule->name != name) ++rule;
+void check_attribute(Program& program, const ast::Attribute& attribute, ast::Attributes among, AttributeSite site) {
+    if (!attribute.name.name || program.is_in_library(attribute.span)) return;
+    const std::string_view name = program.text(attribute.name.name);
+    const AttributeRule* rule = std::begin(kRules);
+    while (rule != std::end(kRules) && (rule->name[0] != name[0] || rule->name != name)) ++rule;
 
-        if (rule == std::end(kRules)) {
-            NearestName nearest(name);
-            for (const AttributeRule& known : kRules) nearest.consider(known.name);
-            nearest.advise(program.error(kBadAttribute, attribute.name.span, "unknown attribute `{}`", name),
-                           attribute.name.span);
-        } else if ((rule->sites & site) == 0) {
-            program.error(kBadAttribute, attribute.span, "`#[{}]` cannot be used here", name);
-        } else if (!rule->may_repeat && find_attribute(attributes, attribute.name.name) != &attribute) {
-            program.error(kBadAttribute, attribute.span, "`#[{}]` is given twice", name);
-        } else {
-            check_arguments(program, attribute, *rule);
-        }
+    if (rule == std::end(kRules)) {
+        NearestName nearest(name);
+        for (const AttributeRule& known : kRules) nearest.consider(known.name);
+        nearest.advise(program.error(kBadAttribute, attribute.name.span, "unknown attribute `{}`", name),
+                       attribute.name.span);
+    } else if ((rule->sites & site) == 0) {
+        program.error(kBadAttribute, attribute.span, "`#[{}]` cannot be used here", name);
+    } else if (!rule->may_repeat && find_attribute(among, attribute.name.name) != &attribute) {
+        program.error(kBadAttribute, attribute.span, "`#[{}]` is given twice", name);
+    } else {
+        check_arguments(program, attribute, *rule);
     }
 }
 
@@ -268,6 +261,7 @@ ir::DivergenceLints divergence_lints(const Program& program, const Def& function
     std::optional<LintLevel> barrier, derivative;
     if (!function.is_within(program.root())) derivative = LintLevel::Allow;
     for (const Def* scope = &function; scope != nullptr; scope = scope->parent) {
+        if (scope->attributes.empty()) continue;
         if (!barrier) barrier = level_of(program, scope->attributes, {"divergent_barrier"});
         if (!derivative) derivative = level_of(program, scope->attributes, {"divergent_derivative", "warnings"});
     }
@@ -277,6 +271,7 @@ ir::DivergenceLints divergence_lints(const Program& program, const Def& function
 LintLevel lint_level(const Program& program, const Def* scope, Lint lint) {
     if (!scope->is_within(program.root())) return LintLevel::Allow;
     for (; scope != nullptr; scope = scope->parent) {
+        if (scope->attributes.empty()) continue;
         if (const auto level = lint_level(program, scope->attributes, lint)) return *level;
     }
     return LintLevel::Warn;

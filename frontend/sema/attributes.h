@@ -13,7 +13,11 @@ inline const ast::Attribute* find_attribute(ast::Attributes attributes, Symbol n
 }
 
 /// The name that an expression consists of, or none.
-Symbol as_word(const ast::Expr& expr);
+inline Symbol as_word(const ast::Expr& expr) {
+    const auto* word = expr.try_as<ast::PathExpr>();
+    const bool is_word = word != nullptr && word->path.self_type == nullptr && word->path.segments.size() == 1;
+    return is_word ? word->path.segments[0].ident.name : Symbol();
+}
 
 /// Whether some `#[name(..., word, ...)]` is present.
 bool has_word(ast::Attributes attributes, Symbol name, Symbol word);
@@ -31,7 +35,13 @@ bool derives(const Program& program, const Def& type, Lang trait);
 bool evaluate_cfg(Program& program, Def* scope, const ast::Expr& condition);
 
 /// Whether every `#[cfg]` among the attributes holds.
-bool is_enabled(Program& program, Def* scope, ast::Attributes attributes);
+inline bool is_enabled(Program& program, Def* scope, ast::Attributes attributes) {
+    for (const ast::Attribute& attribute : attributes) {
+        if (attribute.name.name != sym::kCfg || attribute.arguments.size() != 1) continue;
+        if (!evaluate_cfg(program, scope, *attribute.arguments[0])) return false;
+    }
+    return true;
+}
 
 enum AttributeSite : uint16_t {
     kOnFunction = 1U << 0,
@@ -60,8 +70,11 @@ List<AttributeRule> attribute_rules();
 /// What `#[allow]` and its kin take.
 std::vector<std::string_view> lint_names();
 
-/// Reports attributes that are unknown, misplaced, repeated or given the wrong number of arguments.
-void check_attributes(Program& program, ast::Attributes attributes, AttributeSite site);
+/// Reports an attribute that is unknown, misplaced, repeated `among` others or given the wrong number of arguments.
+void check_attribute(Program& program, const ast::Attribute& attribute, ast::Attributes among, AttributeSite site);
+inline void check_attributes(Program& program, ast::Attributes attributes, AttributeSite site) {
+    for (const ast::Attribute& attribute : attributes) check_attribute(program, attribute, attributes, site);
+}
 
 enum class Lint : uint8_t { UnusedVariables, UnusedImports, DeadCode, UnreachableCode };
 enum class LintLevel : uint8_t { Allow, Warn, Deny };

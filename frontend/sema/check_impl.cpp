@@ -95,9 +95,7 @@ void check_members(Program& program, Def* impl, Ty trait) {
         is_doubtful |= member->is(DefKind::Error);
         if (member->is(DefKind::Error) || member->is(DefKind::Macro)) continue;
         Def* declared = find_member(program, trait->def, member->name, namespace_of(*member));
-        if (declared != nullptr && declared->kind == member->kind) {
-            if (!member->is(DefKind::Alias)) check_member_types(program, member, declared, trait);
-        } else if (declared == nullptr || !declared->is(DefKind::Error)) {
+        if (declared == nullptr || (declared->kind != member->kind && !declared->is(DefKind::Error))) {
             Diagnostic& error =
                 program.error(kNotInTrait, member->span, "the trait `{}` has no {} `{}`",
                               program.text(trait->def->name), describe_kind(*member), program.text(member->name));
@@ -167,18 +165,19 @@ bool overlap(Program& program, Def* a, Def* b) {
 }
 
 void check_coherence(Program& program, Def* impl, Ty trait) {
-    const std::string name = describe(program, trait), self = describe(program, trait->args[0]);
+    const auto name = [&] { return describe(program, trait); };
+    const auto self = [&] { return describe(program, trait->args[0]); };
     Solver solver(program, impl);
     const Selection selection = solver.select(solver.normalize(trait, impl->span));
     if (selection.verdict == Verdict::Holds && selection.source == Selection::Source::Builtin &&
         selection.result != program.types.error) {
-        program.error(kConflictingImpls, impl->span, "`{}` already has `{}`, built in or derived", self, name);
+        program.error(kConflictingImpls, impl->span, "`{}` already has `{}`, built in or derived", self(), name());
         return;
     }
     for (Def* other : impls_of(program, trait->def, trait->args[0])) {
         if ((other->id >= impl->id && !other->is_library) || !overlap(program, impl, other)) continue;
         Diagnostic& error =
-            program.error(kConflictingImpls, impl->span, "conflicting impls of `{}` for `{}`", name, self);
+            program.error(kConflictingImpls, impl->span, "conflicting impls of `{}` for `{}`", name(), self());
         other->is_library ? error.note("the standard library has the other")
                           : error.label(other->span, "the other impl");
         return;
@@ -219,6 +218,15 @@ bool check_open(Program& program, Def* impl, const Def* trait) {
 }
 
 }  // namespace
+
+void check_against_trait(Program& program, Def* member) {
+    if (member->is_compared) return;
+    member->is_compared = true;
+    const Ty trait = member->is_member_of(DefKind::Impl) ? trait_of(program, member->parent) : nullptr;
+    if (trait == nullptr || trait->has(kHasError)) return;
+    Def* declared = find_member(program, trait->def, member->name, Namespace::Value);
+    if (declared != nullptr && declared->kind == member->kind) check_member_types(program, member, declared, trait);
+}
 
 void check_impl(Program& program, Def* impl) {
     const Ty self = type_of(program, impl), trait = trait_of(program, impl);

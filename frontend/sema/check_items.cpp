@@ -31,7 +31,8 @@ public:
     explicit ItemChecker(Program& program) : program_(program) {}
 
     void check(Def* def) {
-        if (def->is(DefKind::Error) || (def->is(DefKind::Const) && def->item == nullptr)) return;
+        if (def->is(DefKind::Error) || def->is(DefKind::Closure) || (def->is(DefKind::Const) && def->item == nullptr))
+            return;
         if (def->span && !def->is_library) program_.current_span = def->span;
         if (def->is_library || def->parent != nullptr) members_of(program_, def);
         check_attributes(program_, def->attributes, site_of(*def));
@@ -55,6 +56,10 @@ public:
             case DefKind::Macro: program_.macros.check(def->item->as<ast::MacroRulesItem>()); break;
             default: break;
         }
+    }
+
+    void check_body(Def* def) {
+        if (def->is(DefKind::Function) && wants_body(def)) body_of(program_, def);
     }
 
 private:
@@ -112,7 +117,9 @@ private:
         }
         if (const ast::Attribute* stage = stage_attribute(*def)) check_stage(def, *stage);
         check_test(program_, def);
-        if (wants_body(def)) body_of(program_, def);
+        check_against_trait(program_, def);
+        // These go first, so that the other bodies see the same impls whichever of them are checked.
+        if (item.may_declare) check_body(def);
     }
 
     void check_stage(Def* def, const ast::Attribute& stage) {
@@ -132,6 +139,7 @@ private:
         if (def->value_syntax == nullptr && !def->is_member_of(DefKind::Trait)) {
             program_.error(kMisplacedSyntax, def->span, "this constant needs a value");
         }
+        check_against_trait(program_, def);
         if (wants_body(def)) body_of(program_, def);
     }
 
@@ -258,17 +266,24 @@ private:
 
 }  // namespace
 
+void check_signature(Program& program, Def* function) { ItemChecker(program).check(function); }
+
 void check_items(Program& program) {
     ItemChecker checker(program);
-    // Imports go first, so that a broken one is reported itself rather than at each use.
-    while (program.checked_defs < program.defs.size()) {
-        const size_t first = program.checked_defs, last = program.checked_defs = program.defs.size();
-        for (const bool modules : {true, false}) {
-            for (size_t i = first; i < last; ++i) {
-                Def& def = program.defs[i];
-                if (def.is(DefKind::Module) == modules) checker.check(&def);
+    for (;;) {
+        // Imports go first, so that a broken one is reported itself rather than at each use.
+        while (program.checked_defs < program.defs.size()) {
+            const size_t first = program.checked_defs, last = program.checked_defs = program.defs.size();
+            for (const bool modules : {true, false}) {
+                for (size_t i = first; i < last; ++i) {
+                    Def& def = program.defs[i];
+                    if (def.is(DefKind::Module) == modules && !waits_to_be_reached(program, def)) checker.check(&def);
+                }
             }
         }
+        if (!program.checks_every_body || program.checked_bodies == program.checked_defs) return;
+        while (program.checked_bodies < program.checked_defs)
+            checker.check_body(&program.defs[program.checked_bodies++]);
     }
 }
 

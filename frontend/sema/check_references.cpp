@@ -21,24 +21,27 @@ void check_recursion(Program& program) {
         Def* function;
         size_t next_reference = 0;
     };
-    WordMap<Progress> progress;  // By id. An array would have to span the whole library.
-    std::vector<Visit> path;
+    std::vector<Progress> searches(program.def_count());
+    const size_t first_id = program.last_def_id() + 1 - searches.size();
+    const auto search_of = [&](const Def* def) -> Progress& { return searches[def->id - first_id]; };
+    SmallVector<Visit> path;
     for (Def& root : program.defs) {
-        if (!root.is(DefKind::Function) || progress[root.id] != Progress::NotStarted) continue;
-        progress[root.id] = Progress::Started;
+        if (!root.is(DefKind::Function) || references_of(root).empty() || search_of(&root) != Progress::NotStarted)
+            continue;
+        search_of(&root) = Progress::Started;
         for (path.push_back({&root}); !path.empty();) {
             Def* caller = path.back().function;
             if (path.back().next_reference == references_of(*caller).size()) {
-                progress[caller->id] = Progress::Done;
+                search_of(caller) = Progress::Done;
                 path.pop_back();
                 continue;
             }
             const auto [callee, span] = references_of(*caller)[path.back().next_reference++];
-            if (!callee->is(DefKind::Function) || callee->is_library || callee->is_member_of(DefKind::Trait)) continue;
-            if (progress[callee->id] == Progress::NotStarted) {
-                progress[callee->id] = Progress::Started;
+            if (!callee->is(DefKind::Function) || callee->is_member_of(DefKind::Trait)) continue;
+            if (search_of(callee) == Progress::NotStarted) {
+                search_of(callee) = Progress::Started;
                 path.push_back({callee});
-            } else if (progress[callee->id] == Progress::Started) {
+            } else if (search_of(callee) == Progress::Started) {
                 report_recursion(program, span, program.text(callee->name), program.text(caller->name));
                 caller->body.value->has_errors = true;
             }
@@ -69,7 +72,7 @@ std::vector<UnusedItem> find_unused_items(Program& program) {
         const Def* def = waiting.back();
         waiting.pop_back();
         for (const auto& [referred, span] : references_of(*def)) {
-            if (!is_used[referred->id] && !referred->is_library) waiting.push_back(referred);
+            if (!is_used[referred->id]) waiting.push_back(referred);
             is_used[referred->id] = true;
         }
     }

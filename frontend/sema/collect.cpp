@@ -15,6 +15,7 @@ void collect_item(Program& program, Def* scope, const ast::Item& item);
 /// Returns whether the name was free.
 bool declare(Program& program, Def* scope, Def* def, Namespace space) {
     if (!def->name) return true;
+    scope->member_names.add(def->name);
     Def*& slot = program.names[name_key(scope, def->name, space)];
     if (slot == nullptr || slot->is(DefKind::Error)) {
         slot = def;
@@ -108,7 +109,9 @@ void collect_imports(Program& program, Def* scope, const ast::UseItem& item) {
     for (const ast::Import& syntax : item.imports) {
         Import* import = program.arena.make(Import{&syntax, &item, scope, visibility_scope(scope, item.visibility)});
         scope->imports.push_back(import);
+        if (syntax.is_glob) scope->imported_names.add_all();
         if (syntax.name.name) {
+            scope->imported_names.add(syntax.name.name);
             import->same_name = std::exchange(program.imports[pair_key(scope->id, syntax.name.name.index)], import);
         }
     }
@@ -286,15 +289,13 @@ void collect_items(Program& program, Def* scope, List<const ast::Item*> items) {
     collect_deferred(program, mark);
 }
 
-const std::vector<Def*>& members_of(Program& program, Def* scope) {
-    if (scope->collection != Progress::NotStarted) return scope->members;
+void collect_members(Program& program, Def* scope) {
     scope->collection = Progress::Done;
     const size_t mark = program.deferred_items.size();
     if (scope->is(DefKind::Enum)) collect_variants(program, scope);
     if (scope->is(DefKind::Impl)) collect_or_defer(program, scope, scope->item->as<ast::ImplItem>().items);
     if (scope->is(DefKind::Module)) collect_module(program, scope);
     collect_deferred(program, mark);
-    return scope->members;
 }
 
 Def* find_package(Program& program, const Def* package, Symbol name) {

@@ -17,8 +17,13 @@ void collect_snippets(Program& program);
 /// Collects items that stand in a block.
 void collect_items(Program& program, Def* scope, List<const ast::Item*> items);
 
+void collect_members(Program& program, Def* scope);
+
 /// The members of a module, enum, trait or impl. A package is read when this is first asked.
-const std::vector<Def*>& members_of(Program& program, Def* scope);
+inline const std::vector<Def*>& members_of(Program& program, Def* scope) {
+    if (scope->collection == Progress::NotStarted) collect_members(program, scope);
+    return scope->members;
+}
 
 /// The dependency or include folder's package that `name` means within `package`, or null.
 Def* find_package(Program& program, const Def* package, Symbol name);

@@ -113,6 +113,10 @@ Ty TyTable::fold_arithmetic(ast::BinaryOp op, List<Ty> operands) {
 }
 
 Ty TyTable::arithmetic(ast::BinaryOp op, Ty left, Ty right) {
+    if (left->is(TyKind::Value) && right->is(TyKind::Value)) {
+        if (op == ast::BinaryOp::Add) return value(wrapping_add(left->value, right->value));
+        if (op == ast::BinaryOp::Multiply) return value(wrapping_multiply(left->value, right->value));
+    }
     switch (op) {
         case ast::BinaryOp::Add: return normal_sum(Tys{left, right});
         case ast::BinaryOp::Subtract: return normal_sum(Tys{left, normal_product(-1, Tys{right})});

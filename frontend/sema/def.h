@@ -1,5 +1,5 @@
 // Definitions: everything that has a name, a scope or generic parameters.
-// Collecting a module only fills in the first group of fields. The rest is worked out when it is first asked for.
+// Collecting a module fills in the plain fields. A `Lazy` one is worked out when it is first asked for.
 #pragma once
 
 #include <vector>
@@ -81,6 +81,21 @@ template <class T>
 struct Lazy {
     T value{};
     Progress progress = Progress::NotStarted;
+
+    bool is_done() const { return progress == Progress::Done; }
+};
+
+/// A set that may claim names that it lacks. Most names are not in most scopes, and it says so without a search.
+class NameFilter {
+public:
+    void add(Symbol name) { bits_ |= bit_of(name); }
+    void add_all() { bits_ = UINT64_MAX; }
+    bool may_hold(Symbol name) const { return (bits_ & bit_of(name)) != 0; }
+
+private:
+    static uint64_t bit_of(Symbol name) { return uint64_t{1} << name.index % 64; }
+
+    uint64_t bits_ = 0;
 };
 
 struct Def {
@@ -88,6 +103,7 @@ struct Def {
     Lang lang = Lang::None;
     bool is_library = false;
     bool is_math = false;
+    bool is_compared = false;              ///< With its declaration in a trait, if it has one.
     Progress collection = Progress::Done;  ///< Of `members`. Packages, enums and impls of traits start later.
     uint32_t id = 0;
     uint32_t index = 0;  ///< The position of a generic parameter, a variant or a package.
@@ -97,25 +113,30 @@ struct Def {
     const Def* visible_in = nullptr;  ///< The module outside which it is private; null if it is public.
     Def* same_name = nullptr;         ///< The next overload of a math function, or the macro that this one shadows.
     ast::Attributes attributes;
+    const ast::Item* item = nullptr;
+
+    // What every use asks for stands together, since the library's definitions are seldom in the processor's cache.
+    Lazy<Ty> type;
+    Lazy<Generics> generics;
+    Lazy<List<Ty>> params;
+    Lazy<List<Predicate>> requirements;
+    Lazy<Ty> trait;
+    Lazy<Body*> body;
+    Lazy<List<FieldDef>> fields;
+    Lazy<List<Predicate>> predicates;
+    Lazy<int64_t> discriminant;
+    Closure* closure = nullptr;
+
+    NameFilter member_names;    ///< Macros are left out.
+    NameFilter imported_names;  ///< A glob may bring any.
     std::vector<Def*> members;
     std::vector<Import*> imports;
 
-    // The syntax, where the kind has it.
-    const ast::Item* item = nullptr;
+    // The rest of the syntax, where the kind has it.
     const ast::Fields* field_syntax = nullptr;  ///< Of a struct or variant.
     const ast::Expr* value_syntax = nullptr;    ///< A constant's value or a variant's discriminant.
     const ast::GenericParam* param_syntax = nullptr;
     const ast::ImplType* impl_syntax = nullptr;  ///< Of `impl Trait`, as a parameter or a result.
-
-    Lazy<Generics> generics;
-    Lazy<List<Predicate>> predicates;
-    Lazy<Ty> type;
-    Lazy<Ty> trait;
-    Lazy<List<Ty>> params;
-    Lazy<List<FieldDef>> fields;
-    Lazy<Body*> body;
-    Lazy<int64_t> discriminant;
-    Closure* closure = nullptr;
 
     bool is(DefKind other) const { return kind == other; }
     bool is_member_of(DefKind owner) const { return parent != nullptr && parent->kind == owner; }

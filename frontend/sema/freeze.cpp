@@ -17,8 +17,10 @@ void mark_done(Slots&... slots) {
 void complete(Program& program, Def* def) {
     generics_of(program, def);
     predicates_of(program, def);
+    requirements_of(program, def);
     type_of(program, def);
     if (def->field_syntax != nullptr) params_of(program, def);
+    def->is_compared = true;
     mark_done(def->trait, def->params, def->fields, def->body, def->discriminant);
     for (Import* import : def->imports) import->is_final = true;
 }
@@ -43,6 +45,7 @@ void check_everything_named(Program& program) {
 
 void freeze(Program& program) {
     for (size_t i = 0; i < program.defs.size(); ++i) complete(program, &program.defs[i]);
+    program.types.forget_variables();
 }
 
 }  // namespace umber::sema

@@ -18,7 +18,9 @@ const ast::File* parse_module_file(Program& program, Def* module, const std::str
                                                   : syntax::load_source(program.syntax, path, std::move(bytes));
     if (source == nullptr) return nullptr;
     program.package_of_file[source->first_offset] = package_of(module);
-    const ast::File* file = &syntax::parse_file(program.syntax, *source);
+    if (module->is_library) program.library_end = source->span().end + 1;
+    const syntax::Bodies bodies = program.checks_every_body ? syntax::Bodies::Parsed : syntax::Bodies::Skipped;
+    const ast::File* file = &syntax::parse_file(program.syntax, *source, bodies);
     program.parsed_files.push_back({source, program.diagnostics.all().size() == reported ? file : nullptr});
     return file;
 }

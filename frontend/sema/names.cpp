@@ -24,7 +24,7 @@ Found find_through_globs(Program& program, Def* scope, ast::Ident name, Namespac
 
 Found find_in(Program& program, Def* scope, ast::Ident name, Namespace space, Visited& visited) {
     if (Def* def = find_member(program, scope, name.name, space)) return {def, def->visible_in};
-    if (scope->imports.empty()) return {};
+    if (!scope->imported_names.may_hold(name.name)) return {};
     if (Import* const* first = program.imports.find(pair_key(scope->id, name.name.index))) {
         for (Import* import = *first; import != nullptr; import = import->same_name) {
             if (Def* def = import_target(program, *import, space)) {
@@ -80,6 +80,18 @@ Def* find_generic_param(Program& program, Def* owner, Symbol name, Namespace spa
     }
     return nullptr;
 }
+
+bool sees_generics_of(const Def* owner, const Def* scope) {
+    while (scope != owner && inherits_generics(*scope)) scope = scope->parent;
+    return scope == owner;
+}
+
+bool may_have(const Def& scope, Symbol name, Namespace space) {
+    return scope.member_names.may_hold(name) || scope.imported_names.may_hold(name) || space == Namespace::Macro ||
+           scope.collection == Progress::NotStarted;
+}
+
+bool is_path_keyword(Symbol name) { return name == sym::kSelfValue || name == sym::kCrate || name == sym::kSuper; }
 
 /// `crate`, `self` or `super`, seen from `scope`; null for any other name.
 Def* path_keyword(Program& program, Def* scope, ast::Ident name) {
@@ -275,48 +287,59 @@ const Def* visibility_scope(Def* scope, ast::Visibility visibility) {
 
 Def* find_member(Program& program, Def* scope, Symbol name, Namespace space) {
     members_of(program, scope);
+    if (space != Namespace::Macro && !scope->member_names.may_hold(name)) return nullptr;
     Def* const* def = program.names.find(name_key(scope, name, space));
     return def != nullptr ? *def : nullptr;
 }
 
 Def* find_in_prelude(Program& program, Symbol name, Namespace space) {
-    if (Def* const* known = program.names.find(name_key(program.primitives, name, space))) return *known;
-    if (program.base != nullptr) return find_member(program, program.prelude, name, space);
+    if (program.base != nullptr) {
+        const List<std::array<Def*, 3>> known = program.prelude_names;
+        return name.index < known.size() ? known[name.index][static_cast<size_t>(space)] : nullptr;
+    }
+    if (Def* primitive = find_member(program, program.primitives, name, space)) return primitive;
     return program.prelude != nullptr ? find_in(program, program.prelude, {name, {}}, space).def : nullptr;
 }
 
 void enter_prelude(Program& program) {
-    for (const Symbol name : IdRange<Symbol>(0, program.symbols.size())) {
-        for (const Namespace space : kNamespaces) {
-            if (Def* def = find_in(program, program.prelude, {name, {}}, space).def)
-                program.names[name_key(program.prelude, name, space)] = def;
-        }
+    const auto names = program.arena.make_array<std::array<Def*, 3>>(program.symbols.size());
+    for (const Symbol name : IdRange<Symbol>(0, size32(names))) {
+        for (const Namespace space : kNamespaces)
+            names[name.index][static_cast<size_t>(space)] = find_in_prelude(program, name, space);
     }
+    program.prelude_names = names;
 }
 
 Def* lookup(Program& program, Def* scope, ast::Ident name, Namespace space) {
-    bool sees_generics = true;
     for (Def* at = scope; at != nullptr; at = at->parent) {
         if (at->is(DefKind::Module) || at->is(DefKind::Block)) {
-            if (Def* def = find_in(program, at, name, space).def) return def;
+            if (Def* def = may_have(*at, name.name, space) ? find_in(program, at, name, space).def : nullptr)
+                return def;
             // Only macros are seen from the modules within.
             if (at->is(DefKind::Module) && space != Namespace::Macro) break;
         } else if (Def* param =
                        space != Namespace::Macro ? find_generic_param(program, at, name.name, space) : nullptr) {
-            if (sees_generics) return param;
+            if (sees_generics_of(at, scope)) return param;
             program
                 .error(kOuterGeneric, name.span, "an inner item cannot use `{}` from the item around it",
                        program.text(name.name))
                 .help("give the inner item a generic parameter of its own");
             return program.error_def;
         }
-        sees_generics = sees_generics && inherits_generics(*at);
     }
     if (Def* def = find_in_prelude(program, name.name, space)) return def;
     return space == Namespace::Type ? find_package(program, package_of(scope), name.name) : nullptr;
 }
 
 Resolution resolve_path(Program& program, Def* scope, const ast::Path& path, Namespace space) {
+    // Most paths are one name, of something in scope.
+    const ast::Ident first = path.segments[0].ident;
+    if (path.segments.size() == 1 && first.name && !is_path_keyword(first.name)) {
+        if (Def* def = lookup(program, scope, first, space)) {
+            program.observe(first, def);
+            return {def, 1};
+        }
+    }
     SmallVector<ast::Ident> names;
     for (const ast::PathSegment& segment : path.segments) names.push_back(segment.ident);
     const Resolution resolution = PathWalk{program, scope, false, true}.walk(names, space);

@@ -20,7 +20,7 @@ Def* find_member(Program& program, Def* scope, Symbol name, Namespace space);
 
 /// A primitive type or an item of the prelude, or null.
 Def* find_in_prelude(Program& program, Symbol name, Namespace space);
-/// Enters all that the prelude imports as plain names, once the standard library is checked.
+/// Makes the table of what `find_in_prelude` finds, once the standard library is checked.
 void enter_prelude(Program& program);
 
 /// Looks outwards through generic parameters, blocks and the module, and then at packages and the prelude. `Self`

@@ -51,6 +51,19 @@ Ty binary_result(Solver& solver, BinaryOp op, Ty left, Ty right) {
     return is_comparison(op) ? types.boolean : result;
 }
 
+/// Nearly every operator is arithmetic on numbers and vectors of one known scalar, or compares two such numbers.
+Ty plain_result(const TyTable& types, BinaryOp op, Ty left, Ty right) {
+    const Ty scalar = left->scalar();
+    if (scalar != right->scalar() || !scalar->is_number() || left->has(kHasVariable) || right->has(kHasVariable))
+        return nullptr;
+    if (op <= BinaryOp::Remainder) {
+        if (right == scalar || (left == right && left->is(TyKind::Vector))) return left;
+        return left == scalar ? right : nullptr;
+    }
+    if (left != scalar || right != scalar) return nullptr;
+    return is_comparison(op) ? types.boolean : left->is_integer() ? left : nullptr;
+}
+
 std::string operator_message(BinaryOp op, const std::string& left, const std::string& right) {
     switch (op) {
         case BinaryOp::Add: return format("cannot add `{}` to `{}`", right, left);
@@ -105,11 +118,6 @@ void advise_operands(Solver& solver, Diagnostic& error, Ty trait, BinaryOp op) {
 
 }  // namespace
 
-Ty strip_view(const Solver& solver, Ty type) {
-    type = solver.shallow(type);
-    return type->is(TyKind::View) ? solver.shallow(type->target()) : type;
-}
-
 bool is_numeric(Solver& solver, Ty type) { return component_class(solver, solver.shallow(type)) != ScalarClass::None; }
 
 uint64_t largest_of(Ty integer) { return UINT64_MAX >> (64 - integer->bits() + (integer->is(TyKind::Signed) ? 1 : 0)); }
@@ -127,6 +135,8 @@ Lang trait_of_operator(BinaryOp op, bool is_assignment) {
 BinaryOp operator_of(Lang trait) { return static_cast<BinaryOp>(static_cast<int>(trait) % kOperatorTraits); }
 
 Ty builtin_binary(Solver& solver, BinaryOp op, Ty left, Ty right) {
+    if (const Ty result = plain_result(solver.program().types, op, solver.shallow(left), solver.shallow(right)))
+        return result;
     if (!is_comparison(op)) {
         left = strip_view(solver, left);
         right = strip_view(solver, right);

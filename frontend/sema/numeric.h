@@ -6,7 +6,10 @@
 namespace umber::sema {
 
 /// The target of a view, and any other type as it is.
-Ty strip_view(const Solver& solver, Ty type);
+inline Ty strip_view(const Solver& solver, Ty type) {
+    type = solver.shallow(type);
+    return type->is(TyKind::View) ? solver.shallow(type->target()) : type;
+}
 bool is_numeric(Solver& solver, Ty type);
 uint64_t largest_of(Ty integer);
 /// Whether the type holds a number, given in two's complement with its sign.

@@ -12,6 +12,8 @@ Definitions::Definitions(const Definitions* inherited, const Interner* known_sym
     standard = base->standard;
     prelude = base->prelude;
     lang_items = base->lang_items;
+    prelude_names = base->prelude_names;
+    library_end = base->library_end;
     names.extend(base->names);
     imports.extend(base->imports);
     package_of_file.extend(base->package_of_file);
@@ -22,6 +24,7 @@ Definitions::Definitions(const Definitions* inherited, const Interner* known_sym
     sorted_candidates.extend(base->sorted_candidates);
     candidates_by_type.extend(base->candidates_by_type);
     macro_of_call.extend(base->macro_of_call);
+    settled.extend(base->settled);
 }
 
 Program::Program(const Definitions* library, const frontend::Request& the_request, SourceMap& source_map,
@@ -86,7 +89,7 @@ std::string_view lang_method(Lang trait) {
 }
 
 DependencyGuard::DependencyGuard(Program& program, Span span) : program_(program) {
-    if (span && !program.sources.is_in_library(span)) program.current_span = span;
+    if (span && !program.is_in_library(span)) program.current_span = span;
     if (program.dependency_depth == kMaxDependencyDepth) {
         throw LimitExceeded{format("definitions depend on one another more than {} deep", kMaxDependencyDepth)};
     }

@@ -13,6 +13,7 @@
 #include "frontend/sema/layered_map.h"
 #include "frontend/sema/limits.h"
 #include "frontend/sema/observer.h"
+#include "frontend/sema/selection.h"
 #include "frontend/syntax/macros.h"
 #include "frontend/syntax/symbols.h"
 
@@ -63,17 +64,21 @@ struct Definitions {
     Def* standard = nullptr;
     Def* prelude = nullptr;
     std::array<Def*, static_cast<size_t>(Lang::None)> lang_items{};
+    List<std::array<Def*, 3>> prelude_names;  ///< By symbol and namespace, with the primitive types.
+    uint32_t library_end = 0;                 ///< The offset after the standard library's last file.
 
     LayeredMap<Def*> names;                               ///< By `name_key`.
     LayeredMap<Import*> imports;                          ///< By scope and name.
     LayeredMap<Def*> package_of_file;                     ///< By the file's first offset.
-    LayeredMap<uint32_t> field_indices;                   ///< By struct or variant, and name.
+    LayeredMap<uint32_t> field_indices;                   ///< By wide struct or variant, and name.
     LayeredMap<Def*> math_functions;                      ///< The first overload of each name.
     LayeredMap<SmallVector<Def*, 2>> members;             ///< The items of traits and of inherent impls, by name.
     LayeredMap<SmallVector<Def*, 2>> impls;               ///< By trait.
     LayeredMap<uint32_t> sorted_candidates;               ///< How many of each list `narrow_by_type` has sorted.
     LayeredMap<SmallVector<Def*, 2>> candidates_by_type;  ///< By the list and the struct or enum, or 0 for the others.
     LayeredMap<Def*> macro_of_call;                       ///< By the offset of the call.
+    /// What holds in every body, by the id of a concrete `Trait`, or of a `Projection` whose type is the `result`.
+    LayeredMap<Selection> settled;
 
     /// Ids count from 1.
     uint32_t last_def_id() const { return size32(defs) + (base != nullptr ? base->last_def_id() : 0); }
@@ -100,12 +105,15 @@ struct Program : Definitions {
     std::vector<Def*> trait_impls;         ///< The first `indexed_impls` are in `impls`.
     size_t indexed_impls = 0;
     WordMap<Span> dropped_items;  ///< By name, the `#[cfg]` that dropped one.
-    std::deque<DeferredItem> deferred_items;
+    std::vector<DeferredItem> deferred_items;
     WordMap<Def*> constant_expressions;  ///< So that the same text in one item is the same constant.
     std::vector<bool> used_definitions;  ///< For each of the request's.
     bool has_spec_constants = false;
     bool has_silent_failure = false;  ///< Lowering gave up on something whose error had yet to be reported.
-    size_t checked_defs = 0;
+    /// If not, `check_reached_functions` chooses among the functions, and the parser skips what it can of them.
+    bool checks_every_body = true;
+    size_t checked_defs = 0;    ///< How many of `defs` have had their declarations checked.
+    size_t checked_bodies = 0;  ///< And their bodies.
     frontend::Tests tests;
     Def* snippets = nullptr;  ///< The module that holds the request's, if it has any.
 
@@ -126,6 +134,9 @@ struct Program : Definitions {
     Def* def_at(size_t index);
     Def* lang(Lang item) const { return lang_items[static_cast<size_t>(item)]; }
     std::string_view text(Symbol symbol) const { return symbols.text(symbol); }
+    bool is_in_library(Span span) const {
+        return sources.expansion_of(span) ? sources.is_in_library(span) : span && span.begin < library_end;
+    }
     /// Searching for advice is slow, and nobody reads it on the thousandth error.
     bool is_worth_advising() const { return diagnostics.error_count() <= 100; }
     /// The name of a tuple's field.

@@ -106,7 +106,7 @@ SmallVector<Predicate> Solver::assumptions_about(Ty self) {
     return found;
 }
 
-ScalarClass Solver::scalar_class(Ty type) {
+ScalarClass Solver::other_scalar_class(Ty type) {
     type = shallow(type);
     if (type->is(TyKind::Bool)) return ScalarClass::Bool;
     if (type->is_integer()) return ScalarClass::Integer;
@@ -128,21 +128,49 @@ ScalarClass Solver::scalar_class(Ty type) {
     return found;
 }
 
+const Selection* Solver::find_settled(Ty subject) const {
+    return subject->has(kHasParam | kHasVariable) ? nullptr : program_.settled.find(subject->id);
+}
+
+/// Keeps what has been worked out since `before` for the whole program, and returns true, if nothing can change it.
+bool Solver::settle(Ty subject, Selection& selection, Mark before) {
+    if (pending_.size() != before.pending || local_facts_ != before.local_facts) return false;
+    subject = resolve(subject);
+    if (!std::ranges::all_of(subject->args, [](Ty arg) { return arg->flags == 0; })) return false;
+    if (selection.result != nullptr) {
+        const Ty result = resolve(selection.result);
+        if (result->flags != 0) return false;
+        selection.result = result;
+    }
+    program_.settled[subject->id] = selection;
+    return true;
+}
+
 Selection Solver::select(Ty trait) {
     trait = resolve(trait);
     if (trait->has(kHasError)) return builtin(types_.error);
     if (is_unknown(trait->args[0])) return kAmbiguous;
-    if (const Selection* known = selections_.find(trait->id); known != nullptr && known->verdict == Verdict::Holds)
+    const Lang lang = trait->def->lang;
+    if (is_between(lang, Lang::Copy, Lang::Debug)) return builtin();
+    if (const Ty self = trait->args[0]; self->is(TyKind::Variable) && is_between(lang, Lang::Scalar, Lang::Float)) {
+        const Lang own = kind_of(self) == VariableKind::Integer ? Lang::Int : Lang::Float;
+        return lang == Lang::Scalar || lang == own ? builtin() : kFails;
+    }
+    if (const Selection* known = find_settled(trait)) return *known;
+    if (const Selection* known = selections_.find(trait->id); known != nullptr && known->verdict == Verdict::Holds) {
+        ++local_facts_;
         return *known;
+    }
 
     if (depth_ == 0) steps_ = 0;
     if (++depth_ > kMaxTraitDepth || ++steps_ > kMaxTraitSteps) {
         if (span_) program_.current_span = span_;
         throw LimitExceeded{format("deciding whether `{}` is implemented never ends", program_.text(trait->def->name))};
     }
-    const Selection selection = select_uncached(trait);
+    const Mark before = mark();
+    Selection selection = select_uncached(trait);
     --depth_;
-    if (selection.verdict == Verdict::Holds) {
+    if (selection.verdict == Verdict::Holds && !settle(trait, selection, before)) {
         cached_.push_back(resolve(trait)->id);
         selections_[cached_.back()] = selection;
     }
@@ -150,13 +178,7 @@ Selection Solver::select(Ty trait) {
 }
 
 Selection Solver::select_uncached(Ty trait) {
-    const Ty self = trait->args[0];
     const Lang lang = trait->def->lang;
-    if (is_between(lang, Lang::Clone, Lang::Debug) && lang != Lang::Clone) return builtin();
-    if (self->is(TyKind::Variable) && is_between(lang, Lang::Scalar, Lang::Float)) {
-        const Lang own = kind_of(self) == VariableKind::Integer ? Lang::Int : Lang::Float;
-        return lang == Lang::Scalar || lang == own ? builtin() : kFails;
-    }
     const bool is_operator = is_between(lang, Lang::Add, Lang::Not);
     const std::optional<Selection> arithmetic = is_operator ? select_operator(trait) : std::nullopt;
     if (arithmetic && arithmetic->verdict == Verdict::Holds) return *arithmetic;
@@ -177,15 +199,16 @@ std::optional<Selection> Solver::select_assumed(Ty trait) {
     // `where f32: Mul<T>` is about a concrete type, and so not among the assumptions about it.
     const SmallVector<Predicate> candidates =
         self->has(kHasParam | kHasOpaque | kHasAlias) ? assumptions_about(self) : SmallVector<Predicate>(environment());
-    Ty match = nullptr;
+    Ty fitting = nullptr;
     for (const Predicate& candidate : candidates) {
         const Ty assumed = candidate.subject;
-        if (assumed->def != trait->def || assumed == match || !probe([&] { return unify(assumed, trait); })) continue;
-        if (match != nullptr) return kAmbiguous;
-        match = assumed;
+        if (assumed->def != trait->def || assumed == fitting || !probe([&] { return unify(assumed, trait); })) continue;
+        if (fitting != nullptr) return kAmbiguous;
+        fitting = assumed;
     }
-    if (match == nullptr) return std::nullopt;
-    unify(match, trait);
+    if (fitting == nullptr) return std::nullopt;
+    unify(fitting, trait);
+    ++local_facts_;
     return Selection{Verdict::Holds, Selection::Source::Assumed};
 }
 
@@ -220,6 +243,7 @@ std::optional<Selection> Solver::select_callable(Ty trait) {
         if (closure.mutates && trait->def->lang == Lang::Fn) return kFails;
         params = closure.param_types;
         result = closure.result_type;
+        if (params->has(kHasVariable) || result->has(kHasVariable)) ++local_facts_;
     } else if (self->is(TyKind::Function)) {
         params = types_.tuple(params_of(program_, self->def));
         result = type_of(program_, self->def);
@@ -230,11 +254,7 @@ std::optional<Selection> Solver::select_callable(Ty trait) {
     params = normalize(types_.substitute(params, self->args));
     const Ty given = shallow(trait->args[1]);
     for (size_t i = 0; given->is(TyKind::Tuple) && i < std::min(params->args.size(), given->args.size()); ++i) {
-        // As in a call, a scalar is a vector of one lane where the number of lanes is still open.
-        const Ty param = shallow(params->args[i]);
-        if (param->is(TyKind::Vector) && is_unknown(param->args[1]) &&
-            scalar_class(given->args[i]) != ScalarClass::None)
-            unify(param->args[1], types_.value(1));
+        infer_one_lane(params->args[i], given->args[i]);
     }
     if (unify(resolve(params), given)) {
         return builtin(normalize(types_.substitute(result, self->args)));
@@ -259,10 +279,12 @@ std::optional<Selection> Solver::select_derived(Ty trait) {
 }
 
 Ty Solver::match_impl(Def* impl, Ty trait, bool with_bounds) {
-    const Tys args = fresh_args(impl);
-    const bool matches = unify(normalize(types_.substitute(trait_of(program_, impl), args)), trait) &&
-                         (!with_bounds || assume_bounds(impl, args));
-    return matches ? types_.tuple(args) : nullptr;
+    Tys args = open_args(impl);
+    if (!match(trait_of(program_, impl), args, trait, span_)) return nullptr;
+    close_args(args);
+    if (with_bounds && !assume_bounds(impl, args)) return nullptr;
+    for (Ty& arg : args) arg = shallow(arg);
+    return types_.tuple(args);
 }
 
 Selection Solver::select_impl(Ty trait) {

@@ -124,47 +124,67 @@ Ty make_type(Program& program, Def* def) {
     }
 }
 
+/// Few fields are quicker to search than to index.
+bool has_field_index(const Def& def) {
+    constexpr size_t kMostSearched = 16;
+    return def.field_syntax->list.size() > kMostSearched;
+}
+
+const FieldDef* find_among(const Program& program, const Def& def, List<FieldDef> fields, Symbol name) {
+    if (has_field_index(def)) {
+        const uint32_t* index = program.field_indices.find(pair_key(def.id, name.index));
+        return index != nullptr && *index < fields.size() ? &fields[*index] : nullptr;
+    }
+    for (const FieldDef& field : fields) {
+        if (field.name == name) return &field;
+    }
+    return nullptr;
+}
+
 List<FieldDef> make_fields(Program& program, Def* def) {
-    std::vector<FieldDef> fields;
+    const std::span<FieldDef> fields = program.arena.make_array<FieldDef>(def->field_syntax->list.size());
+    uint32_t count = 0;
     TypeResolver resolver(program, def);
     for (const ast::FieldDecl& field : def->field_syntax->list) {
-        if (!is_enabled(program, module_of(def), field.attributes)) continue;
+        if (!field.attributes.empty() && !is_enabled(program, module_of(def), field.attributes)) continue;
         const bool is_named = def->field_syntax->style == ast::Fields::Style::Named;
-        const Symbol name = is_named ? field.name.name : program.number_symbol(fields.size());
+        const Symbol name = is_named ? field.name.name : program.number_symbol(count);
         const Span span = is_named ? field.name.span : field.type->span;
-        if (const uint32_t* first = program.field_indices.find(pair_key(def->id, name.index))) {
+        if (const FieldDef* first = find_among(program, *def, fields.first(count), name)) {
             program.error(kDefinedTwice, span, "the field `{}` is defined twice", program.text(name))
-                .label(fields[*first].span, "first defined here");
+                .label(first->span, "first defined here");
             continue;
         }
-        program.field_indices[pair_key(def->id, name.index)] = size32(fields);
+        if (has_field_index(*def)) program.field_indices[pair_key(def->id, name.index)] = count;
         const Def* visible_in = def->is(DefKind::Variant) ? nullptr : visibility_scope(def, field.visibility);
-        fields.push_back({name, span, resolver.resolve(*field.type), visible_in, field.attributes});
+        fields[count++] = {name, span, resolver.resolve(*field.type), visible_in, field.attributes};
     }
-    return program.arena.copy(fields);
+    return fields.first(count);
 }
 
 /// A list of impls or their members, less those of structs and enums other than `self`. The list may only grow.
-SmallVector<Def*, 2> narrow_by_type(Program& program, const LayeredMap<SmallVector<Def*, 2>>& lists, uint32_t key,
-                                    Ty self) {
+Candidates narrow_by_type(Program& program, const LayeredMap<SmallVector<Def*, 2>>& lists, uint32_t key, Ty self) {
     constexpr size_t kFewestToSort = 8;
+    Candidates narrowed;
     const SmallVector<Def*, 2>* all = lists.find(key);
-    if (all == nullptr) return {};
-    if (all->size() < kFewestToSort || self->kind >= TyKind::Projection || self->is(TyKind::View)) return *all;
+    if (all == nullptr) return narrowed;
+    if (all->size() < kFewestToSort || self->kind >= TyKind::Projection || self->is(TyKind::View)) {
+        narrowed.append(*all);
+        return narrowed;
+    }
     const uint32_t list = key << 1 | (&lists == &program.impls ? 1U : 0U);
-    // Resolving a type may move the list.
     const auto sorted = [&] {
         const uint32_t* count = program.sorted_candidates.find(list);
         return count != nullptr ? *count : 0;
     };
-    while (sorted() < lists.find(key)->size()) {
-        Def* candidate = (*lists.find(key))[program.sorted_candidates[list]++];
+    // Resolving a type may move the list.
+    for (; sorted() < all->size(); all = lists.find(key)) {
+        Def* candidate = (*all)[program.sorted_candidates[list]++];
         Def* owner = candidate->is(DefKind::Impl) ? candidate : candidate->parent;
         const bool has_type = owner->is(DefKind::Impl) && owner->type.progress != Progress::Started;
         const Ty type = has_type ? type_of(program, owner) : program.types.error;
         program.candidates_by_type[pair_key(list, type->is(TyKind::Adt) ? type->def->id : 0)].push_back(candidate);
     }
-    SmallVector<Def*, 2> narrowed;
     const auto add = [&](uint32_t type) {
         if (const auto* candidates = program.candidates_by_type.find(pair_key(list, type)))
             narrowed.append(*candidates);
@@ -202,8 +222,8 @@ bool inherits_generics(const Def& def) {
     }
 }
 
-const Generics& generics_of(Program& program, Def* def) {
-    if (def->generics.progress != Progress::Done) def->generics = {make_generics(program, def), Progress::Done};
+const Generics& resolve_generics(Program& program, Def* def) {
+    def->generics = {make_generics(program, def), Progress::Done};
     return def->generics.value;
 }
 
@@ -217,32 +237,38 @@ List<Predicate> predicates_of(Program& program, Def* def) {
     return def->predicates.value;
 }
 
-SmallVector<Predicate> requirements_of(Program& program, Def* def) {
+List<Predicate> resolve_requirements(Program& program, Def* def) {
     SmallVector<Predicate> requirements;
+    bool is_whole = true;
     for (Def* at = def; at != nullptr; at = inherits_generics(*at) ? at->parent : nullptr) {
         if (at->is(DefKind::Trait)) {
             requirements.push_back({program.types.apply(TyKind::Trait, at, generics_of(program, at).identity)});
             // What the trait asks of `Self` follows from that; the rest was checked with each impl.
             if (at != def) continue;
         }
-        if (!at->is(DefKind::Alias) && !at->is(DefKind::Opaque)) requirements.append(predicates_of(program, at));
+        if (at->is(DefKind::Alias) || at->is(DefKind::Opaque)) continue;
+        requirements.append(predicates_of(program, at));
+        is_whole = is_whole && at->predicates.is_done();
     }
-    return requirements;
+    const List<Predicate> kept = program.arena.copy(requirements);
+    if (is_whole) def->requirements = {kept, Progress::Done};
+    return kept;
 }
 
-Ty type_of(Program& program, Def* def) {
+Ty resolve_declared_type(Program& program, Def* def) {
     return compute_once(program, def, def->type, program.types.error, [&] { return make_type(program, def); });
 }
 
 SmallVector<const ast::Param*> enabled_params(Program& program, Def* function) {
     SmallVector<const ast::Param*> params;
     for (const ast::Param& param : function_syntax(function).params) {
-        if (is_enabled(program, module_of(function), param.attributes)) params.push_back(&param);
+        if (param.attributes.empty() || is_enabled(program, module_of(function), param.attributes))
+            params.push_back(&param);
     }
     return params;
 }
 
-List<Ty> params_of(Program& program, Def* function) {
+List<Ty> resolve_params(Program& program, Def* function) {
     return compute_once(program, function, function->params, {}, [&]() -> List<Ty> {
         Tys params;
         if (function->is(DefKind::Function)) {
@@ -257,11 +283,16 @@ List<Ty> params_of(Program& program, Def* function) {
     });
 }
 
-List<FieldDef> fields_of(Program& program, Def* def) {
+List<FieldDef> resolve_fields(Program& program, Def* def) {
     return compute_once(program, def, def->fields, {}, [&] { return make_fields(program, def); });
 }
 
+const FieldDef* field_named(Program& program, Def* def, Symbol name) {
+    return find_among(program, *def, fields_of(program, def), name);
+}
+
 Ty trait_of(Program& program, Def* impl) {
+    if (impl->trait.is_done()) return impl->trait.value;
     const ast::Path* path = impl->item->as<ast::ImplItem>().trait;
     if (path == nullptr) return nullptr;
     return compute_once(program, impl, impl->trait, program.types.error,
@@ -299,7 +330,7 @@ SmallVector<Def*> variants_of(Program& program, Def* type) {
     return type->is(DefKind::Enum) ? SmallVector<Def*>(members_of(program, type)) : SmallVector<Def*>{type};
 }
 
-SmallVector<Def*, 2> impls_of(Program& program, Def* trait, Ty self) {
+Candidates impls_of(Program& program, Def* trait, Ty self) {
     while (program.indexed_impls < program.trait_impls.size()) {
         Def* impl = program.trait_impls[program.indexed_impls++];
         Def* named = resolve_path(program, impl, *impl->item->as<ast::ImplItem>().trait, Namespace::Type).def;
@@ -308,7 +339,7 @@ SmallVector<Def*, 2> impls_of(Program& program, Def* trait, Ty self) {
     return narrow_by_type(program, program.impls, trait->id, self);
 }
 
-SmallVector<Def*, 2> members_named(Program& program, Symbol name, Ty self) {
+Candidates members_named(Program& program, Symbol name, Ty self) {
     return narrow_by_type(program, program.members, name.index, self);
 }
 

@@ -8,8 +8,7 @@
 
 namespace umber::sema {
 
-Ty Solver::normalize(Ty type, Span span) {
-    if (!type->has(kHasAlias)) return type;
+Ty Solver::normalize_at(Ty type, Span span) {
     const Span outer = std::exchange(span_, span);
     type = normalize(type);
     span_ = outer;
@@ -49,7 +48,12 @@ Predicate Solver::normalize(Predicate predicate) {
 Verdict Solver::project(Ty projection, Ty& result) {
     result = types_.error;
     if (projection->has(kHasError)) return Verdict::Holds;
-    const Selection selection = select(types_.apply(TyKind::Trait, projection->def->parent, projection->args));
+    if (const Selection* known = find_settled(projection)) {
+        result = known->result;
+        return Verdict::Holds;
+    }
+    const Mark before = mark();
+    Selection selection = select(types_.apply(TyKind::Trait, projection->def->parent, projection->args));
     if (selection.verdict != Verdict::Holds) return selection.verdict;
     switch (selection.source) {
         case Selection::Source::Builtin: result = selection.result; break;
@@ -67,6 +71,8 @@ Verdict Solver::project(Ty projection, Ty& result) {
             break;
         }
     }
+    selection.result = result;
+    if (result != nullptr) settle(projection, selection, before);
     return Verdict::Holds;
 }
 
@@ -82,6 +88,7 @@ Verdict Solver::solve(Predicate predicate) {
     Ty actual = nullptr, wanted = predicate.equals;
     if (subject->is(TyKind::Projection)) {
         if (const Verdict verdict = project(subject, actual); verdict != Verdict::Holds) return verdict;
+        if (subject->def->parent->lang == Lang::FnOnce) infer_one_lane(wanted, actual);
     } else {
         actual = normalize(subject);
         wanted = normalize(resolve(wanted));
@@ -103,9 +110,24 @@ bool Solver::solve_or_queue(Predicate predicate) {
     return verdict != Verdict::Fails;
 }
 
+/// Decides the commonest bounds, such as `T: Float` of a number, without making their types.
+bool Solver::plainly_holds(Predicate bound, List<Ty> args) {
+    if (!bound.subject->is(TyKind::Trait) || !bound.subject->args[0]->is(TyKind::Param)) return false;
+    const Lang trait = bound.subject->def->lang;
+    if (trait < Lang::Scalar || trait > Lang::Float) return false;
+    const Ty self = shallow(types_.substitute(bound.subject->args[0], args));
+    if (self->has(kHasAlias)) return false;
+    switch (scalar_class(self)) {
+        case ScalarClass::Integer: return trait != Lang::Float;
+        case ScalarClass::Float: return trait != Lang::Int;
+        case ScalarClass::Number: return trait == Lang::Scalar;
+        default: return false;
+    }
+}
+
 bool Solver::assume_bounds(Def* def, List<Ty> args) {
     for (const Predicate& bound : requirements_of(program_, def)) {
-        if (!solve_or_queue(substitute(types_, bound, args))) return false;
+        if (!plainly_holds(bound, args) && !solve_or_queue(substitute(types_, bound, args))) return false;
     }
     return true;
 }
@@ -126,15 +148,19 @@ void Solver::require(Predicate predicate, Span span, const Def* origin) {
 
 void Solver::require_bounds(Def* def, List<Ty> args, Span span) {
     if (args.empty()) return;
-    for (const Predicate& bound : requirements_of(program_, def)) require(substitute(types_, bound, args), span, def);
+    for (const Predicate& bound : requirements_of(program_, def)) {
+        if (!plainly_holds(bound, args)) require(substitute(types_, bound, args), span, def);
+    }
 }
 
 void Solver::require_well_formed(Ty type, Span span) {
     if (type->is(TyKind::Adt)) require_bounds(type->def, type->args, span);
-    for (const Ty arg : type->args) require_well_formed(arg, span);
+    for (const Ty arg : type->args) {
+        if (!arg->args.empty()) require_well_formed(arg, span);
+    }
 }
 
-void Solver::solve_pending() {
+void Solver::solve_queue() {
     for (size_t bindings = SIZE_MAX; bindings != bound_.size() && !pending_.empty();) {
         bindings = bound_.size();
         // Those that only mention older variables are as stuck as they were.
@@ -172,13 +198,13 @@ Span Solver::finish() {
     for (size_t i = 0; i < variables_.size(); ++i) {
         const Variable variable = variables_[i];
         if (variable.value != nullptr || variable.kind == VariableKind::Any) continue;
-        bind(variable.self, variable.kind == VariableKind::Integer ? types_.i32 : types_.f32);
+        bind(types_.variable(i), variable.kind == VariableKind::Integer ? types_.i32 : types_.f32);
     }
     // A closure's signature can change while the predicate that mentions it does not.
     for (Obligation& obligation : pending_) obligation.last_attempt = {};
     oldest_bound_ = 0;
     solve_pending();
-    return pending_.empty() ? Span() : pending_.front().span;
+    return pending_.empty() ? Span() : pending_[0].span;
 }
 
 std::pair<Ty, Ty> Solver::expected_signature(Ty variable) {

@@ -21,8 +21,8 @@ struct Local {
     bool is_shared = false;    ///< Workgroup memory.
     bool is_read = false;
     LintLevel unused_level = LintLevel::Allow;
-    ExpansionId expansion;      ///< Of its name, for hygiene.
-    Local* shadowed = nullptr;  ///< The local of the same name that was in scope before.
+    ExpansionId expansion;     ///< Of its name, for hygiene.
+    Local* earlier = nullptr;  ///< While it is in scope: the one before it in its chain of `VisibleLocals`.
     const Def* scope = nullptr;
     Closure* closure = nullptr;   ///< The innermost closure that it was declared in.
     const Expr* value = nullptr;  ///< What `let name = value;` bound it to, if it never changes.
@@ -129,9 +129,9 @@ struct Expr {
     std::span<Expr*> operands;
     uint64_t value = 0;
     Ty reference = nullptr;
-    Pattern* pattern = nullptr;
     union {
-        Local* local = nullptr;
+        Pattern* pattern = nullptr;
+        Local* local;
         Expr* target;
         const ast::FloatExpr* literal;
         const Message* message;
@@ -161,7 +161,7 @@ struct Body {
 
     List<Pattern*> params;
     Expr* root = nullptr;
-    List<Reference> references;  ///< The functions and constants that it names.
+    List<Reference> references;  ///< The functions and constants that it names, other than the library's.
     bool has_errors = false;
     bool uses_generics = false;
 };

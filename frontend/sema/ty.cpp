@@ -1,7 +1,7 @@
 #include "frontend/sema/ty.h"
 
 #include <algorithm>
-#include <functional>
+#include <bit>
 
 #include "frontend/sema/def.h"
 #include "frontend/sema/limits.h"
@@ -14,7 +14,6 @@ uint8_t own_flags(TyKind kind) {
     switch (kind) {
         case TyKind::Error: return kHasError;
         case TyKind::Param: return kHasParam;
-        case TyKind::Variable: return kHasVariable;
         case TyKind::Projection:
         case TyKind::Const: return kHasAlias;
         case TyKind::Opaque: return kHasOpaque;
@@ -22,49 +21,122 @@ uint8_t own_flags(TyKind kind) {
     }
 }
 
+uint8_t tag_of(uint32_t hash) { return static_cast<uint8_t>(hash >> 24 | 1); }
+
+bool has_same_parts(const TyNode& a, const TyNode& b) {
+    if (a.kind != b.kind || a.def != b.def || a.value != b.value || a.args.size() != b.args.size()) return false;
+    for (size_t i = 0; i < a.args.size(); ++i) {
+        if (a.args[i] != b.args[i]) return false;
+    }
+    return true;
+}
+
 }  // namespace
+
+[[gnu::always_inline]] inline Ty TyIndex::find(const TyNode& wanted) const {
+    if (mask_ == 0) return nullptr;
+    const uint8_t tag = tag_of(wanted.hash);
+    for (size_t at = wanted.hash & mask_; tags_[at] != 0; at = (at + 1) & mask_) {
+        if (tags_[at] == tag && has_same_parts(*types_[at], wanted)) return types_[at];
+    }
+    return nullptr;
+}
+
+void TyIndex::insert(Ty type) {
+    constexpr size_t kFirstSlots = 1024;
+    if (room_ == 0) rebuild(std::max(kFirstSlots, 4 * types_.size()), 0);
+    place(type);
+}
+
+void TyIndex::drop(uint8_t flags) {
+    const auto kept = std::ranges::count_if(types_, [&](Ty type) { return type != nullptr && !type->has(flags); });
+    rebuild(std::bit_ceil(2 * static_cast<size_t>(kept) + 2), flags);
+}
+
+void TyIndex::rebuild(size_t slots, uint8_t dropped_flags) {
+    const std::vector<Ty> old = std::exchange(types_, std::vector<Ty>(slots));
+    tags_ = std::vector<uint8_t>(slots);
+    mask_ = slots - 1;
+    room_ = slots / 2;
+    for (const Ty type : old) {
+        if (type != nullptr && !type->has(dropped_flags)) place(type);
+    }
+}
+
+void TyIndex::place(Ty type) {
+    size_t at = type->hash & mask_;
+    while (tags_[at] != 0) at = (at + 1) & mask_;
+    types_[at] = type;
+    --room_;
+    tags_[at] = tag_of(type->hash);
+}
+
+const TyTable::Basics* TyTable::make_basics() {
+    Tys scalars{make(TyKind::Bool)};
+    for (const TyKind kind : {TyKind::Signed, TyKind::Unsigned, TyKind::Float}) {
+        for (uint32_t bits = kind == TyKind::Float ? 16 : 8; bits <= 64; bits *= 2)
+            scalars.push_back(number(kind, bits));
+    }
+    Basics* basics = arena_.make(Basics{make(TyKind::Error),
+                                        make(TyKind::Never),
+                                        scalars[0],
+                                        tuple({}),
+                                        number(TyKind::Signed, 32),
+                                        number(TyKind::Unsigned, 32),
+                                        number(TyKind::Float, 32),
+                                        {},
+                                        {}});
+    for (uint32_t count = 0; count <= kMostLanes; ++count) basics->values[count] = make(TyKind::Value, nullptr, count);
+    for (const Ty scalar : scalars) {
+        for (uint32_t lanes = 2; lanes <= kMostLanes; ++lanes) {
+            basics->vectors[scalar->id][lanes - 1] =
+                intern(TyKind::Vector, nullptr, 0, std::array{scalar, basics->values[lanes]});
+        }
+    }
+    return basics;
+}
 
 Ty TyTable::make(TyKind kind, Def* def, int64_t value, List<Ty> args) {
     switch (kind) {
-        case TyKind::Vector:
-            if (args[1]->is(TyKind::Value) && args[1]->value == 1) return args[0];
-            break;
+        case TyKind::Vector: return vector(args[0], args[1]);
         case TyKind::Sum: return normal_sum(args);
         case TyKind::Product: return normal_product(value, args);
         case TyKind::Arithmetic: return fold_arithmetic(static_cast<ast::BinaryOp>(value), args);
-        default: break;
+        default: return intern(kind, def, value, args);
     }
-    return intern(kind, def, value, args);
 }
 
-[[gnu::always_inline]] inline Ty TyTable::find(uint64_t hash, const TyNode& wanted) const {
-    const uint32_t known = index_.find(hash, [&](uint32_t at) {
-        const TyNode& node = *nodes_[at];
-        if (node.kind != wanted.kind || node.def != wanted.def || node.value != wanted.value) return false;
-        // With a predicate this stays a loop, which for so few is cheaper than the call to `memcmp`.
-        return std::equal(node.args.begin(), node.args.end(), wanted.args.begin(), wanted.args.end(), std::equal_to());
-    });
-    return known != HashIndex::kAbsent ? nodes_[known] : nullptr;
+void TyTable::forget_variables() {
+    index_.drop(kHasVariable);
+    variables_ = std::vector<Ty>();
+}
+
+/// Each table has variables of its own, so no type with one is ever looked for in a base.
+Ty TyTable::add_variable() {
+    constexpr size_t kExpectedVariables = 64;
+    variables_.reserve(kExpectedVariables);
+    const TyNode node{TyKind::Variable, kHasVariable, 1, 1, next_id_++, 0, nullptr, size32(variables_), {}};
+    return variables_.emplace_back(arena_.make(node));
 }
 
 Ty TyTable::intern(TyKind kind, Def* def, int64_t value, List<Ty> args) {
-    uint64_t hash = hash_mix(pair_key(static_cast<uint32_t>(kind), def != nullptr ? def->id : 0), 0);
-    hash = hash_mix(hash, static_cast<uint64_t>(value));
+    constexpr uint64_t kMultiplier = 0x9e3779b97f4a7c15;
+    uint64_t hash = (static_cast<uint64_t>(value) << 8 | static_cast<uint8_t>(kind)) * kMultiplier;
+    if (def != nullptr) hash = (hash + def->id) * kMultiplier;
     uint32_t newest_arg = 0;
     for (const Ty arg : args) {
-        hash = hash_mix(hash, arg->id);
+        hash = (std::rotl(hash, 32) + arg->id) * kMultiplier;
         newest_arg = std::max(newest_arg, arg->id);
     }
-    TyNode node{kind, own_flags(kind), 1, 1, first_id_ + size32(nodes_), def, value, args};
-    // A base's variables were all resolved, so nothing there can tell its own from ours.
-    for (const TyTable* layer = this; kind != TyKind::Variable && newest_arg < layer->first_id_; layer = layer->base_) {
+    TyNode node{kind, 0, 1, 1, 0, static_cast<uint32_t>(hash_mix(hash, hash >> 32)), def, value, args};
+    if (const Ty known = index_.find(node)) return known;
+    for (const TyTable* layer = this; newest_arg < layer->first_id_; layer = layer->base_) {
         const bool is_library = layer->base_->base_ == nullptr;
         if (is_library && def != nullptr && !def->is_library) break;
-        if (const Ty known = layer->base_->find(hash, node)) return known;
+        if (const Ty known = layer->base_->index_.find(node)) return known;
     }
-    if (const Ty known = find(hash, node)) return known;
 
-    node.args = arena_.copy(args);
+    node.flags = own_flags(kind);
     for (const Ty arg : args) {
         node.flags |= arg->flags;
         node.depth = std::max(node.depth, static_cast<uint16_t>(arg->depth + 1));
@@ -72,17 +144,14 @@ Ty TyTable::intern(TyKind kind, Def* def, int64_t value, List<Ty> args) {
         if (node.nodes > kMaxTypeNodes) throw LimitExceeded{format("a type has more than {} parts", kMaxTypeNodes)};
     }
     if (node.depth > kMaxTypeDepth) throw LimitExceeded{format("a type is nested more than {} deep", kMaxTypeDepth)};
-    index_.insert(hash, size32(nodes_));
-    nodes_.push_back(arena_.make(node));
-    return nodes_.back();
+    node.id = next_id_++;
+    node.args = arena_.copy(args);
+    const Ty added = arena_.make(node);
+    index_.insert(added);
+    return added;
 }
 
-Ty TyTable::substitute(Ty type, List<Ty> args) {
-    if (!type->has(kHasParam)) return type;
-    if (type->is(TyKind::Param)) {
-        const auto index = static_cast<size_t>(type->value);
-        return index < args.size() ? args[index] : type;
-    }
+Ty TyTable::substitute_parts(Ty type, List<Ty> args) {
     return map(type, [&](Ty arg) { return substitute(arg, args); });
 }
 

@@ -4,7 +4,9 @@
 // references to functions and traits. One substitution, one unification and one printer then serve them all.
 #pragma once
 
+#include <array>
 #include <string>
+#include <vector>
 
 #include "frontend/syntax/ast.h"
 #include "ir/support/hash_index.h"
@@ -61,6 +63,7 @@ struct TyNode {
     uint16_t depth = 0;
     uint32_t nodes = 0;
     uint32_t id = 0;
+    uint32_t hash = 0;
     Def* def = nullptr;
     int64_t value = 0;
     List<Ty> args;
@@ -79,40 +82,87 @@ struct TyNode {
     uint32_t bits() const { return static_cast<uint32_t>(value); }
 };
 
+/// Finds a type by its parts.
+class TyIndex {
+public:
+    Ty find(const TyNode& wanted) const;
+    void insert(Ty type);
+    /// Keeps the types without any of these flags.
+    void drop(uint8_t flags);
+
+private:
+    void rebuild(size_t slots, uint8_t dropped_flags);
+    void place(Ty type);
+
+    /// Bits of each slot's hash, and 0 for an empty slot. A search that fails seldom reads anything else.
+    std::vector<uint8_t> tags_;
+    std::vector<Ty> types_;
+    size_t mask_ = 0;
+    size_t room_ = 0;
+};
+
 class TyTable {
+    static constexpr uint32_t kScalars = 12, kMostLanes = 4;
+
+    /// The types that most expressions have, which need no search.
+    struct Basics {
+        Ty error, never, boolean, unit, i32, u32, f32;
+        std::array<Ty, kMostLanes + 1> values;
+        /// By the scalar's id, which is below `kScalars`, and the lanes less one.
+        std::array<std::array<Ty, kMostLanes>, kScalars> vectors;
+    };
+
     // Declared first, because the constants below are made from them.
     Arena arena_;
-    std::vector<Ty> nodes_;
-    HashIndex index_;
+    TyIndex index_;
+    std::vector<Ty> variables_;
     const TyTable* base_;
     uint32_t first_id_;
+    uint32_t next_id_ = first_id_;
+    const Basics* basics_ = base_ != nullptr ? base_->basics_ : make_basics();
 
 public:
     /// Extends `base`, if there is one, which must not change any more.
-    explicit TyTable(const TyTable* base)
-        : base_(base), first_id_(base != nullptr ? base->first_id_ + size32(base->nodes_) : 0) {}
+    explicit TyTable(const TyTable* base) : base_(base), first_id_(base != nullptr ? base->next_id_ : 0) {}
 
-    const Ty error = make(TyKind::Error), never = make(TyKind::Never), boolean = make(TyKind::Bool);
-    const Ty unit = make(TyKind::Tuple), i32 = number(TyKind::Signed, 32), u32 = number(TyKind::Unsigned, 32);
-    const Ty f32 = number(TyKind::Float, 32);
+    const Ty error = basics_->error, never = basics_->never, boolean = basics_->boolean, unit = basics_->unit;
+    const Ty i32 = basics_->i32, u32 = basics_->u32, f32 = basics_->f32;
 
     /// Puts the type in normal form. Throws `LimitExceeded` if it is too large.
     Ty make(TyKind kind, Def* def = nullptr, int64_t value = 0, List<Ty> args = {});
+    /// Once every body is checked, nothing asks for a type with variables again.
+    void forget_variables();
 
-    Ty number(TyKind kind, uint32_t bits) { return make(kind, nullptr, bits); }
-    Ty value(int64_t number) { return make(TyKind::Value, nullptr, number); }
-    Ty vector(Ty scalar, Ty lanes) { return make(TyKind::Vector, nullptr, 0, Tys{scalar, lanes}); }
-    Ty matrix(Ty scalar, Ty columns, Ty rows) { return make(TyKind::Matrix, nullptr, 0, Tys{scalar, columns, rows}); }
-    Ty array(Ty element, Ty length) { return make(TyKind::Array, nullptr, 0, Tys{element, length}); }
-    Ty slice(Ty element) { return make(TyKind::Slice, nullptr, 0, Tys{element}); }
-    Ty tuple(List<Ty> elements) { return make(TyKind::Tuple, nullptr, 0, elements); }
-    Ty view(Ty target, bool is_mutable) { return make(TyKind::View, nullptr, is_mutable ? 1 : 0, Tys{target}); }
-    Ty apply(TyKind kind, Def* def, List<Ty> args) { return make(kind, def, 0, args); }
+    Ty variable(size_t number) { return number < variables_.size() ? variables_[number] : add_variable(); }
+    Ty number(TyKind kind, uint32_t bits) { return intern(kind, nullptr, bits, {}); }
+    Ty value(int64_t number) {
+        const auto index = static_cast<uint64_t>(number);
+        return index <= kMostLanes ? basics_->values[index] : intern(TyKind::Value, nullptr, number, {});
+    }
+    Ty vector(Ty scalar, Ty lanes) {
+        const uint64_t extra_lanes = lanes->is(TyKind::Value) ? static_cast<uint64_t>(lanes->value) - 1 : kMostLanes;
+        if (extra_lanes == 0) return scalar;
+        if (scalar->id < kScalars && extra_lanes < kMostLanes) return basics_->vectors[scalar->id][extra_lanes];
+        return intern(TyKind::Vector, nullptr, 0, std::array{scalar, lanes});
+    }
+    Ty matrix(Ty scalar, Ty columns, Ty rows) {
+        return intern(TyKind::Matrix, nullptr, 0, std::array{scalar, columns, rows});
+    }
+    Ty array(Ty element, Ty length) { return intern(TyKind::Array, nullptr, 0, std::array{element, length}); }
+    Ty slice(Ty element) { return intern(TyKind::Slice, nullptr, 0, {&element, 1}); }
+    Ty tuple(List<Ty> elements) { return intern(TyKind::Tuple, nullptr, 0, elements); }
+    Ty view(Ty target, bool is_mutable) { return intern(TyKind::View, nullptr, is_mutable ? 1 : 0, {&target, 1}); }
+    /// For the kinds that have a `def`.
+    Ty apply(TyKind kind, Def* def, List<Ty> args) { return intern(kind, def, 0, args); }
     Ty arithmetic(ast::BinaryOp op, Ty left, Ty right);
 
     /// `type` with each of its arguments passed through `change`.
     template <class Change>
     Ty map(Ty type, Change change) {
+        if (type->is(TyKind::Vector)) {
+            const Ty scalar = change(type->args[0]);
+            return vector(scalar, change(type->args[1]));
+        }
         Tys args;
         bool has_changed = false;
         for (const Ty arg : type->args) {
@@ -123,12 +173,18 @@ public:
     }
 
     /// Replaces each parameter by the argument at its index.
-    Ty substitute(Ty type, List<Ty> args);
+    Ty substitute(Ty type, List<Ty> args) {
+        if (!type->has(kHasParam)) return type;
+        if (!type->is(TyKind::Param)) return substitute_parts(type, args);
+        return type->bits() < args.size() ? args[type->bits()] : type;
+    }
 
 private:
     struct Polynomial;
 
-    Ty find(uint64_t hash, const TyNode& wanted) const;
+    const Basics* make_basics();
+    Ty add_variable();
+    Ty substitute_parts(Ty type, List<Ty> args);
     Ty intern(TyKind kind, Def* def, int64_t value, List<Ty> args);
     Ty from_polynomial(const Polynomial& polynomial);
     Ty normal_sum(List<Ty> terms);

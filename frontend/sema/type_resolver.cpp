@@ -79,6 +79,7 @@ Ty TypeResolver::resolve_impl_trait(const ast::ImplType& syntax) {
 Ty TypeResolver::resolve_path_type(const ast::Path& path) {
     if (path.self_type != nullptr) return resolve_qualified(path, path.segments.size());
     const Resolution head = resolve_path(program_, scope_, path, Namespace::Type);
+    if (path.segments.size() == 1) return resolve_named(head.def, path.segments[0], false);
     return resolve_prefix(path, head.def, head.segments, path.segments.size(), false);
 }
 
@@ -127,6 +128,7 @@ Ty TypeResolver::resolve_named(Def* def, const ast::PathSegment& segment, bool i
         return type_of(program_, def);
     }
     if (def->is(DefKind::Struct) || def->is(DefKind::Enum) || def->is(DefKind::Alias)) {
+        if (segment.arguments.empty() && generics_of(program_, def).params.empty()) return type_of(program_, def);
         Tys args;
         add_arguments(def, segment, args, is_expression);
         return types_.substitute(type_of(program_, def), args);
@@ -212,6 +214,7 @@ Ty TypeResolver::resolve_argument(Def* param, const ast::GenericArg& argument) {
 }
 
 void TypeResolver::add_arguments(Def* def, const ast::PathSegment& segment, Tys& args, bool is_expression) {
+    if (segment.arguments.empty() && generics_of(program_, def).params.empty()) return;
     SmallVector<const ast::GenericArg*> given;
     for (const ast::GenericArg& argument : segment.arguments) {
         if (!argument.binding.name) {

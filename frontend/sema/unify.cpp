@@ -6,17 +6,20 @@ namespace {
 
 bool is_unevaluated(Ty type) { return type->kind >= TyKind::Const; }
 
+/// Whether its outermost shape stays, whatever is substituted or inferred.
+bool has_fixed_head(Ty type) {
+    return (type->kind > TyKind::Error && type->kind < TyKind::Opaque) || type->is(TyKind::Trait);
+}
+
+bool has_same_head(Ty a, Ty b) {
+    return a->kind == b->kind && a->def == b->def && a->value == b->value && a->args.size() == b->args.size();
+}
+
 }  // namespace
 
 Ty Solver::fresh(VariableKind kind) {
-    if (variables_.empty()) {
-        constexpr size_t kExpectedVariables = 32;
-        variables_.reserve(kExpectedVariables);
-        bound_.reserve(kExpectedVariables);
-    }
-    const Ty variable = types_.make(TyKind::Variable, nullptr, static_cast<int64_t>(variables_.size()));
-    variables_.push_back({nullptr, variable, kind});
-    return variable;
+    variables_.push_back({nullptr, kind});
+    return types_.variable(variables_.size() - 1);
 }
 
 Tys Solver::fresh_args(Def* def, List<Ty> given) {
@@ -25,32 +28,55 @@ Tys Solver::fresh_args(Def* def, List<Ty> given) {
     return args;
 }
 
-Ty Solver::shallow(Ty type) const {
-    while (type->is(TyKind::Variable)) {
-        const Ty value = variables_[static_cast<size_t>(type->value)].value;
-        if (value == nullptr) break;
-        type = value;
-    }
-    return type;
-}
-
-Ty Solver::resolve(Ty type) {
-    if (!type->has(kHasVariable)) return type;
+Ty Solver::resolve_variables(Ty type) {
     type = shallow(type);
-    return type->has(kHasVariable) ? types_.map(type, [&](Ty arg) { return resolve(arg); }) : type;
+    if (!type->has(kHasVariable) || type->is(TyKind::Variable)) return type;
+    return types_.map(type, [&](Ty arg) { return resolve(arg); });
 }
 
-bool Solver::is_unknown(Ty type) const {
-    type = shallow(type);
-    return type->is(TyKind::Variable) && kind_of(type) == VariableKind::Any;
-}
-
-bool Solver::unify(Ty a, Ty b) {
-    if (a == b) return true;
+bool Solver::unify_distinct(Ty a, Ty b) {
     const Snapshot before = snapshot();
     if (unify_parts(resolve(a), resolve(b))) return true;
     rollback(before);
     return false;
+}
+
+void Solver::infer_one_lane(Ty wanted, Ty given) {
+    wanted = shallow(wanted);
+    if (wanted->is(TyKind::Vector) && is_unknown(wanted->args[1]) && scalar_class(given) != ScalarClass::None)
+        unify(wanted->args[1], types_.value(1));
+}
+
+Tys Solver::open_args(Def* def) { return {generics_of(program_, def).identity.size(), nullptr}; }
+
+bool Solver::match(Ty declared, Tys& args, Ty type, Span span) {
+    if (declared->is(TyKind::Param) && declared->bits() < args.size()) {
+        Ty& arg = args[declared->bits()];
+        if (arg == nullptr) arg = type;
+        return unify(arg, type);
+    }
+    // Only resolving shows that a vector has turned out to be a scalar.
+    type = shallow(type);
+    if (type->is(TyKind::Vector)) type = resolve(type);
+    if (has_fixed_head(declared) && has_fixed_head(type)) {
+        if (!has_same_head(declared, type)) return false;
+        for (size_t i = 0; i < type->args.size(); ++i) {
+            if (!match(declared->args[i], args, type->args[i], span)) return false;
+        }
+        return true;
+    }
+    any_part(declared, [&](Ty part) {
+        if (part->is(TyKind::Param) && part->bits() < args.size() && args[part->bits()] == nullptr)
+            args[part->bits()] = fresh();
+        return false;
+    });
+    return unify(instantiate(declared, args, span), type);
+}
+
+void Solver::close_args(Tys& args) {
+    for (Ty& arg : args) {
+        if (arg == nullptr) arg = fresh();
+    }
 }
 
 bool Solver::unify_parts(Ty a, Ty b) {
@@ -74,8 +100,7 @@ bool Solver::unify_parts(Ty a, Ty b) {
         pending_.push_back({{a, b}, span_ ? span_ : program_.current_span});
         return true;
     }
-    if (a->kind != b->kind || a->def != b->def || a->value != b->value || a->args.size() != b->args.size())
-        return false;
+    if (!has_same_head(a, b)) return false;
     for (size_t i = 0; i < a->args.size(); ++i) {
         if (!unify_parts(a->args[i], b->args[i])) return false;
     }

@@ -485,6 +485,10 @@ struct FunctionItem : Variant<Item, ItemKind::Function> {
     Generics generics;
     List<Param> params;
     bool has_self = false;
+    /// Whether its body has an impl, a module, an export, an item with attributes or a macro call, any of which can
+    /// matter outside it.
+    bool may_declare = false;
+    bool is_skipped = false;       ///< If so, `body` is only a span, and `body_syntax` parses it.
     const Type* result = nullptr;  ///< Null if left out.
     const Expr* body = nullptr;    ///< Null after `;`.
 };

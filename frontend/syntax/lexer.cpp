@@ -40,16 +40,53 @@ constexpr Directive kDirectives[] = {
     {"endif", {}},
 };
 
+/// What the first byte of a token leaves to find out. The rest go to `Lexer::uncommon`.
+enum class Lead : uint8_t { Uncommon, Word, Number, Newline, Operator, Comma, Semicolon, Open, Close };
+
+constexpr auto kLeads = [] {
+    std::array<Lead, 256> table{};
+    for (size_t c = 0; c < table.size(); ++c) {
+        if (kWordBytes[c]) table[c] = is_digit(static_cast<char>(c)) ? Lead::Number : Lead::Word;
+    }
+    const auto add = [&](Lead lead, std::string_view bytes) {
+        for (const char c : bytes) table[static_cast<uint8_t>(c)] = lead;
+    };
+    add(Lead::Newline, "\n");
+    add(Lead::Operator, "+-*%^!:=&|<>.");
+    add(Lead::Comma, ",");
+    add(Lead::Semicolon, ";");
+    add(Lead::Open, "([{");
+    add(Lead::Close, ")]}");
+    return table;
+}();
+
+/// A short word that was met lately, which spares hashing and comparing it again.
+struct RecentWord {
+    uint64_t bytes;
+    uint32_t symbol;
+    TokenKind kind;
+};
+
 class Lexer {
 public:
-    Lexer(Context& context, const SourceFile& file)
-        : context_(context), file_(file), at_(file.text.data()), end_(at_ + file.text.size()) {
+    /// `part` of the file must end with a whole token.
+    Lexer(Context& context, const SourceFile& file, Span part, Bodies bodies)
+        : context_(context),
+          file_(file),
+          at_(file.text.data() + (part.begin - file.first_offset)),
+          end_(at_ + (part.end - part.begin)),
+          origin_(reinterpret_cast<uintptr_t>(file.text.data()) - file.first_offset),
+          unskippable_end_(bodies == Bodies::Skipped ? at_ : end_) {
         constexpr size_t kBytesPerToken = 3;
-        tokens_.reserve(std::min<size_t>(file.text.size() / kBytesPerToken, kMaxFileTokens) + 1);
+        tokens_.reserve(std::min<size_t>((part.end - part.begin) / kBytesPerToken, kMaxFileTokens) + 1);
     }
 
     LexedText run() {
-        while (at_ < end_ && tokens_.size() <= kMaxFileTokens) next();
+        // No token is shorter than a byte, so the limit needs a look only now and then.
+        while (at_ < end_ && tokens_.size() <= kMaxFileTokens) {
+            const char* const stop = at_ + std::min<ptrdiff_t>(end_ - at_, kMaxFileTokens + 1 - size32(tokens_));
+            while (at_ < stop) next();
+        }
         if (tokens_.size() > kMaxFileTokens) {
             context_.diagnostics
                 .report(kFileTooLarge, tokens_.back().span, "this file has more than {} tokens", kMaxFileTokens)
@@ -63,12 +100,31 @@ public:
 private:
     static constexpr uint32_t kNowhere = UINT32_MAX;
 
-    void next() {
-        while (*at_ == ' ') ++at_;
-        const char c = *at_;
-        if (is_word_byte(c)) return is_digit(c) ? number() : word();
-        switch (c) {
-            case '\n': starts_line_ = true; [[fallthrough]];
+    [[gnu::always_inline]] void next() {
+        const char* at = at_;
+        while (*at == ' ') ++at;
+        at_ = at;
+        switch (kLeads[static_cast<uint8_t>(*at)]) {
+            case Lead::Word: return word();
+            case Lead::Number: return number();
+            case Lead::Newline:
+                starts_line_ = true;
+                ++at_;
+                return;
+            case Lead::Operator: {
+                const Scanned scanned = scan_punctuation(at);
+                return push(scanned.kind, at + scanned.length);
+            }
+            case Lead::Comma: return push(Comma, at + 1);
+            case Lead::Semicolon: return semicolon(at + 1);
+            case Lead::Open: return open(*at == '(' ? OpenParen : *at == '[' ? OpenBracket : OpenBrace, at + 1);
+            case Lead::Close: return close(*at == ')' ? CloseParen : *at == ']' ? CloseBracket : CloseBrace, at + 1);
+            case Lead::Uncommon: return uncommon();
+        }
+    }
+
+    void uncommon() {
+        switch (*at_) {
             case '\t':
             case '\r':
             case '\v':
@@ -90,8 +146,8 @@ private:
     }
 
     Span span(const char* first, const char* last) const {
-        const auto begin = file_.first_offset + static_cast<uint32_t>(first - file_.text.data());
-        return {begin, begin + static_cast<uint32_t>(last - first)};
+        return {static_cast<uint32_t>(reinterpret_cast<uintptr_t>(first) - origin_),
+                static_cast<uint32_t>(reinterpret_cast<uintptr_t>(last) - origin_)};
     }
 
     DecodedCharacter character_at(const char* at) const {
@@ -103,14 +159,10 @@ private:
     }
 
     /// Makes a token of the text up to `last`.
-    void push(TokenKind kind, const char* last, Symbol symbol = {}) {
+    [[gnu::always_inline]] void push(TokenKind kind, const char* last, Symbol symbol = {}) {
         // Filled in place: copying a token that was just written field by field stalls the processor.
-        Token& token = tokens_.emplace_back();
-        token.kind = kind;
-        token.starts_line = starts_line_;
-        token.is_suspect = kind == Error;
-        token.symbol = symbol;
-        token.span = span(at_, last);
+        const Token token{kind, starts_line_, kind == Error, 0, symbol, span(at_, last)};
+        tokens_.emplace_back() = token;
         starts_line_ = false;
         at_ = last;
     }
@@ -120,14 +172,32 @@ private:
         push(scanned.kind, at_ + scanned.length);
     }
 
-    void word() {
-        const char* last = at_ + 1;
-        while (is_word_byte(*last)) ++last;
-        if (!is_ascii(*last)) return name(Ident, at_);
-        if ((*last == '"' || *last == '\'' || *last == '#') && prefixed_literal({at_, last})) return;
-        const std::string_view text(at_, last);
+    [[gnu::always_inline]] void word() {
+        const char* last = at_;
+        uint64_t bytes = 0;
+        do {
+            bytes = bytes << 8 | static_cast<uint8_t>(*last);
+        } while (is_word_byte(*++last));
+        // Bytes beyond ASCII count as uncommon too.
+        const bool may_go_on = kLeads[static_cast<uint8_t>(*last)] == Lead::Uncommon && *last != ' ';
+        if (may_go_on && unusual_word(last)) return;
+        const bool is_short = last - at_ <= static_cast<ptrdiff_t>(sizeof bytes);
+        RecentWord& recent = recent_words_[hash_mix(0, bytes) >> 56 & (recent_words_.size() - 1)];
+        if (!is_short || recent.bytes != bytes) recent = look_up({at_, last}, is_short ? bytes : 0);
+        if (recent.kind == Fn && macro_depth_ == kNowhere) signature_depth_ = depth_;
+        push(recent.kind, last, Symbol(recent.symbol));
+    }
+
+    RecentWord look_up(std::string_view text, uint64_t bytes) {
         const TokenKind kind = classify_word(text);
-        push(kind, last, kind == Ident ? context_.symbols.intern(text) : Symbol());
+        return {bytes, (kind == Ident ? context_.symbols.intern(text) : Symbol()).index, kind};
+    }
+
+    /// Takes a word whose ASCII letters end at `last`, if it is more than those.
+    bool unusual_word(const char* last) {
+        if (is_ascii(*last)) return (*last == '"' || *last == '\'' || *last == '#') && prefixed_literal({at_, last});
+        name(Ident, at_);
+        return true;
     }
 
     /// The general case of a name or lifetime: any script, and perhaps with invisible characters pasted into it.
@@ -235,21 +305,41 @@ private:
 
     void punctuation(TokenKind kind, const char* last) {
         if (is_open(kind)) return open(kind, last);
-        push(kind, last);
-        if (is_close(kind)) return close(kind);
+        if (is_close(kind)) return close(kind, last);
+        kind == Semicolon ? semicolon(last) : push(kind, last);
+    }
+
+    void semicolon(const char* last) {
+        push(Semicolon, last);
+        if (depth_ == signature_depth_) signature_depth_ = kNowhere;
         // A missing `)` and a stray one further on would otherwise pass for a pair.
-        is_unbalanced_ |=
-            kind == Semicolon && depth_ > 0 && closers_[depth_ - 1] == CloseParen && macro_depth_ == kNowhere;
+        is_unbalanced_ |= depth_ > 0 && closers_[depth_ - 1] == CloseParen && macro_depth_ == kNowhere;
+    }
+
+    /// Makes one token of what follows a function's signature, if it can. The parser rejects that anywhere else.
+    bool skipped_body() {
+        const TokenKind before = kind_before(1);
+        if (before != Ident && before != CloseParen && before != CloseBracket && before != Greater &&
+            before != ShiftRight)
+            return false;
+        signature_depth_ = kNowhere;
+        if (at_ < unskippable_end_ || *at_ != '{') return false;
+        const SkippedBody body = skip_body(at_, end_);
+        unskippable_end_ = body.end;
+        if (body.is_whole) push(Skipped, body.end);
+        return body.is_whole;
     }
 
     void open(TokenKind kind, const char* last) {
+        if (kind == OpenBrace && depth_ == signature_depth_ && skipped_body()) return;
         if (macro_depth_ == kNowhere && opens_macro(tokens_, tokens_.size())) macro_depth_ = depth_;
         if (depth_ == kMaxNesting) return skip_too_deep(last);
         closers_[depth_++] = closer_of(kind);
         push(kind, last);
     }
 
-    void close(TokenKind kind) {
+    void close(TokenKind kind, const char* last) {
+        push(kind, last);
         if (depth_ == 0 || closers_[--depth_] != kind) is_unbalanced_ = true;
         if (depth_ == macro_depth_) macro_depth_ = kNowhere;
     }
@@ -346,9 +436,14 @@ private:
     const SourceFile& file_;
     const char* at_;
     const char* end_;
+    uintptr_t origin_;  ///< The address that offset 0 would have.
     std::vector<Token> tokens_;
     std::vector<Span> comments_;
     bool starts_line_ = true;
+    std::array<RecentWord, 256> recent_words_{};
+
+    const char* unskippable_end_;          ///< No body that starts before it is skipped.
+    uint32_t signature_depth_ = kNowhere;  ///< Where a `fn` stands whose body has yet to come.
 
     std::array<TokenKind, kMaxNesting> closers_{};
     uint32_t depth_ = 0;
@@ -366,6 +461,12 @@ private:
 
 }  // namespace
 
-LexedText lex(Context& context, const SourceFile& file) { return Lexer(context, file).run(); }
+LexedText lex(Context& context, const SourceFile& file, Bodies bodies) {
+    return Lexer(context, file, file.span(), bodies).run();
+}
+
+LexedText lex_part(Context& context, const SourceFile& file, Span part) {
+    return Lexer(context, file, part, Bodies::Parsed).run();
+}
 
 }  // namespace umber::syntax

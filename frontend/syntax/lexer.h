@@ -12,6 +12,8 @@ struct LexedText {
 };
 
 /// Whatever the text, the delimiters of its tokens balance.
-LexedText lex(Context& context, const SourceFile& file);
+LexedText lex(Context& context, const SourceFile& file, Bodies bodies = Bodies::Parsed);
+/// What a `Skipped` token stands for.
+LexedText lex_part(Context& context, const SourceFile& file, Span part);
 
 }  // namespace umber::syntax

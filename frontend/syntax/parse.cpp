@@ -22,14 +22,26 @@ auto parse_all(Context& context, List<Token> tokens, Span whole, std::string_vie
 
 }  // namespace
 
-const ast::File& parse_file(Context& context, const SourceFile& file) {
-    const LexedText lexed = lex(context, file);
+const ast::File& parse_file(Context& context, const SourceFile& file, Bodies bodies) {
+    const LexedText lexed = lex(context, file, bodies);
     Parser parser(context, lexed.tokens, end_of(lexed.tokens, file.span()), &file);
     auto* tree = context.arena.make<ast::File>();
     tree->items = parser.items(ItemPlace::Module, &tree->attributes);
     tree->comments = context.arena.copy(lexed.comments);
     parser.finish();
     return *tree;
+}
+
+const ast::Expr& body_syntax(Context& context, const ast::FunctionItem& function) {
+    if (!function.is_skipped) return *function.body;
+    const Span span = function.body->span;
+    const SourceFile& file = *context.sources.file_of(span);
+    const LexedText lexed = lex_part(context, file, span);
+    Parser parser(context, lexed.tokens, end_of(lexed.tokens, span), &file);
+    const ast::Expr* body = parser.block();
+    parser.expect_end("the body");
+    parser.finish();
+    return *body;
 }
 
 List<Token> tokenize(Context& context, const SourceFile& file) { return context.arena.copy(lex(context, file).tokens); }

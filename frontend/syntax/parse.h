@@ -21,7 +21,13 @@ struct Context {
 /// Null after reporting that it is too large or is not text.
 const SourceFile* load_source(Context& context, std::string path, std::string bytes);
 
-const ast::File& parse_file(Context& context, const SourceFile& file);
+/// `Skipped` passes over the bodies of functions by their braces, other than those that may declare something.
+/// It finds no mistake in them, and recovers less well from one around them.
+enum class Bodies : uint8_t { Parsed, Skipped };
+
+const ast::File& parse_file(Context& context, const SourceFile& file, Bodies bodies = Bodies::Parsed);
+/// The body of a function that has one. If it was skipped, each call parses it.
+const ast::Expr& body_syntax(Context& context, const ast::FunctionItem& function);
 
 /// The tokens of a short text, such as the argument of a flag.
 List<Token> tokenize(Context& context, const SourceFile& file);

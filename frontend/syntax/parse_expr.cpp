@@ -51,6 +51,16 @@ constexpr auto kOperators = [] {
 
 Operator operator_of(TokenKind kind) { return kOperators[static_cast<size_t>(kind)]; }
 
+/// The tokens that cannot be part of the operand before them. A `<` might open generic arguments.
+constexpr auto kEndsOperand = [] {
+    std::array<bool, kOperators.size()> table{};
+    for (size_t kind = 0; kind < table.size(); ++kind) table[kind] = kOperators[kind].precedence != Precedence::None;
+    for (const TokenKind kind : {Comma, Semicolon, CloseParen, CloseBracket, CloseBrace})
+        table[static_cast<size_t>(kind)] = true;
+    table[static_cast<size_t>(Less)] = false;
+    return table;
+}();
+
 Precedence tighter_than(Precedence precedence) { return static_cast<Precedence>(static_cast<uint8_t>(precedence) + 1); }
 
 bool is_let_chain(const ast::Expr* condition) {
@@ -81,9 +91,25 @@ ast::Expr* Parser::attributed_expr() {
     return value;
 }
 
+/// Whether a name or a number comes next that nothing extends, as a call, a path or C's `++` would.
+bool Parser::at_lone_operand() const {
+    if (!at(Ident) && !at(Integer) && !at(Float)) return false;
+    const TokenKind next = peek(1).kind;
+    if (next == Plus || next == Minus ? next_is(next, 2) : !kEndsOperand[static_cast<size_t>(next)]) return false;
+    return depth_ + 1 < kDeepestLevel;
+}
+
+ast::Expr* Parser::lone_operand() {
+    const Level level(*this);
+    return at(Ident) ? lone_name<ast::PathExpr>() : literal();
+}
+
+/// Most operands are a single token, and so are spared the general rules.
 ast::Expr* Parser::binary(Precedence lowest, ExprRules rules) {
+    const bool is_lone = at_lone_operand();
+    if (is_lone && operator_of(peek(1).kind).precedence < lowest) return lone_operand();
     Chain chain(*this);
-    return operators_after(unary(rules), chain, lowest, rules);
+    return operators_after(is_lone ? lone_operand() : unary(rules), chain, lowest, rules);
 }
 
 /// Reads `and` and `or` as the operators that they are in other languages.
@@ -235,10 +261,12 @@ ast::Expr* Parser::prefix_operator(ast::UnaryOp op, ExprRules rules) {
 ast::Expr* Parser::suffixes_after(ast::Expr* operand, Chain& chain) {
     for (;;) {
         const TokenKind kind = token_.kind;
-        // `a--b` is a subtraction.
-        const bool is_increment = at_doubled(Plus) || (at_doubled(Minus) && !can_start_expr(peek(2).kind));
         const bool is_try = kind == Question && !at_ternary();
-        if (kind != Dot && kind != OpenParen && kind != OpenBracket && !is_try && !is_increment) return operand;
+        if (kind != Dot && kind != OpenParen && kind != OpenBracket && !is_try) {
+            // `a--b` is a subtraction.
+            const bool is_increment = at_doubled(Plus) || (at_doubled(Minus) && !can_start_expr(peek(2).kind));
+            if (!is_increment) return operand;
+        }
         if (!chain.grow()) return error_expr(since(chain.start));
         if (kind == Dot) {
             operand = member(operand, chain.start);
@@ -281,7 +309,9 @@ ast::Expr* Parser::member(const ast::Expr* base, Span start) {
         left_out(previous_.span, "`await`", "a shader runs to its end; call the function directly");
         return error_expr(start);
     }
-    const ast::PathSegment name = at(Ident) ? path_segment(PathStyle::Expr) : ast::PathSegment{field_name(), {}};
+    const ast::PathSegment name = !at(Ident)                             ? ast::PathSegment{field_name(), {}}
+                                  : next_is(ColonColon) || next_is(Less) ? path_segment(PathStyle::Expr)
+                                                                         : ast::PathSegment{take_ident(), {}};
     if (!name.ident.name) return error_expr(start);
     if (at(OpenParen) && previous_.kind != Integer && previous_.kind != CloseFragment) {
         auto* node = make<ast::MethodCallExpr>();
@@ -356,7 +386,8 @@ ast::Expr* Parser::expr_fragment() {
 }
 
 ast::Expr* Parser::path_or_struct(ExprRules rules) {
-    const bool is_extended = next_is(ColonColon) || next_is(Less) || next_is(Not) || next_is(OpenBrace);
+    const TokenKind next = peek(1).kind;
+    const bool is_extended = next == ColonColon || next == Less || next == Not || next == OpenBrace;
     if (at(Ident) && !is_extended) return lone_name<ast::PathExpr>();
     const Span start = token_.span;
     const ast::Path name = path(PathStyle::Expr);

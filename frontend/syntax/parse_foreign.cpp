@@ -108,7 +108,7 @@ const ast::Expr* Parser::foreign_initializer() {
 }
 
 bool Parser::foreign_statement(StmtList& out) {
-    if (!at(Ident)) return false;
+    if (!at(Ident) || !(next_is(Ident) || next_is(OpenParen) || next_is(OpenBrace))) return false;
     if (is_word(token_, "switch") && (next_is(OpenParen) || next_is(Ident)) && next_is(OpenBrace, after_tree(1))) {
         out.push_back(expr_statement(foreign_switch(), true));
     } else if (next_is(OpenBrace) && is_word(token_, "do") && next_is(While, after_tree(1))) {

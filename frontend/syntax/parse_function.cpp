@@ -39,13 +39,20 @@ ast::Item* Parser::function() {
 
 void Parser::function_body(ast::FunctionItem& function) {
     if (eat(Semicolon)) return;
+    if (at(Skipped)) {
+        function.is_skipped = true;
+        function.body = error_expr(bump());
+        return;
+    }
     if (!at_block()) {
         expected(function.result == nullptr ? "`->` or `{`" : "`{`");
         const Span skipped = token_.span;
         if (skip_to_block()) function.result = error_type(skipped);
     }
     const bool has_block = at_block();
+    const size_t before = outward_items_ + calls_.size();
     function.body = block(&function.attributes);
+    function.may_declare = outward_items_ + calls_.size() != before;
     if (!has_block) skip_item({});
 }
 

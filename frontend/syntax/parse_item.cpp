@@ -13,6 +13,12 @@ bool may_be_associated(ast::ItemKind kind) {
            kind == Kind::Error;
 }
 
+bool matters_outside_its_block(const ast::Item& item) {
+    using Kind = ast::ItemKind;
+    return item.kind == Kind::Impl || item.kind == Kind::Module || item.kind == Kind::Export ||
+           !item.attributes.empty();
+}
+
 bool needs_definition(ItemPlace place) { return place == ItemPlace::Module || place == ItemPlace::Impl; }
 
 }  // namespace
@@ -89,6 +95,7 @@ const ast::Item* Parser::item(ItemPlace place, ast::Attributes outer) {
     if (needs_name && !node->name.name) node = error_item(node->name);
     node->attributes = concatenate(outer, node->attributes);
     node->visibility = seen_by;
+    if (matters_outside_its_block(*node)) ++outward_items_;
     return done(node, start);
 }
 

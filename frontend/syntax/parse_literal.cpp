@@ -1,6 +1,7 @@
 // The values of literals.
 #include <charconv>
 #include <cmath>
+#include <optional>
 
 #include "frontend/syntax/characters.h"
 #include "frontend/syntax/parser.h"
@@ -72,6 +73,30 @@ Real read_float(std::string_view digits) {
     Real value = 0;
     const bool is_in_range = std::from_chars(digits.data(), digits.data() + digits.size(), value).ec == std::errc();
     return is_in_range ? value : is_huge(digits) ? Real(INFINITY) : Real(0);
+}
+
+/// `digits / scale`. Both are exact even as `float`s, so one division rounds it correctly.
+struct ShortDecimal {
+    uint32_t digits = 0;
+    uint32_t scale = 1;
+};
+
+/// Nearly every float is a few digits around a point.
+std::optional<ShortDecimal> read_short_decimal(std::string_view spelled) {
+    constexpr size_t kLongest = 10;
+    constexpr uint32_t kLargestExact = uint32_t{1} << 24;
+    if (spelled.size() > kLongest || !is_digit(spelled.front())) return std::nullopt;
+    uint64_t digits = 0;
+    uint32_t scale = 1;
+    bool is_fraction = false;
+    for (const char c : spelled) {
+        if (c == '.' && !std::exchange(is_fraction, true)) continue;
+        if (!is_digit(c)) return std::nullopt;
+        digits = digits * 10 + static_cast<uint32_t>(c - '0');
+        if (is_fraction) scale *= 10;
+    }
+    if (digits > kLargestExact) return std::nullopt;
+    return ShortDecimal{static_cast<uint32_t>(digits), scale};
 }
 
 /// The digits of a float, with a digit on both sides of its point.
@@ -185,6 +210,13 @@ ast::Expr* Parser::integer_literal(std::string_view spelled, Span span) {
 }
 
 ast::Expr* Parser::float_literal(std::string_view spelled, Span span) {
+    auto* node = make<ast::FloatExpr>();
+    node->span = span;
+    if (const std::optional<ShortDecimal> decimal = read_short_decimal(spelled)) {
+        node->value = static_cast<double>(decimal->digits) / decimal->scale;
+        node->single = static_cast<float>(decimal->digits) / static_cast<float>(decimal->scale);
+        return node;
+    }
     const size_t length = float_length(spelled);
     std::string_view digits = spelled.substr(0, length), suffix = spelled.substr(length);
     const size_t point = digits.find('.');
@@ -210,14 +242,12 @@ ast::Expr* Parser::float_literal(std::string_view spelled, Span span) {
         std::ranges::remove_copy(digits, std::back_inserter(plain), '_');
         digits = plain;
     }
-    auto* node = make<ast::FloatExpr>();
     node->value = read_float<double>(digits);
     node->single = read_float<float>(digits);
     if (std::isinf(node->value)) {
         return bad_literal(span, "this number is too large for any float", "for infinity, write `f32::INFINITY`");
     }
     if (!suffix.empty()) node->suffix = context_.symbols.intern(suffix);
-    node->span = span;
     return node;
 }
 

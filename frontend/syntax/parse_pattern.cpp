@@ -1,4 +1,5 @@
 #include "frontend/syntax/parser.h"
+#include "frontend/syntax/symbols.h"
 
 namespace umber::syntax {
 
@@ -105,7 +106,8 @@ const ast::Pattern* Parser::binding_pattern() {
 
 const ast::Pattern* Parser::path_pattern() {
     constexpr TokenKind kAfterPath[] = {ColonColon, OpenParen, OpenBrace, Not, DotDot, DotDotEqual, DotDotDot};
-    if (at(Ident) && std::ranges::find(kAfterPath, peek(1).kind) == std::end(kAfterPath) && !is_word(token_, "Self")) {
+    if (at(Ident) && std::ranges::find(kAfterPath, peek(1).kind) == std::end(kAfterPath) &&
+        token_.symbol != sym::kSelfType) {
         return binding_pattern();
     }
     const Span start = token_.span;

@@ -6,8 +6,6 @@
 #pragma once
 
 #include <algorithm>
-
-#include <algorithm>
 #include <vector>
 
 #include "frontend/syntax/codes.h"
@@ -286,6 +284,8 @@ private:
 
     // Expressions (parse_expr.cpp)
     ast::Expr* binary(Precedence lowest, ExprRules rules);
+    bool at_lone_operand() const;
+    ast::Expr* lone_operand();
     ast::Expr* operators_after(ast::Expr* left, Chain& chain, Precedence lowest, ExprRules rules);
     Precedence precedence_here();
     ast::Expr* apply_operator(ast::Expr* left, Span start, ExprRules rules);
@@ -434,6 +434,7 @@ private:
     uint32_t depth_ = 0;
     uint32_t deepest_ = 0;  ///< The greatest depth within the innermost chain.
     std::vector<PendingCall> calls_;
+    uint32_t outward_items_ = 0;  ///< Counts the items that can matter outside a body that holds them.
 
     bool is_recovering_ = false;
     bool has_reported_depth_ = false;

@@ -38,13 +38,28 @@ constexpr auto kKeywordSlots = [] {
     return slots;
 }();
 
-/// The bytes at which `skip_group` has to think.
-constexpr auto kGroupStops = [] {
+constexpr std::array<bool, 256> stops_at(std::string_view bytes) {
     std::array<bool, 256> table{};
-    for (const char c : std::string_view("()[]{}/\"'")) table[static_cast<uint8_t>(c)] = true;
+    for (const char c : bytes) table[static_cast<uint8_t>(c)] = true;
     table[0] = true;
     return table;
-}();
+}
+
+// The bytes at which `skip_group` and `skip_body` have to think. The letters are those of `impl`, `export` and `mod`.
+constexpr auto kGroupStops = stops_at("()[]{}/\"'");
+constexpr auto kBodyStops = stops_at("{}/\"'#!pd");
+
+/// Whether `at` is at the third letter of `word`.
+bool is_within_word(const char* at, std::string_view word) {
+    return at[-1] == word[1] && !is_word_byte(at[-3]) && std::strncmp(at - 2, word.data(), word.size()) == 0 &&
+           !is_word_byte(at[word.size() - 2]);
+}
+
+bool may_start_declaration(const char* at) {
+    if (*at == 'p') return is_within_word(at, "impl") || is_within_word(at, "export");
+    if (*at == 'd') return is_within_word(at, "mod");
+    return *at == '!' ? at[1] != '=' && !is_word_byte(at[1]) : *at == '#';
+}
 
 const char* skip_digits(const char* at) {
     while (is_digit(*at) || *at == '_') ++at;
@@ -149,6 +164,16 @@ const char* skip_group(const char* at, const char* end) {
             while (*at == '"' && *prefix == '#') --prefix;
             at = skip_atom(*at == '"' && *prefix == 'r' ? prefix : at, end);
         }
+    }
+}
+
+SkippedBody skip_body(const char* at, const char* end) {
+    for (size_t depth = 0;;) {
+        while (!kBodyStops[static_cast<uint8_t>(*at)]) ++at;
+        if (at >= end || *at == '"' || may_start_declaration(at)) return {at, false};
+        if (*at == '{') ++depth;
+        if (*at == '}' && --depth == 0) return {at + 1, true};
+        at = *at == '/' || *at == '\'' ? skip_atom(at, end) : at + 1;
     }
 }
 

@@ -19,6 +19,14 @@ const char* skip_char(const char* at, const char* end);
 /// From an opening delimiter of any kind.
 const char* skip_group(const char* at, const char* end);
 
+struct SkippedBody {
+    const char* end;  ///< Where the search stopped.
+    bool is_whole;
+};
+
+/// From the `{` of a function. Gives up at a string, and at anything that might make `FunctionItem::may_declare` true.
+SkippedBody skip_body(const char* at, const char* end);
+
 bool starts_raw_string(const char* at);
 inline bool starts_comment(const char* at) { return at[0] == '/' && (at[1] == '/' || at[1] == '*'); }
 

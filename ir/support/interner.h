@@ -29,12 +29,19 @@ public:
     uint32_t size() const { return first_ + size32(texts_); }
 
 private:
-    Symbol find(std::string_view text, uint64_t hash) const;
+    /// It tells most texts apart by itself, so that a search in a cold table reads memory only once.
+    struct Key {
+        uint64_t head = 0;  ///< All of a short text, with its length; or a longer one's hash.
+        Symbol symbol;
+    };
+
+    Symbol find(std::string_view text, uint64_t head) const;
+    void place(Key key);
 
     const Interner* base_ = nullptr;
     uint32_t first_ = 0;
     PlainVector<std::string_view> texts_;
-    HashIndex index_;
+    PlainVector<Key> keys_;  ///< Open-addressed, and at most half full.
     Arena arena_;
 };
 

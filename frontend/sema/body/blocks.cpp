@@ -100,11 +100,13 @@ Expr* BodyChecker::check_statements(List<const ast::Stmt*> syntax, Ty expected, 
                 body_of(program_, inner);
             continue;
         }
-        check_attributes(program_, statement.attributes, kOnStatement);
-        if (!is_enabled(program_, scope_, statement.attributes)) continue;
         const LintLevel outer_level = unused_level_;
-        unused_level_ = lint_level(program_, statement.attributes, Lint::UnusedVariables).value_or(outer_level);
-        if (lint_level(program_, statement.attributes, Lint::UnreachableCode) != LintLevel::Allow)
+        if (!statement.attributes.empty()) {
+            check_attributes(program_, statement.attributes, kOnStatement);
+            if (!is_enabled(program_, scope_, statement.attributes)) continue;
+            unused_level_ = lint_level(program_, statement.attributes, Lint::UnusedVariables).value_or(outer_level);
+        }
+        if (diverges_ && lint_level(program_, statement.attributes, Lint::UnreachableCode) != LintLevel::Allow)
             warn_if_unreachable(statement.span);
 
         if (const auto* let = statement.try_as<ast::LetStmt>()) statements.push_back(check_let(*let));
@@ -179,7 +181,7 @@ Expr* BodyChecker::check_let(const ast::LetStmt& syntax) {
     }
     Expr* let = node(ExprKind::Let, syntax.span, types_.unit, {value, otherwise});
     let->pattern = bind_pattern(*syntax.pattern, type, value);
-    if (otherwise == nullptr) irrefutable_.emplace_back(let->pattern, "`let`");
+    if (otherwise == nullptr) require_irrefutable(let->pattern, "`let`");
     if (value == nullptr) {
         for_each_part(*let->pattern, [](const Pattern& part) {
             if (part.local != nullptr) part.local->is_deferred = true;

@@ -9,6 +9,35 @@
 #include "frontend/sema/signatures.h"
 
 namespace umber::sema {
+namespace {
+
+constexpr double kRoundsToHalfInfinity = 65520;
+
+bool divides_by_literal_zero(const Expr& expr) {
+    return (expr.op == ast::BinaryOp::Divide || expr.op == ast::BinaryOp::Remainder) && expr[1].is(ExprKind::Integer) &&
+           expr[1].value == 0;
+}
+
+/// Whether `finish` has anything to check in a node, given its final type. Most have nothing.
+bool may_yet_be_wrong(const Expr& expr) {
+    switch (expr.kind) {
+        case ExprKind::Integer: return expr.value > INT8_MAX || expr.is_negated;
+        case ExprKind::Float: return expr.literal->value >= kRoundsToHalfInfinity;
+        case ExprKind::Binary:
+        case ExprKind::CompoundAssign: return divides_by_literal_zero(expr);
+        case ExprKind::Negate:
+        case ExprKind::Cast:
+        case ExprKind::Call:
+        case ExprKind::CallValue:
+        case ExprKind::Assert:
+        case ExprKind::Panic:
+        case ExprKind::Print:
+        case ExprKind::Match: return true;
+        default: return false;
+    }
+}
+
+}  // namespace
 
 BodyChecker::BodyChecker(Program& program, Def* owner)
     : program_(program),
@@ -19,20 +48,11 @@ BodyChecker::BodyChecker(Program& program, Def* owner)
       outer_checker_(std::exchange(program.active_checker, this)),
       errors_before_(program.diagnostics.error_count()),
       unused_level_(lint_level(program, owner, Lint::UnusedVariables)),
-      unreachable_level_(lint_level(program, owner, Lint::UnreachableCode)) {
-    // Room for a typical function, which spares each list its first five steps of growth.
-    constexpr size_t kFew = 32, kMany = 128;
-    visible_.reserve(kFew);
-    locals_.reserve(kFew);
-    patterns_.reserve(kFew);
-    references_.reserve(kFew);
-    exprs_.reserve(kMany);
-}
+      unreachable_level_(lint_level(program, owner, Lint::UnreachableCode)) {}
 
 BodyChecker::~BodyChecker() { program_.active_checker = outer_checker_; }
 
-Body* BodyChecker::check_function() {
-    const ast::Expr& body = *function_syntax(owner_).body;
+Body* BodyChecker::check_function(const ast::Expr& body) {
     frame_->result = hide_opaque_types(solver_.normalize(type_of(program_, owner_), owner_->span));
 
     const List<Ty> types = params_of(program_, owner_);
@@ -40,12 +60,13 @@ Body* BodyChecker::check_function() {
     Bindings bindings;
     for (const ast::Param* param : enabled_params(program_, owner_)) {
         const LintLevel outer = unused_level_;
-        unused_level_ = lint_level(program_, param->attributes, Lint::UnusedVariables).value_or(outer);
+        if (!param->attributes.empty())
+            unused_level_ = lint_level(program_, param->attributes, Lint::UnusedVariables).value_or(outer);
         // A bare slice is reported with the signature.
         const Ty declared = types[params.size()];
         const Ty type = declared->is(TyKind::Slice) ? types_.error : solver_.normalize(declared, param->type->span);
         params.push_back(check_pattern(*param->pattern, type, BindingMode::Value, bindings));
-        irrefutable_.emplace_back(params.back(), "a parameter");
+        require_irrefutable(params.back(), "a parameter");
         unused_level_ = outer;
     }
     for (Local* local : bindings.locals) declare(local);
@@ -92,14 +113,15 @@ Body* BodyChecker::finish(Expr* root, List<Pattern*> params) {
         if (solver_.is_unknown(variable)) solver_.unify(variable, types_.unit);
     }
     const Span ambiguous = solver_.finish();
-    resolve_types(body);
+    SmallVector<Expr*, 64> unchecked;
+    resolve_types(body, unchecked);
     if (program_.observer != nullptr) program_.observer->checked(exprs_, patterns_);
     const auto is_sound = [&] { return !body.has_errors && program_.diagnostics.error_count() == errors_before_; };
     if (ambiguous && is_sound()) {
         program_.error(kCannotInfer, ambiguous, "cannot infer the types here")
             .help("write them out, as in `f::<u32>(..)`");
     }
-    for (Expr* expr : exprs_) {
+    for (Expr* expr : unchecked) {
         if (expr->is(ExprKind::Integer) || expr->is(ExprKind::Float)) check_literal(*expr);
         if (expr->is(ExprKind::Cast)) check_cast_types(*expr);
         if (expr->kind >= ExprKind::Assert && expr->kind <= ExprKind::Print) check_message_types(*expr);
@@ -111,7 +133,7 @@ Body* BodyChecker::finish(Expr* root, List<Pattern*> params) {
     }
     if (is_sound()) report_unused_locals();
     for (const auto& [pattern, place] : irrefutable_) check_irrefutable(solver_, *pattern, place);
-    for (Expr* expr : exprs_) {
+    for (Expr* expr : unchecked) {
         if (expr->is(ExprKind::Match)) check_exhaustive(solver_, *expr);
         if (expr->is(ExprKind::Call) || expr->is(ExprKind::CallValue)) check_overlap(program_, *expr);
     }
@@ -120,22 +142,24 @@ Body* BodyChecker::finish(Expr* root, List<Pattern*> params) {
     return &body;
 }
 
-void BodyChecker::resolve_types(Body& body) {
-    uint8_t flags = 0;
+void BodyChecker::resolve_types(Body& body, SmallVector<Expr*, 64>& unchecked) {
+    uint8_t flags = 0, flags_before_unknown = 0;
     Span unknown;
     const Local* unknown_local = nullptr;
+    const auto resolve_variables = [&](Ty type, Span span) {
+        type = solver_.resolve(type);
+        if (!type->has(kHasVariable)) return type;
+        if (!unknown) {
+            unknown = span;
+            flags_before_unknown = flags;
+        }
+        solver_.poison(type);
+        return solver_.resolve(type);
+    };
     const auto resolve = [&](Ty& type, Span span) {
         if (type == nullptr) return;
-        if (type->has(kHasVariable)) {
-            type = solver_.resolve(type);
-            if (type->has(kHasVariable)) {
-                if (!unknown) unknown = span;
-                solver_.poison(type);
-                type = solver_.resolve(type);
-                return;
-            }
-        }
-        if (!unknown) flags |= type->flags;
+        if (type->has(kHasVariable)) type = resolve_variables(type, span);
+        flags |= type->flags;
     };
     for (Local* local : locals_) {
         resolve(local->type, local->span);
@@ -150,6 +174,7 @@ void BodyChecker::resolve_types(Body& body) {
         resolve(expr->type, expr->span);
         resolve(expr->reference, expr->span);
         if (expr->is(ExprKind::Error)) body.has_errors = true;
+        if (may_yet_be_wrong(*expr)) unchecked.push_back(expr);
     }
     for (Pattern* pattern : patterns_) resolve(pattern->type, pattern->span);
     for (Closure* closure : closures_) {
@@ -158,6 +183,8 @@ void BodyChecker::resolve_types(Body& body) {
     }
     for (Def* opaque : opaque_types_) resolve(opaque->type.value, opaque->span);
 
+    // Poisoning has made errors of its own since then.
+    if (unknown) flags = flags_before_unknown;
     body.has_errors |= (flags & kHasError) != 0;
     body.uses_generics = (flags & kHasParam) != 0;
     if (unknown && !body.has_errors && program_.diagnostics.error_count() == errors_before_) {
@@ -175,15 +202,14 @@ void BodyChecker::resolve_types(Body& body) {
 void BodyChecker::check_literal(const Expr& literal) {
     const Ty type = literal.type;
     if (!type->is_number()) return;
-    const std::string_view text = program_.sources.text(literal.span);
+    const auto text = [&] { return program_.sources.text(literal.span); };
     if (type->is(TyKind::Float)) {
-        constexpr double kRoundsToHalfInfinity = 65520;
         const ast::FloatExpr& digits = *literal.literal;
         const bool overflows = type->bits() == 16   ? digits.value >= kRoundsToHalfInfinity
                                : type->bits() == 32 ? std::isinf(digits.single)
                                                     : std::isinf(digits.value);
         if (overflows)
-            program_.error(kLiteralOutOfRange, literal.span, "`{}` is too large for `{}`", text, name_of(type));
+            program_.error(kLiteralOutOfRange, literal.span, "`{}` is too large for `{}`", text(), name_of(type));
         return;
     }
     if (literal.is_negated && type->is(TyKind::Unsigned)) {
@@ -193,7 +219,7 @@ void BodyChecker::check_literal(const Expr& literal) {
     }
     if (holds_integer(type, literal.value, literal.is_negated)) return;
     const uint64_t largest = largest_of(type);
-    program_.error(kLiteralOutOfRange, literal.span, "`{}` does not fit in `{}`", text, name_of(type))
+    program_.error(kLiteralOutOfRange, literal.span, "`{}` does not fit in `{}`", text(), name_of(type))
         .note(format("`{}` holds {} to {}", name_of(type),
                      type->is(TyKind::Signed) ? -1 - static_cast<int64_t>(largest) : 0, largest));
 }
@@ -204,8 +230,7 @@ void BodyChecker::check_operator(const Expr& expr) {
     if (expr.is(ExprKind::Negate)) {
         if (operand->scalar()->is(TyKind::Unsigned) && !expr.type->has(kHasError))
             program_.error(kBadOperands, expr.span, "cannot apply `-` to `{}`", name_of(operand));
-    } else if ((expr.op == ast::BinaryOp::Divide || expr.op == ast::BinaryOp::Remainder) &&
-               expr[1].is(ExprKind::Integer) && expr[1].value == 0 && !owner_->is(DefKind::Const) &&
+    } else if (divides_by_literal_zero(expr) && !owner_->is(DefKind::Const) &&
                solver_.scalar_class(operand->scalar()) == ScalarClass::Integer) {
         program_.error(kCertainFault, expr.span, "this divides by zero");
     }
@@ -248,17 +273,18 @@ void BodyChecker::report_unused_locals() {
 }
 
 bool BodyChecker::has_local(Symbol name) const {
-    Local* const* local = innermost_.find(name.index);
-    return (local != nullptr && *local != nullptr) ||
+    return visible_.find(name) != nullptr ||
            (outer_checker_ != nullptr && owner_->is_within(outer_checker_->owner_) && outer_checker_->has_local(name));
 }
 
 const Body* body_of(Program& program, Def* def) {
     if (Def* const* value = program.option_values.find(def->id)) def = *value;
+    if (def->body.is_done()) return def->body.value;
     if ((def->is(DefKind::Const) ? def->value_syntax : function_syntax(def).body) == nullptr) return nullptr;
     return compute_once<Body*>(program, def, def->body, nullptr, [&] {
-        BodyChecker checker(program, def);
-        return def->is(DefKind::Const) ? checker.check_constant() : checker.check_function();
+        if (def->is(DefKind::Const)) return BodyChecker(program, def).check_constant();
+        const ast::Expr& body = syntax::body_syntax(program.syntax, function_syntax(def));
+        return BodyChecker(program, def).check_function(body);
     });
 }
 

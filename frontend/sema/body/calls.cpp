@@ -13,7 +13,16 @@ Expr* BodyChecker::check_call(const ast::CallExpr& syntax, Ty expected) {
     }
     const auto arguments = enabled(syntax.arguments);
     Ty constructed = nullptr;
-    const Ty function = resolve_value(callee->path, &constructed);
+    const ast::PathSegment& first = callee->path.segments[0];
+    Def* named = as_word(*callee) ? lookup_value(first.ident) : nullptr;
+    const auto check_overloaded = [&](const Def* overload) {
+        return check_math_call(*program_.math_functions.find(overload->name.index), callee->span, syntax.span, nullptr,
+                               arguments);
+    };
+    if (named != nullptr && named->is_math && first.arguments.empty() && !generics_of(program_, named).params.empty())
+        return check_overloaded(named);
+    const Ty function = as_word(*callee) ? resolve_plain_value(callee->path, named, &constructed)
+                                         : resolve_value(callee->path, &constructed);
     if (constructed != nullptr) return check_compose(constructed, syntax.span, arguments);
     if (function->is(TyKind::Error)) return abandon_call(syntax.span, arguments);
     Def* def = function->def;
@@ -22,10 +31,7 @@ Expr* BodyChecker::check_call(const ast::CallExpr& syntax, Ty expected) {
         return check_value_call(value_node(function, callee->span), syntax);
     }
     // Unless a type or generic arguments have decided it already, the arguments choose a math function's overload.
-    if (def->is_math && !function->args.empty() && solver_.is_unknown(function->args[0])) {
-        return check_math_call(*program_.math_functions.find(def->name.index), callee->span, syntax.span, nullptr,
-                               arguments);
-    }
+    if (def->is_math && !function->args.empty() && solver_.is_unknown(function->args[0])) return check_overloaded(def);
     return finish_call(function, callee->span, syntax.span, nullptr, arguments, expected);
 }
 

@@ -2,6 +2,7 @@
 // The class is one job spread over this folder, a file for each family of syntax.
 #pragma once
 
+#include "frontend/sema/body/visible_locals.h"
 #include "frontend/sema/check_body.h"
 #include "frontend/sema/solver.h"
 #include "frontend/sema/type_resolver.h"
@@ -17,7 +18,7 @@ public:
     BodyChecker(Program& program, Def* owner);
     ~BodyChecker();
 
-    Body* check_function();
+    Body* check_function(const ast::Expr& body);
     Body* check_constant();
     Ty check_instance(const ast::Path& path);
     bool has_local(Symbol name) const;
@@ -88,15 +89,19 @@ private:
     // The body as a whole: body.cpp.
     Ty hide_opaque_types(Ty type);
     Body* finish(Expr* root, List<Pattern*> params);
-    void resolve_types(Body& body);
+    /// Also gives the nodes that are checked once their types are final.
+    void resolve_types(Body& body, SmallVector<Expr*, 64>& unchecked);
     void check_literal(const Expr& literal);
     void check_operator(const Expr& expr);
     void find_interval(Pattern& pattern);
     void report_unused_locals();
 
     // Nodes and locals: nodes.cpp.
-    Expr* node(ExprKind kind, Span span, Ty type, List<Expr*> operands = {});
-    Expr* node(ExprKind kind, Span span, Ty type, std::initializer_list<Expr*> operands);
+    Expr* node(ExprKind kind, Span span, Ty type);
+    Expr* node(ExprKind kind, Span span, Ty type, List<Expr*> operands);
+    Expr* node(ExprKind kind, Span span, Ty type, std::initializer_list<Expr*> operands) {
+        return node(kind, span, type, List<Expr*>(operands.begin(), operands.size()));
+    }
     Expr* error_node(Span span) { return node(ExprKind::Error, span, types_.error); }
     Expr* integer_node(Span span, Ty type, uint64_t value);
     Expr* field_node(Expr* base, size_t index, Ty type, Span span);
@@ -107,17 +112,25 @@ private:
     Pattern* binding_pattern(Local* local);
     Local* make_local(ast::Ident name, Ty type);
     void declare(Local* local);
-    void leave_scope(size_t visible);
+    void leave_scope(size_t visible) { visible_.truncate(visible); }
+    /// `place` is what the pattern stands in.
+    void require_irrefutable(const Pattern* pattern, std::string_view place);
     Local* find_local(ast::Ident name);
     Expr* use_local(Local* local, Span span);
     std::string name_of(Ty type) const;
     Ty resolve_type(const ast::Type& syntax);
     TypeResolver resolver() { return {program_, scope_, &solver_}; }
     /// Does what it can to learn a type's outermost shape.
-    Ty settle(Ty type);
+    Ty settle(Ty type) {
+        if (!type->has(kHasVariable)) return type;
+        if (solver_.shallow(type)->is(TyKind::Variable)) solver_.solve_pending();
+        return solver_.resolve(type);
+    }
     /// As `settle`, but the shape must be known by now.
     Ty known_type(Ty type, Span span);
-    Ty known_type(const Expr* expr) { return known_type(expr->type, expr->span); }
+    Ty known_type(const Expr* expr) {
+        return expr->type->has(kHasVariable) ? known_type(expr->type, expr->span) : expr->type;
+    }
 
     // Expressions: expressions.cpp. `expected` is the type that the result will be coerced to, if that is known.
     Expr* check(const ast::Expr& expr, Ty expected = nullptr);
@@ -126,7 +139,7 @@ private:
     Expr* check_const_block(const ast::BlockExpr& syntax, Ty expected);
     Expr* check_kind(const ast::Expr& expr, Ty expected);
     Expr* check_number(const ast::Expr& literal, Ty expected, bool is_negated, Span span);
-    SmallVector<const ast::Expr*> enabled(Arguments expressions);
+    Arguments enabled(Arguments expressions);
     Expr* check_tuple(const ast::TupleExpr& tuple, Ty expected);
     Expr* check_array(const ast::ArrayExpr& array, Ty expected);
     Expr* check_repeat(const ast::RepeatExpr& repeat, Ty expected);
@@ -135,7 +148,8 @@ private:
     Expr* check_closure(const ast::ClosureExpr& syntax, Ty expected);
 
     // Coercions: coercions.cpp.
-    Expr* coerce(Expr* expr, Ty type);
+    Expr* coerce(Expr* expr, Ty type) { return expr->type == type ? expr : coerce_distinct(expr, type); }
+    Expr* coerce_distinct(Expr* expr, Ty type);
     Expr* try_coerce(Expr* expr, Ty type);
     Diagnostic& report_mismatch(const Expr& expr, Ty wanted);
     Merge begin_merge(Ty expected) const;
@@ -160,6 +174,7 @@ private:
     // Operators, casts and assignment: operators.cpp.
     Expr* check_unary(const ast::UnaryExpr& syntax, Ty expected);
     Expr* check_binary(const ast::BinaryExpr& syntax);
+    Expr* check_right_operand(ast::BinaryOp op, const Expr& left, const ast::Expr& syntax);
     Expr* apply_binary(ast::BinaryOp op, Span span, Span op_span, Expr* left, Expr* right);
     Expr* check_cast(const ast::CastExpr& syntax);
     void check_cast_types(Expr& cast);
@@ -171,7 +186,10 @@ private:
     /// A `Function`, `Const` or `Param`; or a `Function` whose `def` is any struct or variant. `constructed` is set
     /// instead if the path names a vector or matrix type.
     Ty resolve_value(const ast::Path& path, Ty* constructed = nullptr);
-    Ty resolve_plain_value(const ast::Path& path, Ty* constructed);
+    /// What a name means among values other than locals, or null.
+    Def* lookup_value(ast::Ident name);
+    /// `value` is what `lookup_value` gave for the path's only name.
+    Ty resolve_plain_value(const ast::Path& path, Def* value, Ty* constructed);
     void report_unknown_value(ast::Ident name);
     Ty resolve_in_trait(Def* trait, const Tys& args, const ast::PathSegment& segment);
     Ty resolve_in_type(Ty type, const ast::PathSegment& segment);
@@ -203,9 +221,9 @@ private:
     Method find_method(Ty receiver, ast::Ident name);
     Member find_method_at(Ty step, ast::Ident name, bool any_trait, Autoref& autoref);
     Member find_associated(Ty type, ast::Ident name);
-    /// `fits` unifies a candidate's generic arguments with the type in hand.
+    /// `fits` matches a candidate's open generic arguments with the type in hand.
     template <class Fits>
-    Member pick_member(ast::Ident name, Ty type, bool of_traits, bool any_trait, Fits fits);
+    Member pick_member(List<Def*> candidates, ast::Ident name, Ty type, bool of_traits, bool any_trait, Fits fits);
     bool is_trait_usable(Def* trait, Ty self);
     Def* math_member(Ty type, Symbol name);
     void report_unknown_member(Ty type, ast::Ident name, bool is_method);
@@ -282,19 +300,18 @@ private:
     LintLevel unused_level_;
     LintLevel unreachable_level_;
 
-    std::vector<Local*> visible_;  ///< Innermost last.
-    WordMap<Local*> innermost_;    ///< By name.
+    VisibleLocals visible_;
     WordMap<uint32_t> locals_before_macro_;
 
     // Everything that was made, for `finish`.
-    std::vector<Local*> locals_;
-    std::vector<Expr*> exprs_;
-    std::vector<Pattern*> patterns_;
-    std::vector<Closure*> closures_;
+    SmallVector<Local*, 32> locals_;
+    SmallVector<Expr*, 128> exprs_;
+    SmallVector<Pattern*, 32> patterns_;
+    SmallVector<Closure*> closures_;
     std::vector<Def*> opaque_types_;
     std::vector<Ty> diverging_variables_;  ///< That `!` was coerced to. They are `()` unless something else decides.
     std::vector<std::pair<const Pattern*, std::string_view>> irrefutable_;  ///< And what each stands in.
-    std::vector<Body::Reference> references_;
+    SmallVector<Body::Reference> references_;
 };
 
 }  // namespace umber::sema

@@ -36,7 +36,7 @@ Expr* BodyChecker::check_declared(Declared declared, Ty type) {
     return value;
 }
 
-Expr* BodyChecker::coerce(Expr* expr, Ty type) {
+Expr* BodyChecker::coerce_distinct(Expr* expr, Ty type) {
     if (Expr* coerced = try_coerce(expr, type)) return coerced;
     report_mismatch(*expr, type);
     solver_.poison(expr->type);
@@ -51,6 +51,8 @@ Expr* BodyChecker::try_coerce(Expr* expr, Ty type) {
         if (solver_.is_unknown(wanted)) diverging_variables_.push_back(wanted);
         return expr;
     }
+    if (frame_->closure != nullptr && frame_->result != nullptr && wanted == solver_.shallow(frame_->result))
+        solver_.infer_one_lane(wanted, found);
     if (wanted->is(TyKind::View)) found = settle(found);
     if (!found->is(TyKind::View) || !wanted->is(TyKind::View)) return solver_.unify(found, wanted) ? expr : nullptr;
     if (wanted->is_mutable_view() && !found->is_mutable_view()) return nullptr;

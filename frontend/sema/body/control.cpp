@@ -44,8 +44,8 @@ Expr* BodyChecker::check_condition(const ast::Expr& syntax) {
 
 Expr* BodyChecker::check_if(const ast::IfExpr& syntax, Ty expected) {
     const bool has_else = syntax.otherwise != nullptr;
-    const bool wants_value =
-        expected != nullptr && !solver_.probe([&] { return solver_.unify(expected, types_.unit); });
+    const bool wants_value = expected != nullptr && expected != types_.unit &&
+                             !solver_.probe([&] { return solver_.unify(expected, types_.unit); });
     Merge merge = begin_merge(has_else || wants_value ? expected : types_.unit);
     Exprs operands;
     bool diverged = diverges_, all_diverge = true;
@@ -150,8 +150,9 @@ Expr* BodyChecker::begin_range_loop(const ast::Expr& source, Exprs& operands) {
     operands.push_back(check_as(*range->low, type));
     operands.push_back(check_as(*range->high, type));
     operands.push_back(is_stepped ? check_as(*call->arguments[0], types_.u32) : nullptr);
-    solver_.require({types_.apply(TyKind::Trait, program_.lang(Lang::Int), Tys{type})}, range->span);
-    Expr* loop = node(ExprKind::ForRange, source.span, type);
+    if (solver_.scalar_class(type) != ScalarClass::Integer)
+        solver_.require({types_.apply(TyKind::Trait, program_.lang(Lang::Int), Tys{type})}, range->span);
+    Expr* loop = node(ExprKind::ForRange, source.span, solver_.shallow(type));
     loop->is_inclusive = range->is_inclusive;
     loop->is_reversed = is_reversed;
     return loop;
@@ -162,7 +163,7 @@ Expr* BodyChecker::check_for(const ast::ForExpr& syntax) {
     const Span span = syntax.source->span;
     const auto bind = [&](Ty item) {
         Pattern* pattern = bind_pattern(*syntax.pattern, item, nullptr);
-        irrefutable_.emplace_back(pattern, "`for`");
+        require_irrefutable(pattern, "`for`");
         return pattern;
     };
     Exprs operands;

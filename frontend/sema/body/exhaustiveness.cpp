@@ -4,6 +4,7 @@
 #include "frontend/sema/body/exhaustiveness.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "frontend/sema/describe.h"
 #include "frontend/sema/signatures.h"
@@ -276,6 +277,28 @@ std::vector<std::string> missed_values(Solver& solver, const Rows& rows, Ty type
     return search.missed_variants().size() > 1 ? search.missed_variants() : *witness;
 }
 
+/// Marks the variants of which a pattern matches every value.
+void mark_covered(const Pattern& pattern, uint64_t& variants) {
+    if (pattern.kind == PatternKind::Or || pattern.kind == PatternKind::Deref) {
+        for (const Pattern* part : pattern.parts) mark_covered(*part, variants);
+    } else if (pattern.kind == PatternKind::Fields && pattern.variant != nullptr &&
+               pattern.variant->is(DefKind::Variant) &&
+               std::ranges::all_of(pattern.parts, [](const Pattern* part) { return is_irrefutable(*part); })) {
+        variants |= uint64_t{1} << pattern.variant->index % 64;
+    }
+}
+
+/// The usual `match`, with an arm for each variant, needs no search.
+bool lists_every_variant(const Expr& match) {
+    const Ty type = match[0].type->is(TyKind::View) ? match[0].type->target() : match[0].type;
+    if (!type->is(TyKind::Adt) || !type->def->is(DefKind::Enum) || type->def->members.size() > 64) return false;
+    uint64_t variants = 0;
+    for (const Expr* arm : match.operands.subspan(1)) {
+        if (arm->operands[0] == nullptr) mark_covered(*arm->pattern, variants);
+    }
+    return variants != 0 && static_cast<size_t>(std::popcount(variants)) == type->def->members.size();
+}
+
 std::string not_covered(const std::vector<std::string>& missed) {
     return format("{} {} not covered", quoted_list(missed), missed.size() == 1 ? "is" : "are");
 }
@@ -311,12 +334,16 @@ std::optional<Interval> whole_interval(Ty type) {
 }
 
 void check_exhaustive(Solver& solver, const Expr& match) {
+    const auto arms = match.operands.subspan(1);
+    const auto takes_the_rest = [](const Expr* arm) {
+        return arm->operands[0] == nullptr && is_irrefutable(*arm->pattern);
+    };
+    if (std::ranges::any_of(arms, takes_the_rest) || lists_every_variant(match)) return;
     Rows rows;
     bool has_guards = false;
-    for (const Expr* arm : match.operands.subspan(1)) {
+    for (const Expr* arm : arms) {
         const bool is_guarded = arm->operands[0] != nullptr;
         has_guards |= is_guarded;
-        if (!is_guarded && is_irrefutable(*arm->pattern)) return;
         if (!is_guarded) rows.push_back({arm->pattern});
     }
     const auto missed = missed_values(solver, rows, match[0].type, match.span);

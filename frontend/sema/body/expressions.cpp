@@ -1,4 +1,6 @@
 // Dispatch on the kind of expression, and the expressions that build values.
+#include <algorithm>
+
 #include "frontend/sema/body/checker.h"
 #include "frontend/sema/constants.h"
 #include "frontend/sema/describe.h"
@@ -90,13 +92,15 @@ Expr* BodyChecker::check_number(const ast::Expr& literal, Ty expected, bool is_n
     return is_negated ? node(ExprKind::Negate, span, type, {value}) : value;
 }
 
-SmallVector<const ast::Expr*> BodyChecker::enabled(Arguments expressions) {
+Arguments BodyChecker::enabled(Arguments expressions) {
+    if (std::ranges::all_of(expressions, [](const ast::Expr* expr) { return expr->attributes.empty(); }))
+        return expressions;
     SmallVector<const ast::Expr*> kept;
     for (const ast::Expr* expr : expressions) {
         check_attributes(program_, expr->attributes, kOnOther);
         if (is_enabled(program_, scope_, expr->attributes)) kept.push_back(expr);
     }
-    return kept;
+    return program_.arena.copy(kept);
 }
 
 Expr* BodyChecker::check_tuple(const ast::TupleExpr& tuple, Ty expected) {
@@ -107,7 +111,7 @@ Expr* BodyChecker::check_tuple(const ast::TupleExpr& tuple, Ty expected) {
     for (const ast::Expr* element : syntax) {
         const Ty type = is_guided ? expected->args[types.size()] : solver_.fresh();
         elements.push_back(check_as(*element, type));
-        types.push_back(type);
+        types.push_back(solver_.resolve(type));
     }
     return node(ExprKind::Tuple, tuple.span, solver_.resolve(types_.tuple(types)), elements);
 }
@@ -162,7 +166,7 @@ Expr* BodyChecker::check_struct(const ast::StructExpr& literal, Ty expected) {
     solver_.require_bounds(type->def, type->args, literal.path.span);
 
     const List<FieldDef> fields = fields_of(program_, variant);
-    std::vector<Span> given(fields.size());
+    SmallVector<Span> given(fields.size(), Span());
     Exprs values;
     bool is_doubtful = variant->field_syntax->has_errors;
     for (const ast::FieldInit& init : literal.fields) {
@@ -234,7 +238,7 @@ Expr* BodyChecker::check_closure(const ast::ClosureExpr& syntax, Ty expected) {
                                               : solver_.fresh());
         if (fits) solver_.unify(types.back(), wanted_params->args[params.size()]);
         params.push_back(check_pattern(*param.pattern, types.back(), BindingMode::Value, bindings));
-        irrefutable_.emplace_back(params.back(), "a parameter");
+        require_irrefutable(params.back(), "a parameter");
     }
     for (Local* local : bindings.locals) declare(local);
     closure.params = program_.arena.copy(params);
@@ -244,6 +248,9 @@ Expr* BodyChecker::check_closure(const ast::ClosureExpr& syntax, Ty expected) {
                                               : solver_.fresh();
     closure.result_type = frame.result;
     closure.body = check_as(*syntax.body, frame.result);
+    // Without variables, what follows from the signature can be kept for the whole program.
+    closure.param_types = solver_.resolve(closure.param_types);
+    closure.result_type = solver_.resolve(closure.result_type);
     closure.captures = program_.arena.copy(frame.captures);
 
     diverges_ = diverged;

@@ -181,8 +181,8 @@ Expr* BodyChecker::check_dbg(Span span, Arguments arguments) {
 /// `value.expect("text")` is `match value { Some(v) => v, None => panic!("text") }`, and likewise for a `Result`.
 Expr* BodyChecker::check_expect(const ast::MethodCallExpr& syntax, Expr* receiver) {
     const ast::Ident name = syntax.method.ident;
+    if (name.name != sym::kExpect && name.name != sym::kExpectErr) return nullptr;
     const std::string_view method = program_.text(name.name);
-    if (!method.starts_with("expect")) return nullptr;
     const Ty type = solver_.resolve(strip_view(solver_, receiver->type));
     const bool is_result = is_lang(type, Lang::Result), wants_error = is_result && method == "expect_err";
     if (!wants_error && !(method == "expect" && (is_result || is_lang(type, Lang::Option)))) return nullptr;

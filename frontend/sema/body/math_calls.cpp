@@ -22,14 +22,16 @@ Ty BodyChecker::choose_overload(Def* first, Ty subject, Ty lanes) {
     for (Def* def = first; def != nullptr; def = def->same_name) {
         const Solver::Snapshot before = solver_.snapshot();
         const List<Ty> params = params_of(program_, def);
-        Tys args = solver_.fresh_args(def);
+        Tys args = solver_.open_args(def);
         for (const Ty param : params) {
             if (is_widened(param)) args[param->args[1]->def->index] = lanes;
         }
-        const bool widens = is_widened(params[0]) && solver_.scalar_class(subject) != ScalarClass::None;
-        const Ty wanted = solver_.instantiate(widens ? params[0]->scalar() : params[0], args, {});
-        if (solver_.unify(wanted, subject) && solver_.probe([&] { return solver_.assume_bounds(def, args); })) {
-            return types_.apply(TyKind::Function, def, args);
+        const bool widens =
+            is_widened(params[0]) && (lanes == types_.value(1) || solver_.scalar_class(subject) != ScalarClass::None);
+        if (solver_.match(widens ? params[0]->scalar() : params[0], args, subject, {})) {
+            solver_.close_args(args);
+            if (solver_.probe([&] { return solver_.assume_bounds(def, args); }))
+                return types_.apply(TyKind::Function, def, args);
         }
         solver_.rollback(before);
     }
@@ -107,7 +109,8 @@ Expr* BodyChecker::check_compose(Ty type, Span span, Arguments syntax) {
     Exprs parts;
     bool has_errors = false;
     for (const ast::Expr* argument : syntax) {
-        parts.push_back(check(*argument));
+        const bool is_literal = argument->kind == ast::ExprKind::Integer || argument->kind == ast::ExprKind::Float;
+        parts.push_back(check(*argument, is_literal && type->is(TyKind::Vector) ? type->scalar() : nullptr));
         if (settle(parts.back()->type)->is(TyKind::View)) parts.back() = deref(parts.back());
         has_errors |= solver_.resolve(parts.back()->type)->has(kHasError);
     }

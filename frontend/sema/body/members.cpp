@@ -68,20 +68,26 @@ bool BodyChecker::is_trait_usable(Def* trait, Ty self) {
 }
 
 template <class Fits>
-BodyChecker::Member BodyChecker::pick_member(ast::Ident name, Ty type, bool of_traits, bool any_trait, Fits fits) {
-    const auto attempt = [&](Def* candidate, Tys& args) {
-        args = solver_.fresh_args(candidate->parent);
+BodyChecker::Member BodyChecker::pick_member(List<Def*> candidates, ast::Ident name, Ty type, bool of_traits,
+                                             bool any_trait, Fits fits) {
+    const auto infer_args = [&](Def* candidate, Tys& args) {
+        args = solver_.open_args(candidate->parent);
         if (!fits(candidate, args)) return false;
-        if (of_traits) return solver_.may_hold({types_.apply(TyKind::Trait, candidate->parent, args)});
-        return solver_.probe([&] { return solver_.assume_bounds(candidate->parent, args); });
+        solver_.close_args(args);
+        return true;
+    };
+    const auto applies = [&](Def* candidate) {
+        Tys args;
+        if (!infer_args(candidate, args)) return false;
+        return of_traits ? solver_.may_hold({types_.apply(TyKind::Trait, candidate->parent, args)})
+                         : solver_.assume_bounds(candidate->parent, args);
     };
     Member member;
-    for (Def* candidate : members_named(program_, name.name, strip_view(solver_, type))) {
+    for (Def* candidate : candidates) {
         Def* owner = candidate->parent;
         if (owner->is(DefKind::Trait) != of_traits || (!of_traits && has_other_head(type_of(program_, owner), type)))
             continue;
-        Tys args;
-        if (!solver_.probe([&] { return attempt(candidate, args); })) continue;
+        if (!solver_.probe([&] { return applies(candidate); })) continue;
         if (of_traits && !any_trait && !is_trait_usable(owner, type)) continue;
         if (is_inherent_in_rust(program_, *candidate, type)) {
             member.def = candidate;
@@ -100,24 +106,24 @@ BodyChecker::Member BodyChecker::pick_member(ast::Ident name, Ty type, bool of_t
                 .help(format("name the trait: `{}::{}(..)`", program_.text(owner->name), program_.text(name.name)));
         }
     }
-    if (member.def != nullptr) attempt(member.def, member.args);
+    if (member.def != nullptr) infer_args(member.def, member.args);
     return member;
 }
 
 /// The math function that `name` means on a number, vector or matrix, or null.
 Def* BodyChecker::math_member(Ty type, Symbol name) {
     Def* const* first = program_.math_functions.find(name.index);
-    if (first == nullptr || has_word((*first)->attributes, sym::kMath, sym::kNoMethod) || !is_numeric(solver_, type))
+    if (first == nullptr || !is_numeric(solver_, type) || has_word((*first)->attributes, sym::kMath, sym::kNoMethod))
         return nullptr;
     if (program_.members.find(name.index) == nullptr) return *first;
     const Ty lanes = type->is(TyKind::Vector) ? type->args[1] : types_.value(1);
     const Ty overload = solver_.probe([&] { return choose_overload(*first, type, lanes); });
     // `a.max(b)` on bools, or a program's `abs` for a type that has none, is a trait's after all.
     if (overload == nullptr) return nullptr;
-    // The methods that Rust gives its own numbers come before any trait's. The rest give way to the program's traits.
-    if (is_method_in_rust(program_, *overload->def, type)) return *first;
-    for (Def* rival : SmallVector<Def*, 2>(*program_.members.find(name.index))) {
+    for (Def* rival : Candidates(*program_.members.find(name.index))) {
         if (rival->is_library || !rival->is_member_of(DefKind::Trait)) continue;
+        // The methods that Rust gives its own numbers come before any trait's. The rest give way to the program's.
+        if (is_method_in_rust(program_, *overload->def, type)) break;
         const Ty trait = types_.apply(TyKind::Trait, rival->parent, solver_.fresh_args(rival->parent, Tys{type}));
         if (solver_.may_hold({trait}) && is_trait_usable(rival->parent, type)) return nullptr;
     }
@@ -127,19 +133,21 @@ Def* BodyChecker::math_member(Ty type, Symbol name) {
 BodyChecker::Member BodyChecker::find_method_at(Ty step, ast::Ident name, bool any_trait, Autoref& autoref) {
     autoref = Autoref::None;
     if (Def* math = math_member(step, name.name)) return {math};
+    const Candidates candidates = members_named(program_, name.name, strip_view(solver_, step));
+    if (candidates.empty()) return {};
     for (const Autoref attempt : {Autoref::None, Autoref::View, Autoref::MutableView}) {
         // A slice has no size, so nothing takes one by value.
         if (attempt == Autoref::None && step->is(TyKind::Slice)) continue;
         autoref = attempt;
         const Ty receiver = attempt == Autoref::None ? step : types_.view(step, attempt == Autoref::MutableView);
-        const auto fits = [&](Def* candidate, const Tys& args) {
+        const auto fits = [&](Def* candidate, Tys& args) {
             if (candidate->is(DefKind::Error)) return candidate->is_member_of(DefKind::Impl);
             if (!has_self(candidate) || params_of(program_, candidate).empty()) return false;
-            return solver_.unify(solver_.instantiate(params_of(program_, candidate)[0], args, name.span), receiver) &&
+            return solver_.match(params_of(program_, candidate)[0], args, receiver, name.span) &&
                    !(candidate->parent->lang == Lang::Clone && lacks_clone_in_rust(solver_.shallow(args[0])));
         };
         for (const bool of_traits : {false, true}) {
-            if (Member member = pick_member(name, step, of_traits, any_trait, fits); member.def != nullptr)
+            if (Member member = pick_member(candidates, name, step, of_traits, any_trait, fits); member.def != nullptr)
                 return member;
         }
     }
@@ -202,15 +210,16 @@ Expr* BodyChecker::check_method_call(const ast::MethodCallExpr& syntax, Ty expec
 }
 
 BodyChecker::Member BodyChecker::find_associated(Ty type, ast::Ident name) {
-    const auto fits = [&](Def* candidate, const Tys& args) {
+    const auto fits = [&](Def* candidate, Tys& args) {
         Def* owner = candidate->parent;
-        return solver_.unify(
-            owner->is(DefKind::Trait) ? args[0] : solver_.instantiate(type_of(program_, owner), args, name.span), type);
+        const Ty self = owner->is(DefKind::Trait) ? generics_of(program_, owner).identity[0] : type_of(program_, owner);
+        return solver_.match(self, args, type, name.span);
     };
-    Member member = pick_member(name, type, false, false, fits);
+    const Candidates candidates = members_named(program_, name.name, strip_view(solver_, type));
+    Member member = pick_member(candidates, name, type, false, false, fits);
     if (member.def == nullptr) member.def = math_member(type, name.name);
-    if (member.def == nullptr) member = pick_member(name, type, true, false, fits);
-    if (member.def == nullptr) member = pick_member(name, type, true, true, fits);
+    if (member.def == nullptr) member = pick_member(candidates, name, type, true, false, fits);
+    if (member.def == nullptr) member = pick_member(candidates, name, type, true, true, fits);
     return member;
 }
 

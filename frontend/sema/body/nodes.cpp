@@ -9,18 +9,19 @@
 
 namespace umber::sema {
 
-Expr* BodyChecker::node(ExprKind kind, Span span, Ty type, List<Expr*> operands) {
+Expr* BodyChecker::node(ExprKind kind, Span span, Ty type) {
     Expr* expr = program_.arena.make<Expr>();
     expr->kind = kind;
     expr->span = span;
     expr->type = type;
-    expr->operands = program_.arena.copy(operands);
     exprs_.push_back(expr);
     return expr;
 }
 
-Expr* BodyChecker::node(ExprKind kind, Span span, Ty type, std::initializer_list<Expr*> operands) {
-    return node(kind, span, type, List<Expr*>(operands.begin(), operands.size()));
+Expr* BodyChecker::node(ExprKind kind, Span span, Ty type, List<Expr*> operands) {
+    Expr* expr = node(kind, span, type);
+    expr->operands = program_.arena.copy(operands);
+    return expr;
 }
 
 Expr* BodyChecker::integer_node(Span span, Ty type, uint64_t value) {
@@ -80,24 +81,21 @@ Local* BodyChecker::make_local(ast::Ident name, Ty type) {
 }
 
 void BodyChecker::declare(Local* local) {
-    if (!local->name) return;
-    local->shadowed = std::exchange(innermost_[local->name.index], local);
-    visible_.push_back(local);
+    if (local->name) visible_.push(local);
 }
 
-void BodyChecker::leave_scope(size_t visible) {
-    for (; visible_.size() > visible; visible_.pop_back())
-        innermost_[visible_.back()->name.index] = visible_.back()->shadowed;
+void BodyChecker::require_irrefutable(const Pattern* pattern, std::string_view place) {
+    if (pattern->kind != PatternKind::Binding || !pattern->parts.empty()) irrefutable_.emplace_back(pattern, place);
 }
 
 /// Hygiene: a name sees the locals of its own expansion, and then those that its macro's definition saw.
 Local* BodyChecker::find_local(ast::Ident name) {
-    Local* const* innermost = innermost_.find(name.name.index);
+    Local* const innermost = visible_.find(name.name);
     if (innermost == nullptr) return nullptr;
     uint32_t declared_before = UINT32_MAX;
     for (Span span = name.span;; span = program_.sources.in_macro_body(span)) {
         const ExpansionId expansion = program_.sources.expansion_of(span);
-        for (Local* local = *innermost; local != nullptr; local = local->shadowed) {
+        for (Local* local = innermost; local != nullptr; local = VisibleLocals::shadowed_by(*local)) {
             if (local->expansion != expansion || local->index >= declared_before) continue;
             for (Def* block = scope_; block != local->scope; block = block->parent) {
                 if (find_member(program_, block, name.name, Namespace::Value) != nullptr) return nullptr;
@@ -132,11 +130,6 @@ Ty BodyChecker::resolve_type(const ast::Type& syntax) {
 }
 
 Ty BodyChecker::type_of_def(Def* def) { return type_of(program_, def); }
-
-Ty BodyChecker::settle(Ty type) {
-    if (solver_.shallow(type)->is(TyKind::Variable)) solver_.solve_pending();
-    return solver_.resolve(type);
-}
 
 Ty BodyChecker::known_type(Ty type, Span span) {
     type = settle(type);

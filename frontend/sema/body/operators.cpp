@@ -70,7 +70,17 @@ Expr* BodyChecker::check_binary(const ast::BinaryExpr& syntax) {
         return logic;
     }
     Expr* left = check(*syntax.left);
-    return apply_binary(syntax.op, syntax.span, syntax.op_span, left, check(*syntax.right));
+    return apply_binary(syntax.op, syntax.span, syntax.op_span, left,
+                        check_right_operand(syntax.op, *left, *syntax.right));
+}
+
+/// Where the operator is sure to be built in, a literal takes its type from the left at once, and needs no variable.
+Expr* BodyChecker::check_right_operand(ast::BinaryOp op, const Expr& left, const ast::Expr& syntax) {
+    if (!is_number_literal(syntax)) return check(syntax);
+    const Ty type = solver_.shallow(left.type);
+    const bool is_builtin = op <= ast::BinaryOp::Remainder || (is_comparison(op) && type->is_number()) ||
+                            (op <= ast::BinaryOp::BitXor && type->is_integer());
+    return check(syntax, is_builtin ? type->scalar() : nullptr);
 }
 
 Expr* BodyChecker::apply_binary(ast::BinaryOp op, Span span, Span op_span, Expr* left, Expr* right) {
@@ -183,14 +193,14 @@ Expr* BodyChecker::check_assign(const ast::AssignExpr& syntax) {
         Exprs statements{node(ExprKind::Let, syntax.span, types_.unit, {value, nullptr})};
         Pattern* pattern = destructure(*syntax.target, value->type, statements);
         statements[0]->pattern = pattern;
-        irrefutable_.emplace_back(pattern, "an assignment");
+        require_irrefutable(pattern, "an assignment");
         return node(ExprKind::Block, syntax.span, types_.unit, statements);
     }
     Expr* place = check_assignee(*syntax.target, syntax.is_compound);
     if (!syntax.is_compound)
         return node(ExprKind::Assign, syntax.span, types_.unit, {place, check_as(*syntax.value, place->type)});
 
-    Expr* value = check(*syntax.value);
+    Expr* value = check_right_operand(syntax.op, *place, *syntax.value);
     const Ty type = settle(place->type), operand = settle(value->type);
     const Solver::Snapshot before = solver_.snapshot();
     const Ty result = type->is(TyKind::View) ? nullptr : builtin_binary(solver_, syntax.op, type, operand);

@@ -68,7 +68,8 @@ Ty BodyChecker::reference_to(Def* def, Tys args, const ast::PathSegment& segment
     } else if (args.size() <= generics_of(program_, def).inherited()) {
         resolver().add_arguments(def, segment, args, true);
     }
-    if (def->is(DefKind::Function) || def->is(DefKind::Const)) references_.push_back({def, name.span});
+    if (!def->is_library && (def->is(DefKind::Function) || def->is(DefKind::Const)))
+        references_.push_back({def, name.span});
     for (Ty& arg : args) arg = solver_.normalize(arg, name.span);
     return types_.apply(def->is(DefKind::Const) ? TyKind::Const : TyKind::Function, def, args);
 }
@@ -82,7 +83,7 @@ Ty BodyChecker::resolve_value(const ast::Path& path, Ty* constructed) {
         const Ty trait = resolver().resolve_trait(resolve_type(*path.self_type), *path.as_trait);
         return trait->is(TyKind::Error) ? trait : resolve_in_trait(trait->def, Tys(trait->args), last);
     }
-    if (count == 1) return resolve_plain_value(path, constructed);
+    if (count == 1) return resolve_plain_value(path, lookup_value(last.ident), constructed);
 
     // After `use std::f32;` that name means both the module and the type.
     ast::Path prefix = path;
@@ -106,16 +107,19 @@ Ty BodyChecker::resolve_value(const ast::Path& path, Ty* constructed) {
     return resolve_in_type(resolver().resolve_prefix(path, head.def, head.segments, count - 1, true), last);
 }
 
-Ty BodyChecker::resolve_plain_value(const ast::Path& path, Ty* constructed) {
+Def* BodyChecker::lookup_value(ast::Ident name) {
+    return name.name && name.name != sym::kSelfType ? lookup(program_, scope_, name, Namespace::Value) : nullptr;
+}
+
+Ty BodyChecker::resolve_plain_value(const ast::Path& path, Def* value, Ty* constructed) {
     const ast::PathSegment& segment = path.segments[0];
     const ast::Ident name = segment.ident;
     if (!name.name) return types_.error;
     const bool is_self = name.name == sym::kSelfType;
-    if (Def* def = is_self ? nullptr : lookup(program_, scope_, name, Namespace::Value)) {
-        const bool is_local_constant = def->is(DefKind::Const);
-        return reference_to(def, is_local_constant ? Tys(generics_of(program_, def).identity) : Tys(), segment);
+    if (value != nullptr) {
+        const bool is_local_constant = value->is(DefKind::Const);
+        return reference_to(value, is_local_constant ? Tys(generics_of(program_, value).identity) : Tys(), segment);
     }
-    const std::string_view text = program_.text(name.name);
     Def* named = lookup(program_, scope_, name, Namespace::Type);
     program_.observe(name, named);
     if (named != nullptr &&
@@ -127,6 +131,7 @@ Ty BodyChecker::resolve_plain_value(const ast::Path& path, Ty* constructed) {
         if (type->is(TyKind::Adt) && type->def->is(DefKind::Struct))
             return reference_to(type->def, Tys(type->args), {name});
     }
+    const std::string_view text = program_.text(name.name);
     if (outer_checker_ != nullptr && has_local(name.name) && find_local(name) == nullptr &&
         !program_.sources.expansion_of(name.span) && owner_->is_within(outer_checker_->owner_)) {
         const bool is_constant = owner_->is(DefKind::Const);

@@ -14,6 +14,11 @@ namespace {
 
 constexpr std::string_view kComponentSets[] = {"xyzw", "rgba"};
 
+/// The size of the set if the letter is not in it.
+size_t lane_of(std::string_view set, char letter) {
+    return static_cast<size_t>(std::ranges::find(set, letter) - set.begin());
+}
+
 bool is_range(Ty type) {
     return type->is(TyKind::Adt) && type->def->lang >= Lang::Range && type->def->lang <= Lang::RangeFull;
 }
@@ -127,11 +132,7 @@ Expr* BodyChecker::check_borrow(const ast::BorrowExpr& syntax, Ty expected) {
     return view;
 }
 
-const FieldDef* BodyChecker::find_field(Def* variant, Symbol name) {
-    const List<FieldDef> fields = fields_of(program_, variant);
-    const uint32_t* index = program_.field_indices.find(pair_key(variant->id, name.index));
-    return index != nullptr && *index < fields.size() ? &fields[*index] : nullptr;
-}
+const FieldDef* BodyChecker::find_field(Def* variant, Symbol name) { return field_named(program_, variant, name); }
 
 bool BodyChecker::check_field_privacy(const FieldDef& field, const Def* type, Span span) {
     if (program_.observer != nullptr) program_.observer->named_field(span, field, type);
@@ -200,10 +201,8 @@ Expr* BodyChecker::check_field(const ast::FieldExpr& syntax) {
 Expr* BodyChecker::check_swizzle(Expr* vector, const ast::FieldExpr& syntax) {
     const Ty type = solver_.resolve(vector->type);
     const std::string_view letters = program_.text(syntax.name.name);
-    const auto* set = std::find_if(
-        std::begin(kComponentSets), std::end(kComponentSets),
-        [&](std::string_view components) { return letters.find_first_not_of(components) == std::string_view::npos; });
-    if (set == std::end(kComponentSets)) {
+    const std::string_view* set = &kComponentSets[letters[0] >= 'w' ? 0 : 1];
+    if (!std::ranges::all_of(letters, [&](char letter) { return lane_of(*set, letter) < set->size(); })) {
         if (letters.find_first_not_of("xyzwrgba") != std::string_view::npos) {
             report_unknown_field(kUnknownField, type, nullptr, syntax.name);
         } else {
@@ -220,7 +219,7 @@ Expr* BodyChecker::check_swizzle(Expr* vector, const ast::FieldExpr& syntax) {
     const size_t available = type->args[1]->is(TyKind::Value) ? type->args[1]->bits() : 2;
     uint32_t lanes = 0;
     for (uint32_t i = 0; i < letters.size(); ++i) {
-        const size_t lane = set->find(letters[i]);
+        const size_t lane = lane_of(*set, letters[i]);
         if (lane >= available) {
             program_.error(kBadSwizzle, syntax.name.span, "`{}` has no component `{}`", name_of(type), letters[i])
                 .note(format("its components are `{}`", set->substr(0, available)));
@@ -250,7 +249,10 @@ Expr* BodyChecker::check_index(const ast::IndexExpr& syntax) {
         type = known_type(base);
     }
     const auto* range = syntax.index->try_as<ast::RangeExpr>();
-    Expr* index = range != nullptr && type->is_sequence() ? check_range(*range, types_.u32) : check(*syntax.index);
+    const bool is_literal = syntax.index->kind == ast::ExprKind::Integer;
+    Expr* index = range != nullptr && type->is_sequence()
+                      ? check_range(*range, types_.u32)
+                      : check(*syntax.index, is_builtin() && is_literal ? types_.u32 : nullptr);
     const Ty index_type = settle(index->type);
     if (type->is(TyKind::Error)) return error_node(syntax.span);
 
