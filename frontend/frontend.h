@@ -64,6 +64,12 @@ struct Request {
     /// Prepares for `passes::define_faults`: keeps a bad index away from a slice's neighbours, and lets a panic go on
     /// after the `if` or `match` around it.
     bool defines_faults = false;
+    /// Keeps every call and variable of the source. Otherwise the library's small functions and closures are lowered
+    /// into their callers, which is faster, but leaves an error inside them without the calls that led there.
+    bool lowers_as_written = false;
+    /// Even where code is not lowered as written, names the user's values, and gives the library's code its call's
+    /// span.
+    bool describes_values = false;
     /// Marks the user's variables `ir::kKept`.
     bool keeps_variables = false;
     /// Also stores each of the user's `let`s in a variable, so that a debugger finds it whatever its value folds to.

@@ -1,14 +1,27 @@
 #include "ir/op.h"
 
+#include <algorithm>
+#include <array>
 #include <iterator>
 
 namespace umber::ir {
 
+namespace {
+
+constexpr std::string_view text_of(Op op) { return info(op).text; }
+
+constexpr auto kOpsByText = [] {
+    std::array<Op, std::size(kOpTable)> ops{};
+    for (size_t index = 0; index < ops.size(); ++index) ops[index] = static_cast<Op>(index);
+    std::ranges::sort(ops, {}, text_of);
+    return ops;
+}();
+
+}  // namespace
+
 std::optional<Op> op_named(std::string_view text) {
-    for (size_t index = 0; index < std::size(kOpTable); ++index) {
-        if (kOpTable[index].text == text) return static_cast<Op>(index);
-    }
-    return std::nullopt;
+    const auto found = std::ranges::lower_bound(kOpsByText, text, {}, text_of);
+    return found != kOpsByText.end() && text_of(*found) == text ? std::optional(*found) : std::nullopt;
 }
 
 bool can_specialize(Op op) {

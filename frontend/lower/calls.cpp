@@ -8,31 +8,69 @@
 
 namespace umber::lower {
 
-ir::Values FunctionLowerer::arguments(List<Expr*> exprs) {
-    const ir::Values given = values(exprs);
+void FunctionLowerer::add_arguments(List<Expr*> exprs, ir::Values& arguments, Loans& loans) {
+    const size_t first = arguments.size();
+    for (const Expr* expr : exprs) arguments.push_back(argument(*expr, size32(arguments), loans));
     for (size_t i = 0; i < exprs.size(); ++i) {
-        if (!exprs[i]->is_aliased || !given[i]) continue;
+        const ir::Value given = arguments[first + i];
+        if (!exprs[i]->is_aliased || !given) continue;
         const bool is_slice = concrete(exprs[i]->type)->target()->is(TyKind::Slice);
-        builder_.emit(ir::Op::Aliased, ir::TypeTable::kVoid,
-                      {is_slice ? builder_.extract(given[i], kSliceArray) : given[i]});
+        builder_.emit(ir::Op::Aliased, ir::TypeTable::kVoid, {is_slice ? builder_.extract(given, kSliceArray) : given});
     }
-    return given;
+}
+
+ir::Value FunctionLowerer::call_named(const Expr& expr, ir::Label if_none) {
+    ir::Values arguments;
+    Loans loans;
+    add_arguments(expr.operands, arguments, loans);
+    return call(concrete(expr.reference), arguments, loans, expr, if_none);
+}
+
+ir::Value FunctionLowerer::call_value(const Expr& expr, ir::Label if_none) {
+    Place callee = place(expr[0]);
+    Ty function = callee.type;
+    while (function->is(TyKind::View)) function = function->target();
+    // A closure takes its captures first.
+    ir::Values arguments(function->is(TyKind::Closure) ? 1 : 0, ir::Value());
+    Loans loans;
+    add_arguments(expr.operands.subspan(1), arguments, loans);
+    builder_.set_span(expr.span);
+    while (callee.type->is(TyKind::View)) callee = deref(callee.type, read(callee));
+    if (!builder_.is_reachable()) return {};
+    if (function->is(TyKind::Closure))
+        arguments[0] = lowered(function).has_state ? view_of(callee, true) : read(callee);
+    return call(function, arguments, loans, expr, if_none);
+}
+
+ir::Value FunctionLowerer::call(Ty function, ir::Values& arguments, const Loans& loans, const Expr& expr,
+                                ir::Label if_none) {
+    if (!builder_.is_reachable()) return {};
+    Callee& callee = instantiator_.callee(function, site());
+    if (should_flatten(callee, loans)) return flatten_call(callee, arguments, loans, if_none);
+    for (const Loan& loan : loans) arguments[loan.argument] = view_of(loan.place, false);
+    const ir::Value result = call(callee, arguments);
+    return if_none ? unwrap_or_leave({concrete(expr.type), result}, if_none) : result;
 }
 
 ir::Value FunctionLowerer::call(Ty function, List<ir::Value> arguments) {
     if (!builder_.is_reachable()) return {};
-    Def* def = function->def;
-    if (!def->is(DefKind::Function))
-        return construct(types_.substitute(type_of(program_, def), function->args), def, arguments);
-    bool is_builtin = false;
-    function = instantiator_.resolve(function, site(), &is_builtin);
-    if (is_builtin && def->parent->lang <= Lang::Not) return call_operator(function, arguments);
-    if (const ast::Attribute* bound =
-            function->def->is_library ? sema::find_attribute(function->def->attributes, sym::kIntrinsic) : nullptr) {
-        return intrinsic(function, sema::as_word(*bound->arguments[0]), arguments);
+    Callee& callee = instantiator_.callee(function, site());
+    return should_flatten(callee, {}) ? flatten_call(callee, arguments, {}, {}) : call(callee, arguments);
+}
+
+ir::Value FunctionLowerer::call(Callee& callee, List<ir::Value> arguments) {
+    switch (callee.kind) {
+        case Callee::Kind::Constructor: return construct(callee.result, callee.function->def, arguments);
+        case Callee::Kind::Operator: return call_operator(callee.function, arguments);
+        case Callee::Kind::Operation: {
+            const ir::TypeId type = ir_type(callee.result);
+            return builder_.emit(callee.op, type ? type : ir::TypeTable::kVoid, arguments);
+        }
+        case Callee::Kind::Intrinsic: return intrinsic(callee, arguments);
+        case Callee::Kind::Declared: return call_declared(callee.function, arguments);
+        case Callee::Kind::Body: break;
     }
-    if (sema::is_declared_as_spirv(*function->def)) return call_declared(function, arguments);
-    return call_instance(function, arguments);
+    return call_instance(callee.function, arguments);
 }
 
 ir::Value FunctionLowerer::call_instance(Ty reference, List<ir::Value> arguments) {
@@ -46,18 +84,6 @@ ir::Value FunctionLowerer::call_instance(Ty reference, List<ir::Value> arguments
     return builder_.call(callee.function, sized);
 }
 
-ir::Value FunctionLowerer::call_value(const Expr& expr) {
-    Place callee = place(expr[0]);
-    const ir::Values given = arguments(expr.operands.subspan(1));
-    builder_.set_span(expr.span);
-    while (callee.type->is(TyKind::View)) callee = deref(callee.type, read(callee));
-    if (callee.type->is(TyKind::Function)) return call(callee.type, given);
-    if (!builder_.is_reachable()) return {};
-    ir::Values all{Instantiator::is_stateful(*callee.type->def->closure) ? view_of(callee, true) : read(callee)};
-    all.append(given);
-    return call_instance(callee.type, all);
-}
-
 /// `Add::add` and its like, for types that have the operator built in.
 ir::Value FunctionLowerer::call_operator(Ty method, List<ir::Value> arguments) {
     const Lang trait = method->def->parent->lang;
@@ -69,8 +95,17 @@ ir::Value FunctionLowerer::call_operator(Ty method, List<ir::Value> arguments) {
     return {};
 }
 
-ir::Value FunctionLowerer::intrinsic(Ty function, Symbol name, List<ir::Value> arguments) {
-    const Ty result = instantiator_.concrete(type_of(program_, function->def), function->args, site());
+ir::Value FunctionLowerer::intrinsic(const Callee& callee, List<ir::Value> arguments) {
+    const Ty function = callee.function, result = callee.result;
+    const Symbol name = callee.name;
+    if (const ir::Op op = callee.op; op != ir::Op::Nop) {
+        if (ir::is_image_op(op)) return image_operation(op, function, result, arguments);
+        const ir::TypeId type = ir_type(result);
+        if (info(op).shape == ir::OpShape::Ray) return ray_operation(op, function, type, arguments);
+        if (info(op).shape == ir::OpShape::Cooperative) return matrix_operation(op, function, type, arguments);
+        if (info(op).shape == ir::OpShape::Subgroup) return subgroup_operation(op, type, arguments);
+        return ir::has_memory_order(op) ? ordered_operation(op, type, arguments) : interpolate(op, type, arguments);
+    }
     if (name == sym::kSliceLen) return builder_.extract(arguments[0], kSliceLength);
     if (name == sym::kSubslice)
         return view_of(checked_subslice(deref(result, arguments[0]), arguments[1], arguments[2]), false);
@@ -88,16 +123,7 @@ ir::Value FunctionLowerer::intrinsic(Ty function, Symbol name, List<ir::Value> a
     if (program_.text(name) == "uniform_load") return uniform_load(arguments[0]);
     if (write_output(program_.text(name), function, arguments)) return {};
     if (program_.text(name).starts_with("pointee")) return pointer_intrinsic(function, program_.text(name), arguments);
-    const std::optional<ir::Op> op = ir::op_named(program_.text(name));
-    if (!op) throw InternalError(format("the standard library names an unknown intrinsic, `{}`", program_.text(name)));
-    if (ir::is_image_op(*op)) return image_operation(*op, function, result, arguments);
-    const ir::TypeId type = ir_type(result);
-    if (info(*op).shape == ir::OpShape::Ray) return ray_operation(*op, function, type, arguments);
-    if (program_.text(name).starts_with("interpolate_")) return interpolate(*op, type, arguments);
-    if (info(*op).shape == ir::OpShape::Cooperative) return matrix_operation(*op, function, type, arguments);
-    if (info(*op).shape == ir::OpShape::Subgroup) return subgroup_operation(*op, type, arguments);
-    if (ir::has_memory_order(*op)) return ordered_operation(*op, type, arguments);
-    return builder_.emit(*op, type ? type : ir::TypeTable::kVoid, arguments);
+    throw InternalError(format("the standard library names an unknown intrinsic, `{}`", program_.text(name)));
 }
 
 }  // namespace umber::lower

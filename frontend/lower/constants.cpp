@@ -1,15 +1,34 @@
 // Evaluates constants: each is lowered like a function that takes nothing, and run.
-#include "frontend/sema/constants.h"
+#include <algorithm>
+
 #include "frontend/lower/instantiator.h"
 #include "frontend/sema/attributes.h"
 #include "frontend/sema/check_body.h"
+#include "frontend/sema/constants.h"
 #include "frontend/sema/describe.h"
 #include "frontend/sema/signatures.h"
 #include "ir/evaluate.h"
 
 namespace umber::lower {
 
+namespace {
+
 using State = Context::Constant::State;
+
+/// The number or vector that a body has folded to, as most do.
+ir::ConstantId plain_result(const ir::Module& module, const ir::Body& body) {
+    const ir::Inst& first = body[ir::InstId(0)];
+    if (first.op != ir::Op::Return || first.operand_count == 0) return {};
+    const ir::ConstantId result = body.operands(first)[0].constant();
+    if (!result || module.known_bits(result)) return result;
+    const ir::Constant& constant = module.constants[result];
+    const auto is_known = [&](ir::ConstantId part) { return module.known_bits(part).has_value(); };
+    return constant.kind == ir::ConstantKind::Composite && std::ranges::all_of(constant.parts, is_known)
+               ? result
+               : ir::ConstantId();
+}
+
+}  // namespace
 
 Ty Instantiator::evaluate(Ty constant) {
     sema::TyTable& types = program_.types;
@@ -55,11 +74,15 @@ Context::Constant Instantiator::constant_value(Ty constant, const Site& site) {
 
 Context::Constant Instantiator::run_constant(Ty constant, const Site& site) {
     Def* def = constant->def;
+    const bool is_spec = spec_attribute(*def) != nullptr;
     Instance& root = instance(constant, site);
     lower_body(root);
     if (root.is_abandoned) return {State::Failed};
     // A view is no constant of the IR, so each use runs the body, which only points at a table.
     if (module_.types[module_.functions[root.function].result].has_pointer) return {State::Late};
+
+    if (const ir::ConstantId folded = is_spec ? ir::ConstantId() : plain_result(module_, root.body))
+        return {State::Known, folded};
 
     const ir::Evaluation evaluation = ir::evaluate(
         module_, root.function,
@@ -78,7 +101,6 @@ Context::Constant Instantiator::run_constant(Ty constant, const Site& site) {
 
     using enum ir::Evaluation::Outcome;
     if (evaluation.outcome == Abandoned) return {State::Failed};
-    const bool is_spec = spec_attribute(*def) != nullptr;
     if (evaluation.outcome == Done)
         return {State::Known, is_spec ? specialize(def, evaluation.value, site) : evaluation.value};
     if (evaluation.outcome == Specialized && !is_spec) return {State::Late};

@@ -141,9 +141,9 @@ ir::Value FunctionLowerer::call_declared(Ty function, List<ir::Value> arguments)
     };
     if (!has_body) return emit();
 
-    const ir::Label choice = builder_.begin_if(builder_.emit(ir::Op::TargetsSpirv, ir::TypeTable::kBool, {}));
+    const ir::Label choice = registers_.begin_if(builder_.emit(ir::Op::TargetsSpirv, ir::TypeTable::kBool, {}));
     yield(choice, emit());
-    builder_.begin_else();
+    registers_.begin_else();
     yield(choice, call_instance(function, arguments));
     return end_construct();
 }

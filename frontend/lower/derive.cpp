@@ -6,7 +6,7 @@ namespace umber::lower {
 
 ir::Value FunctionLowerer::derived_method() {
     const Lang trait = instance_.reference->def->parent->lang;
-    const Ty type = args_[0];
+    const Ty type = frame_.reference->args[0];
     const bool is_derivable =
         type->is(TyKind::Tuple) || (type->is(TyKind::Adt) && trait >= Lang::PartialEq && trait <= Lang::Default &&
                                     derives(program_, *type->def, trait));
@@ -39,12 +39,12 @@ ir::Value FunctionLowerer::derived_comparison(Lang trait, const Place& left, con
     if (trait != Lang::PartialEq) tie = construct(ordering, variants_of(program_, ordering->def)[kEqual], {});
     if (trait == Lang::PartialOrd) tie = construct(result, variants_of(program_, result->def)[kSome], ir::Values{tie});
 
-    const ir::Label decided = builder_.begin_block();
+    const ir::Label decided = registers_.begin_block();
     const auto break_unless_tied = [&](ir::Value is_tie, ir::Value answer) {
-        builder_.begin_if(is_tie);
-        builder_.begin_else();
+        registers_.begin_if(is_tie);
+        registers_.begin_else();
         yield(decided, answer);
-        builder_.end();
+        registers_.end();
     };
     const auto has_tag = [&](const Place& value, uint32_t tag) {
         return builder_.binary(ir::Op::Equal, tag_of(value), module_.u32(tag));
@@ -69,12 +69,12 @@ ir::Value FunctionLowerer::derived_comparison(Lang trait, const Place& left, con
     }
     for (const Record& record : lowered(left.type).records) {
         if (record.fields.empty()) continue;
-        if (is_enum) builder_.begin_if(has_tag(left, record.tag));
+        if (is_enum) registers_.begin_if(has_tag(left, record.tag));
         for (size_t i = 0; i < record.fields.size(); ++i) {
             const Place first = field(left, record, i);
             compare_pair(first, field(right, record, i));
         }
-        if (is_enum) builder_.end();
+        if (is_enum) registers_.end();
     }
     yield(decided, tie);
     return end_construct();

@@ -192,13 +192,12 @@ void lower_entry(Instantiator& instantiator, Entry& entry, const Interface& inte
     const Site site{entry.context, nullptr, entry.span};
     if (writes_own_outputs(entry.point.stage)) entry.context->interface = &interface;
     Instance& instance = instantiator.add_instance(entry.function, site);
-    instantiator.lower_with(instance, [&] {
-        FunctionLowerer function(instantiator, instance);
+    instantiator.lower_with(instance, [&](FunctionLowerer& function) {
         PortLowerer ports(instantiator, function, site);
         ir::Values arguments;
         for (const Port& param : interface.params) arguments.push_back(ports.read(param));
         ports.write_result(entry.point.stage, interface, function.lower_entry_body(arguments));
-        return function.builder().finish();
+        return function.finish();
     });
     instantiator.lower_reachable(instance);
     entry.point.function = instance.function;

@@ -40,7 +40,7 @@ FunctionLowerer::Place FunctionLowerer::checked_subslice(const Place& sequence, 
 
 ir::Value FunctionLowerer::catch_panics(const Expr& choice) {
     const ir::Value zero = zero_of(ir_type(concrete(choice.type)));
-    const ir::Label end = builder_.begin_block();
+    const ir::Label end = registers_.begin_block();
     landings_.push_back({end, ir::Values(zero ? 1 : 0, zero)});
     const ir::Value result = value_of_kind(choice);
     landings_.pop_back();
@@ -54,8 +54,8 @@ ir::Value FunctionLowerer::catch_panics(const Expr& choice) {
 
 void FunctionLowerer::diverge() {
     if (!defines_faults()) return builder_.unreachable();
-    if (!landings_.empty()) return builder_.break_to(landings_.back().label, landings_.back().results);
-    leave_function(zero_of(entry_exit_ ? ir_type(concrete(type_of(program_, instance_.reference->def)))
+    if (!landings_.empty()) return registers_.break_to(landings_.back().label, landings_.back().results);
+    leave_function(zero_of(frame_.exit ? ir_type(concrete(type_of(program_, instance_.reference->def)))
                                        : module_.functions[instance_.function].result));
 }
 

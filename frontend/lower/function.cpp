@@ -1,29 +1,47 @@
 #include "frontend/lower/function.h"
 
+#include <algorithm>
+#include <utility>
+
+#include "frontend/lower/trim.h"
 #include "frontend/sema/check_body.h"
 #include "frontend/sema/describe.h"
 #include "frontend/sema/signatures.h"
 
 namespace umber::lower {
 
-FunctionLowerer::FunctionLowerer(Instantiator& instantiator, Instance& instance)
+FunctionLowerer::FunctionLowerer(Instantiator& instantiator, Instance& instance, bool is_flat)
     : instantiator_(instantiator),
       instance_(instance),
       program_(instantiator.program()),
       types_(program_.types),
       module_(instantiator.module()),
       builder_(module_),
-      args_(instance.reference->args) {
+      registers_(builder_, program_.request.describes_values),
+      is_flat_(is_flat) {
+    enter(instance.reference);
     builder_.set_span(instance.reference->def->span);
     builder_.set_flags(instance.is_precise ? ir::kPrecise : 0);
+}
+
+FunctionLowerer::Frame FunctionLowerer::enter(Ty reference) {
+    const Def& def = *reference->def;
+    return std::exchange(frame_, {reference, def.closure, def.is_library, frame_.depth + 1, size32(locals_)});
+}
+
+Ty FunctionLowerer::substituted(Ty type) {
+    const List<Ty> args = frame_.reference->args;
+    const auto index = static_cast<size_t>(type->value);
+    if (type->is(TyKind::Param) && index < args.size() && args[index]->flags == 0) return args[index];
+    return instantiator_.concrete_in(frame_.reference, type, site());
 }
 
 ir::Body FunctionLowerer::lower() {
     Def* def = instance_.reference->def;
     if (def->closure != nullptr) {
         const sema::Closure& closure = *def->closure;
-        const ir::Value captures =
-            param(Instantiator::is_stateful(closure) ? types_.view(instance_.reference, true) : instance_.reference);
+        const ir::Value captures = param(lowered(instance_.reference).has_state ? types_.view(instance_.reference, true)
+                                                                                : instance_.reference);
         const ir::Values arguments = params(closure.params);
         bind_captures(closure, captures);
         bind_params(closure.params, arguments);
@@ -40,7 +58,19 @@ ir::Body FunctionLowerer::lower() {
         if (has_tail) builder_.set_span(body.root->operands.back()->span);
         leave_function(result);
     }
-    return builder_.finish();
+    return finish();
+}
+
+ir::Body FunctionLowerer::finish() {
+    ir::Body body = builder_.finish();
+    for (const LibraryCall& call : library_calls_) {
+        for (const ir::InstId id :
+             IdRange<ir::InstId>(std::min(call.first, body.insts.size()), std::min(call.end, body.insts.size()))) {
+            if (program_.sources.is_in_library(body.spans[id])) body.spans[id] = call.span;
+        }
+    }
+    if (is_flat_) trim(module_, body);
+    return body;
 }
 
 ir::Value FunctionLowerer::lower_entry_body(List<ir::Value> arguments) {
@@ -48,7 +78,7 @@ ir::Value FunctionLowerer::lower_entry_body(List<ir::Value> arguments) {
     bind_params(body.params, arguments);
     declare_needs();
     if (!ir_type(concrete(type_of(program_, instance_.reference->def)))) return value(*body.root);
-    entry_exit_ = builder_.begin_block();
+    frame_.exit = registers_.begin_block();
     leave_function(value(*body.root));
     return end_construct();
 }
@@ -98,16 +128,15 @@ void FunctionLowerer::bind_params(List<Pattern*> patterns, List<ir::Value> argum
 }
 
 void FunctionLowerer::bind_captures(const sema::Closure& closure, ir::Value captures) {
-    const bool is_stateful = Instantiator::is_stateful(closure);
-    const Place whole{instance_.reference, captures, is_stateful};
-    const Record& record = lowered(whole.type).records[0];
+    const LoweredType& type = lowered(frame_.reference);
+    const Place whole{frame_.reference, captures, type.has_state};
     for (size_t i = 0; i < closure.captures.size(); ++i) {
         const sema::Local& local = *closure.captures[i];
-        const Place held = field(whole, record, i);
+        const Place held = field(whole, type.records[0], i);
         if (held.type != concrete(local.type)) {
-            locals_[local.index] = deref(held.type, read(held));
-        } else if (is_stateful) {
-            locals_[local.index] = held;
+            local_entry(local) = deref(held.type, read(held));
+        } else if (type.has_state || (is_flat_ && !local.is_borrowed && !lowered(held.type).has_array)) {
+            local_entry(local) = held;
         } else {
             define(local, read(held));
         }
@@ -117,34 +146,66 @@ void FunctionLowerer::bind_captures(const sema::Closure& closure, ir::Value capt
 void FunctionLowerer::define(const sema::Local& local, ir::Value value) {
     if (!builder_.is_reachable()) return;
     Place place{concrete(local.type), value};
-    const ir::TypeId type = value_type(place.type);
-    const bool is_users = !instance_.reference->def->is_library;
+    const LoweredType& type = lowered(place.type);
+    if (type.is_unsized || type.scalars > sema::kMaxValueScalars) value_type(place.type);
+    const bool is_users = !frame_.is_library;
     // A constant that never changes is viewed and indexed in a table.
-    const bool is_constant = value.constant() && !local.is_mutable && lowered(place.type).has_array;
-    if (type && !is_constant && instantiator_.lives_in_memory(local, lowered(place.type))) {
-        const uint16_t flags = builder_.flags();
-        const bool changes = local.is_mutable || local.is_deferred;
-        if (is_users && changes && local.name && program_.request.keeps_variables) builder_.set_flags(ir::kKept);
-        place = {place.type, builder_.variable(type, instantiator_.name(local.name)), true, true};
-        builder_.set_flags(flags);
-        if (value) builder_.store(place.value, value);
-    } else if (is_users && value && program_.request.stores_every_let && !module_.types[type].has_pointer) {
-        builder_.store(builder_.variable(type, instantiator_.name(local.name)), value);
+    const bool is_constant = value.constant() && !local.is_mutable && type.has_array;
+    if (type.type && !is_constant && Instantiator::lives_in_memory(local, type)) {
+        const Place flat = is_flat_ ? flat_home(local, type, place) : Place();
+        place = flat.type != nullptr ? flat : declare_variable(local, place);
+    } else if (is_users && value && program_.request.stores_every_let && !module_.types[type.type].has_pointer) {
+        builder_.store(builder_.variable(type.type, instantiator_.name(local.name)), value);
     } else if (is_users && value.inst()) {
-        builder_.suggest_name(value, instantiator_.name(local.name));
+        // Plain SPIR-V only names merges and variables.
+        if (!is_flat_ || program_.request.describes_values || builder_.body()[value.inst()].op < ir::Op::Call)
+            builder_.suggest_name(value, instantiator_.name(local.name));
     }
-    locals_[local.index] = place;
+    local_entry(local) = place;
+}
+
+FunctionLowerer::Place FunctionLowerer::declare_variable(const sema::Local& local, const Place& initial) {
+    const uint16_t flags = builder_.flags();
+    const bool changes = local.is_mutable || local.is_deferred;
+    if (!frame_.is_library && changes && local.name && program_.request.keeps_variables) builder_.set_flags(ir::kKept);
+    const ir::Value variable = builder_.variable(ir_type(initial.type), instantiator_.name(local.name));
+    ++variable_count_;
+    builder_.set_flags(flags);
+    if (initial.value) builder_.store(variable, initial.value);
+    return {initial.type, variable, true, true};
+}
+
+size_t FunctionLowerer::local_position(const sema::Local& local) const {
+    const sema::Closure* closure = frame_.closure;
+    if (closure == nullptr) return frame_.first_local + local.index;
+    const List<sema::Local*> captures = closure->captures;
+    if (local.index >= closure->first_local)
+        return frame_.first_local + captures.size() + local.index - closure->first_local;
+    return frame_.first_local + static_cast<size_t>(std::ranges::find(captures, &local) - captures.begin());
+}
+
+const FunctionLowerer::Place* FunctionLowerer::find_local(const sema::Local& local) const {
+    if (local.is_shared) return nullptr;
+    const size_t position = local_position(local);
+    return position < locals_.size() && locals_[position].type != nullptr ? &locals_[position] : nullptr;
+}
+
+FunctionLowerer::Place& FunctionLowerer::local_entry(const sema::Local& local) {
+    const size_t position = local_position(local);
+    if (position >= locals_.size()) locals_.resize(position + 1);
+    return locals_[position];
 }
 
 FunctionLowerer::Place FunctionLowerer::local_place(const sema::Local& local) {
     if (!local.is_shared) {
-        const Place* place = locals_.find(local.index);
-        return place != nullptr ? *place : Place{concrete(local.type)};
+        const Place* place = find_local(local);
+        if (place != nullptr && !place->is_lent) return *place;
+        return {concrete(local.type), place != nullptr ? view_of(Place(*place), false) : ir::Value()};
     }
     const Ty type = concrete(local.type);
     const LoweredType& contents = lowered(type);
     if (!contents.type) return {type};
-    ir::GlobalId& global = instance_.context->shared_variables[{&local, types_.tuple(args_)}];
+    ir::GlobalId& global = instance_.context->shared_variables[{&local, types_.tuple(frame_.reference->args)}];
     if (!global) {
         if (module_.types[contents.type].is_opaque) {
             builder_.set_span(local.span);
@@ -163,8 +224,8 @@ FunctionLowerer::Place FunctionLowerer::local_place(const sema::Local& local) {
 }
 
 void FunctionLowerer::leave_function(ir::Value result) {
-    if (entry_exit_) {
-        yield(entry_exit_, result);
+    if (frame_.exit) {
+        yield(frame_.exit, result);
     } else if (builder_.is_reachable()) {
         builder_.return_value(result);
     }

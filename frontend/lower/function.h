@@ -4,6 +4,7 @@
 #pragma once
 
 #include "frontend/lower/instantiator.h"
+#include "frontend/lower/registers.h"
 
 namespace umber::lower {
 
@@ -14,7 +15,7 @@ using sema::PatternKind;
 
 class FunctionLowerer {
 public:
-    FunctionLowerer(Instantiator& instantiator, Instance& instance);
+    FunctionLowerer(Instantiator& instantiator, Instance& instance, bool is_flat);
 
     /// A function, closure or constant.
     ir::Body lower();
@@ -22,11 +23,19 @@ public:
     // An entry point is lowered in steps, between which its interface is read and written.
     ir::Builder& builder() { return builder_; }
     ir::Value lower_entry_body(List<ir::Value> arguments);
+    ir::Body finish();
     ir::Value make_record(const Record& record, List<ir::Value> fields);
     ir::Value make_slice(Ty view, ir::Value array, ir::Value offset, ir::Value length);
 
 private:
-    /// Somewhere that holds a value: memory behind a pointer, or an SSA value that is not stored anywhere.
+    /// How a place lies in registers.
+    enum class Held : uint8_t {
+        No,
+        Whole,  ///< In one.
+        Split,  ///< Each of its fields in turn.
+        Copy,   ///< It is part of one, and can only be read: `value` is what it holds.
+    };
+    /// Somewhere that holds a value: memory behind a pointer, registers, or an SSA value that is not stored anywhere.
     struct Place {
         Ty type = nullptr;
         ir::Value value;
@@ -35,9 +44,36 @@ private:
         /// For a slice, the part of the unsized array `value` that it is.
         ir::Value offset;
         ir::Value length;
-        /// For a swizzle of memory, the vector behind `value` and the lanes that are meant.
+        /// For a swizzle of memory, or components of a register, the whole vector and the lanes that are meant.
         Ty swizzled = nullptr;
         uint32_t lanes = 0;
+        RegisterId first;
+        Held held = Held::No;
+        bool is_lent = false;  ///< In `locals_`: the local is a view, and this is what it leads to.
+
+        bool is_register() const { return held != Held::No; }
+    };
+    /// An argument that is a view of `place`, and has no value unless the call needs one.
+    struct Loan {
+        uint32_t argument;
+        Place place;
+    };
+    using Loans = SmallVector<Loan, 2>;
+    /// The instructions that a call of the library has become.
+    struct LibraryCall {
+        uint32_t first;
+        uint32_t end;
+        Span span;
+    };
+    /// The body in hand: the function's own, or that of a call that is being flattened into it.
+    struct Frame {
+        Ty reference = nullptr;
+        const sema::Closure* closure = nullptr;
+        bool is_library = false;
+        uint32_t depth = 0;
+        uint32_t first_local = 0;  ///< In `locals_`. A closure's captures come first.
+        ir::Label exit;            ///< If there is one, `return` breaks from it.
+        ir::Label if_none;  ///< If there is one, the result is an `Option`'s payload, and `None` breaks from this.
     };
     struct Target {
         const Expr* construct;
@@ -54,7 +90,11 @@ private:
 
     // The function and its variables: function.cpp.
     Site site() const { return {instance_.context, &instance_, builder_.span()}; }
-    Ty concrete(Ty type) { return type->flags == 0 ? type : instantiator_.concrete(type, args_, site()); }
+    Ty concrete(Ty type) { return type->flags == 0 ? type : substituted(type); }
+    Ty substituted(Ty type);
+    bool holds_pointer(ir::Value value) const { return module_.types[builder_.type_of(value)].has_pointer; }
+    /// Starts a frame, and gives the one before.
+    Frame enter(Ty reference);
     const LoweredType& lowered(Ty type) { return instantiator_.lower(type, site()); }
     ir::TypeId ir_type(Ty type) { return lowered(type).type; }
     /// As `ir_type`, for what must fit in registers or a variable.
@@ -68,8 +108,39 @@ private:
     void bind_params(List<Pattern*> patterns, List<ir::Value> arguments);
     void bind_captures(const sema::Closure& closure, ir::Value captures);
     void define(const sema::Local& local, ir::Value value);
+    Place declare_variable(const sema::Local& local, const Place& initial);
+    size_t local_position(const sema::Local& local) const;
+    /// Null until it is defined.
+    const Place* find_local(const sema::Local& local) const;
+    Place& local_entry(const sema::Local& local);
     Place local_place(const sema::Local& local);
+    /// Lowers what the frame returns.
+    ir::Value result_of(const Expr& expr) {
+        return frame_.if_none ? payload_or_leave(expr, frame_.if_none) : value(expr);
+    }
     void leave_function(ir::Value result);
+
+    // Flattening: flatten.cpp.
+    bool should_flatten(const Callee& callee, const Loans& loans) const;
+    ir::Value flatten_call(Callee& callee, List<ir::Value> arguments, const Loans& loans, ir::Label if_none);
+    ir::Value argument(const Expr& expr, uint32_t position, Loans& loans);
+    void bind_loan(const Pattern& pattern, const Place& target);
+    const Place* lent_place(const sema::Local& local) const;
+    /// Where a local that would be a variable can be instead. It has no type if there is nowhere.
+    Place flat_home(const sema::Local& local, const LoweredType& type, Place initial);
+    Place in_registers(const Place& value, Symbol name, bool is_split);
+    Place field_in_registers(const Place& base, const Record& record, size_t index);
+    ir::Value read_registers(const Place& place);
+    void write_registers(const Place& place, ir::Value value);
+    /// The registers that running any of these may change. Some may be null.
+    Changes changes_in(List<const Expr*> exprs);
+    void add_changes(const Expr& expr, Changes& changes);
+    void check_flat_assignment(const Expr& target, ir::Value assigned);
+
+    // Options that are never made: options.cpp. Each gives the payload, or breaks from `if_none`.
+    ir::Value payload_or_leave(const Expr& expr, ir::Label if_none);
+    ir::Value unwrap_or_leave(const Expr& expr, ir::Label if_none);
+    ir::Value unwrap_or_leave(const Place& option, ir::Label if_none);
 
     // Places: places.cpp.
     /// If it `will_change`, a temporary that it is part of is put in a variable, and never in a table.
@@ -78,6 +149,7 @@ private:
     Place lane(const Place& vector, ir::Value index);
     Place swizzle(const Place& vector, Ty type, uint32_t lanes);
     Place element(const Place& base, ir::Value index);
+    ir::Value array_behind(ir::Value unsized) const;
     Place index_place(const Expr& expr, bool will_change);
     Place as_slice(const Place& sequence);
     Place subslice(const Place& sequence, ir::Value start, ir::Value length);
@@ -87,6 +159,9 @@ private:
     ir::Value tag_of(const Place& value);
     ir::Value view_of(const Place& place, bool is_mutable);
     ir::Value read(const Place& place);
+    /// What a register holds now, as a value. Any other place stays.
+    Place settled(const Place& place) { return place.is_register() ? Place{place.type, read(place)} : place; }
+    ir::Value with_swizzle(const Place& swizzle, ir::Value whole, ir::Value value);
     void write(const Place& place, ir::Value value);
 
     // Values: values.cpp.
@@ -106,6 +181,7 @@ private:
 
     // Operators: operators.cpp.
     ir::Value unary(bool is_negation, Ty type, ir::Value operand);
+    bool is_builtin(ast::BinaryOp op, Ty left, Ty right);
     ir::Value binary(const Expr& expr);
     ir::Value logical(const Expr& expr);
     ir::Value builtin_binary(ast::BinaryOp op, Ty left_type, ir::Value left, Ty right_type, ir::Value right);
@@ -117,12 +193,16 @@ private:
     ir::Value by_columns(Ty matrix, Column column);
 
     // Calls: calls.cpp.
-    ir::Values arguments(List<Expr*> exprs);
+    void add_arguments(List<Expr*> exprs, ir::Values& arguments, Loans& loans);
+    // With `if_none`, these are as `payload_or_leave`.
+    ir::Value call_named(const Expr& expr, ir::Label if_none = {});
+    ir::Value call_value(const Expr& expr, ir::Label if_none = {});
+    ir::Value call(Ty function, ir::Values& arguments, const Loans& loans, const Expr& expr, ir::Label if_none);
     ir::Value call(Ty function, List<ir::Value> arguments);
+    ir::Value call(Callee& callee, List<ir::Value> arguments);
     ir::Value call_instance(Ty reference, List<ir::Value> arguments);
-    ir::Value call_value(const Expr& expr);
     ir::Value call_operator(Ty method, List<ir::Value> arguments);
-    ir::Value intrinsic(Ty function, Symbol name, List<ir::Value> arguments);
+    ir::Value intrinsic(const Callee& callee, List<ir::Value> arguments);
 
     // The outcome of faults: faults.cpp.
     bool defines_faults() const { return program_.request.defines_faults; }
@@ -180,7 +260,7 @@ private:
     ir::Value block(const Expr& expr);
     void let(const Expr& expr);
     ir::Value branches(List<Expr*> operands);
-    ir::Label begin_if(const Expr& condition);
+    ir::Label begin_if(const Expr& condition, List<const Expr*> arms);
     /// Carries on if the condition holds, and otherwise breaks from `failure`.
     void guard(const Expr& condition, ir::Label failure);
     void break_unless(ir::Value condition, ir::Label failure);
@@ -218,11 +298,15 @@ private:
     sema::TyTable& types_;
     ir::Module& module_;
     ir::Builder builder_;
-    List<Ty> args_;
-    WordMap<Place> locals_;
+    Registers registers_;
+    bool is_flat_;
+    Frame frame_;
+    SmallVector<Place, 32> locals_;
+    uint32_t nodes_ = 0;  ///< How many have been lowered.
+    uint32_t variable_count_ = 0;
+    std::vector<LibraryCall> library_calls_;  ///< Only if the request `describes_values`. Inner ones come first.
     std::vector<Target> targets_;
     std::vector<Landing> landings_;
-    ir::Label entry_exit_;  ///< In an entry point with outputs, `return` breaks from this.
 };
 
 /// The most branches that nest as `if`/`else`. Longer chains are laid out one after another.
@@ -231,5 +315,11 @@ inline constexpr size_t kMostNestedBranches = 8;
 ir::Op op_of(ast::BinaryOp op);
 /// Whether a condition has a `let` in it.
 bool binds_names(const Expr& condition);
+/// Whether a binding is a `&mut` view of the matched place itself, rather than of what a view in it leads to.
+bool borrows_mutably(const Pattern& pattern);
+/// The `p` of `Some(p)`, if it can be matched against a mere value. Otherwise null.
+const Pattern* payload_pattern(const Pattern& pattern);
+/// Whether a `match` is what `?` makes of an `Option`.
+bool is_try_of_option(const Expr& match);
 
 }  // namespace umber::lower

@@ -21,11 +21,6 @@ std::string instance_name(const sema::Program& program, Ty reference) {
     return args.empty() ? std::string(name) : format("{}::<{}>", name, args);
 }
 
-ir::Inlining inlining_of(const Def& def) {
-    if (sema::has_word(def.attributes, sym::kInline, sym::kNever)) return ir::Inlining::Never;
-    return sema::find_attribute(def.attributes, sym::kInline) != nullptr ? ir::Inlining::Always : ir::Inlining::ByCost;
-}
-
 /// The part of `actual` that stands where `wanted` stands in `declared`, or null.
 Ty counterpart(Ty declared, Ty actual, const Def* wanted) {
     if (declared->def == wanted) return actual;
@@ -44,6 +39,11 @@ void make_unreachable(ir::Module& module, Instance& instance) {
 }
 
 }  // namespace
+
+ir::Inlining inlining_of(const Def& def) {
+    if (sema::has_word(def.attributes, sym::kInline, sym::kNever)) return ir::Inlining::Never;
+    return sema::find_attribute(def.attributes, sym::kInline) != nullptr ? ir::Inlining::Always : ir::Inlining::ByCost;
+}
 
 Instantiator::Instantiator(sema::Program& program, ir::Module& module)
     : program_(program), module_(module), solver_(program, nullptr) {
@@ -103,6 +103,13 @@ Ty Instantiator::concrete(Ty type, List<Ty> args, const Site& site) {
     }
     if (type->has(sema::kHasError | sema::kHasVariable)) throw Abandoned();
     return type;
+}
+
+Ty Instantiator::concrete_in(Ty owner, Ty type, const Site& site) {
+    const uint64_t key = pair_key(owner->id, type->id);
+    if (const Ty* known = concrete_types_.find(key)) return *known;
+    const Ty result = concrete(type, owner->args, site);
+    return concrete_types_[key] = result;
 }
 
 Ty Instantiator::resolve(Ty reference, const Site& site, bool* is_builtin) {
@@ -172,32 +179,50 @@ Instance& Instantiator::instance(Ty reference, const Site& site) {
     const auto lower_declared = [&](Ty declared) {
         // A bare slice has been reported with the signature.
         if (declared->is(TyKind::Slice)) throw Abandoned();
-        const Ty type = concrete(declared, reference->args, site);
+        const Ty type = declared->flags == 0 ? declared : concrete_in(reference, declared, site);
         require_sized(type, site);
-        return lower(type, site);
+        return lower(type, site).type;
     };
-    std::vector<ir::TypeId> params;
+    SmallVector<ir::TypeId> params;
     if (const ir::TypeId captures = closure != nullptr ? lower(reference, site).type : ir::TypeId()) {
-        params.push_back(is_stateful(*closure) ? module_.types.pointer(captures) : captures);
+        params.push_back(lower(reference, site).has_state ? module_.types.pointer(captures) : captures);
     }
     for (const Ty param : closure != nullptr        ? closure->param_types->args
                           : def->is(DefKind::Const) ? List<Ty>()
                                                     : params_of(program_, def)) {
-        if (const ir::TypeId type = lower_declared(param).type) params.push_back(type);
+        if (const ir::TypeId type = lower_declared(param)) params.push_back(type);
     }
-    const ir::TypeId result = lower_declared(closure != nullptr ? closure->result_type : type_of(program_, def)).type;
+    const ir::TypeId result = lower_declared(closure != nullptr ? closure->result_type : type_of(program_, def));
 
     Instance& added = add_instance(reference, site);
-    module_.functions[added.function].params = std::move(params);
+    module_.functions[added.function].params.assign(params.begin(), params.end());
     if (result) module_.functions[added.function].result = result;
     site.context->instances[key] = &added;
     return added;
 }
 
-void Instantiator::lower_with(Instance& instance, const std::function<ir::Body()>& lower) {
+/// Constants are left as written, since the evaluator reports the calls that led to a fault. So is a program with
+/// errors.
+bool Instantiator::may_flatten(const Instance& instance) {
+    const frontend::Request& request = program_.request;
+    const bool is_observed = request.lowers_as_written || request.checks_every_index || request.defines_faults ||
+                             request.keeps_variables || request.stores_every_let || request.check_everything;
+    return !is_observed && instance.context != &neutral_context() && !program_.diagnostics.has_errors();
+}
+
+void Instantiator::lower_with(Instance& instance, const std::function<ir::Body(FunctionLowerer&)>& lower) {
     instance.lowering = Progress::Started;
+    const auto attempt = [&](bool is_flat) {
+        FunctionLowerer function(*this, instance, is_flat);
+        instance.body = lower(function);
+    };
     try {
-        instance.body = lower();
+        try {
+            attempt(may_flatten(instance));
+        } catch (const CannotFlatten&) {
+            instance.callees.clear();
+            attempt(false);
+        }
         if (instance.is_abandoned) throw Abandoned();
     } catch (const Abandoned&) {
         if (!program_.diagnostics.has_errors()) program_.has_silent_failure = true;
@@ -210,7 +235,7 @@ void Instantiator::lower_with(Instance& instance, const std::function<ir::Body()
 void Instantiator::lower_body(Instance& instance) {
     if (instance.lowering != Progress::NotStarted) return;
     if (!instance.reference->def->is_library) program_.current_span = instance.reference->def->span;
-    lower_with(instance, [&] { return FunctionLowerer(*this, instance).lower(); });
+    lower_with(instance, [](FunctionLowerer& function) { return function.lower(); });
 }
 
 void Instantiator::lower_reachable(Instance& root) {

@@ -40,11 +40,53 @@ struct LoweredType {
     bool has_atomic = false;
     bool has_spec_length = false;
     bool is_unsized = false;
+    bool has_state = false;       ///< It is or holds a closure that changes captures of its own.
+    bool has_users_type = false;  ///< It is or holds a struct or enum from outside the library.
+    /// A struct such as an iterator, whose fields may each be in registers: only the library will take views of them.
+    bool is_split = false;
+    uint32_t split_registers = 0;
+
+    uint32_t register_count() const { return is_split ? split_registers : type ? 1 : 0; }
 };
+
+/// What a call of a concrete function or closure comes to.
+struct Callee {
+    enum class Kind : uint8_t { Constructor, Operator, Operation, Intrinsic, Declared, Body };
+
+    /// Marks a callee while its body is being flattened.
+    class Opening {
+    public:
+        explicit Opening(Callee& callee) : callee_(callee) { callee_.is_open = true; }
+        Opening(const Opening&) = delete;
+        Opening& operator=(const Opening&) = delete;
+        ~Opening() { callee_.is_open = false; }
+
+    private:
+        Callee& callee_;
+    };
+
+    Kind kind = Kind::Body;
+    Ty function = nullptr;    ///< The impl's, for one of a trait.
+    Ty result = nullptr;      ///< Of a constructor, an operation or an intrinsic.
+    Symbol name;              ///< Of an intrinsic.
+    ir::Op op = ir::Op::Nop;  ///< That of the same name, if there is one.
+
+    // For flattening.
+    const sema::Expr* body = nullptr;  ///< Null if it is always called.
+    List<sema::Pattern*> params;
+    ir::DivergenceLints lints;  ///< Of a user's closure.
+    uint32_t size = 0;          ///< The nodes of its body, up to a bound.
+    uint32_t cost = 0;          ///< The most nodes that a call has lowered, with those of the calls within it.
+    bool may_return = false;
+    bool is_open = false;
+};
+
+ir::Inlining inlining_of(const Def& def);
 
 /// The members of the struct that a view of a slice becomes.
 enum SliceMember : uint32_t { kSliceArray, kSliceOffset, kSliceLength };
 
+class FunctionLowerer;
 struct Context;
 struct Interface;
 
@@ -75,6 +117,9 @@ struct Context {
     bool is_graphics = false;
     std::array<ir::ConstantId, 3> workgroup_size;
     WordMap<const LoweredType*> types;
+    /// Some of `types` again, by the low bits of their ids. Nearly every node asks.
+    std::array<std::pair<Ty, const LoweredType*>, 64> recent_types;
+    WordMap<ir::ConstantId> named_constants;  ///< Known values, by the reference as the code names it.
     WordMap<Instance*> instances;
     WordMap<Constant> constants;
     std::map<std::pair<const sema::Local*, Ty>, ir::GlobalId> shared_variables;
@@ -112,27 +157,35 @@ public:
     }
     /// Substitutes, and replaces every associated type, constant and `impl Trait` by what it stands for.
     Ty concrete(Ty type, List<Ty> args, const Site& site);
+    /// The same, with the arguments of `owner`, and remembered.
+    Ty concrete_in(Ty owner, Ty type, const Site& site);
     /// The impl's function or constant for one that names a trait's. Anything else, and a built-in one, stays.
     Ty resolve(Ty reference, const Site& site, bool* is_builtin = nullptr);
     Instance& instance(Ty reference, const Site& site);
     /// An instance that the caller will lower itself, as it does an entry point's.
     Instance& add_instance(Ty reference, const Site& site);
-    /// Runs `lower`, which builds the instance's body. If that gives up, the body is just `unreachable`.
-    void lower_with(Instance& instance, const std::function<ir::Body()>& lower);
+    /// Runs `lower`, which builds the instance's body, flat if it can be. If that gives up, the body is just
+    /// `unreachable`.
+    void lower_with(Instance& instance, const std::function<ir::Body(FunctionLowerer&)>& lower);
     /// Lowers an instance and all that it calls.
     void lower_reachable(Instance& root);
     bool has_instance(const Def* def) const { return instantiated_.find(def->id) != nullptr; }
     /// Moves the bodies into the module.
     void finish();
 
+    // Calls: callees.cpp.
+    Callee& callee(Ty function, const Site& site);
+
     // Types: types.cpp.
-    const LoweredType& lower(Ty type, const Site& site);
+    const LoweredType& lower(Ty type, const Site& site) {
+        auto& recent = site.context->recent_types[type->id % site.context->recent_types.size()];
+        if (recent.first != type) recent = {type, &find_or_lower(type, site)};
+        return *recent.second;
+    }
     void require_sized(Ty type, const Site& site);
     /// A constant in a type, such as an array's length, which specialization may decide.
     ir::ConstantId lower_constant(Ty constant, ir::TypeId type, const Site& site);
-    bool lives_in_memory(const sema::Local& local, const LoweredType& type) const;
-    /// Whether a closure is called through a pointer, because it changes captures of its own.
-    static bool is_stateful(const sema::Closure& closure) { return closure.is_move && closure.mutates; }
+    static bool lives_in_memory(const sema::Local& local, const LoweredType& type);
 
     // Constants: constants.cpp.
     Ty evaluate(Ty constant) override;
@@ -162,6 +215,10 @@ private:
     void add_local_index_to_interfaces();
     Ty reveal(Ty type, const Site& site);
     void lower_body(Instance& instance);
+    bool may_flatten(const Instance& instance);
+    Callee describe_callee(Ty function, const Site& site);
+    Callee describe_body(Ty function);
+    const LoweredType& find_or_lower(Ty type, const Site& site);
     LoweredType lower_uncached(Ty type, const Site& site);
     LoweredType lower_array(Ty type, const Site& site);
     LoweredType lower_view(Ty target, const Site& site);
@@ -182,6 +239,8 @@ private:
     std::deque<Context> own_contexts_;
     std::deque<Instance> instances_;  ///< By function id.
     WordMap<uint32_t> instantiated_;  ///< How many instances each definition has.
+    WordMap<Callee*> callees_;
+    WordMap<Ty> concrete_types_;  ///< By owner and type.
     uint64_t constant_steps_ = 0;
     WordMap<ir::GlobalId> tables_;
     ir::GlobalId local_index_;

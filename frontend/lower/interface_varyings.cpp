@@ -12,8 +12,9 @@ namespace umber::lower {
 const ir::BuiltinInfo* InterfaceBuilder::builtin_of(const Declaration& declaration) {
     const ir::BuiltinInfo* found = nullptr;
     for (const ast::Attribute& attribute : declaration.attributes) {
+        const std::string_view name = program_.text(attribute.name.name);
         for (const ir::BuiltinInfo& rule : ir::builtins()) {
-            if (rule.attribute != program_.text(attribute.name.name)) continue;
+            if (rule.attribute != name) continue;
             if (found != nullptr)
                 report(attribute.span, format("`{}` is already `#[{}]`", declaration.name, found->attribute));
             found = &variant_of(declaration, rule);

@@ -11,7 +11,7 @@ ir::Label FunctionLowerer::begin_loop(const Expr& loop, List<ir::Value> initial,
         builder_.set_span({loop.span.begin, body.begin + 1});
     const uint16_t flags = instance_.is_precise ? ir::kPrecise : 0;
     builder_.set_flags(loop.is_unrolled ? flags | ir::kUnroll : flags);
-    const ir::Label label = builder_.begin_loop(initial, carried);
+    const ir::Label label = registers_.begin_loop(initial, carried, changes_in(loop.operands));
     builder_.set_flags(flags);
     targets_.push_back({&loop, label, {}});
     return label;
@@ -21,7 +21,7 @@ ir::Label FunctionLowerer::begin_loop(const Expr& loop, List<ir::Value> initial,
 ir::Value FunctionLowerer::end_loop(const Expr& loop, ir::Label label, const ir::Values& next) {
     targets_.back().next = next;
     value(*loop.operands.back());
-    builder_.continue_to(label, next);
+    registers_.continue_to(label, next);
     targets_.pop_back();
     return end_construct();
 }
@@ -40,8 +40,10 @@ void FunctionLowerer::for_range(const Expr& expr) {
     const ir::Value end = value(expr[1]);
     ir::Value step = expr.operands[2] != nullptr ? value(expr[2]) : ir::Value(module_.u32(1));
     if (!builder_.is_reachable()) return;
-    builder_.emit(Assert, ir::TypeTable::kVoid, {builder_.binary(NotEqual, step, module_.u32(0))},
-                  module_.names.intern("the step is zero").index);
+    if (expr.operands[2] != nullptr) {
+        builder_.emit(Assert, ir::TypeTable::kVoid, {builder_.binary(NotEqual, step, module_.u32(0))},
+                      module_.names.intern("the step is zero").index);
+    }
     const ir::Value one = module_.scalar(ir_type(type), 1);
     const ir::Value first = expr.is_reversed ? end : start, last = expr.is_reversed ? start : end;
     if (defines_faults()) step = builder_.binary(Max, step, module_.u32(1));

@@ -7,6 +7,7 @@
 namespace umber::lower {
 
 ir::Value FunctionLowerer::match(const Expr& expr) {
+    if (frame_.if_none && is_try_of_option(expr)) return payload_or_leave(expr[0], frame_.if_none);
     List<Expr*> arms = expr.operands.subspan(1);
     SmallVector<Pattern*> patterns;
     bool is_plain = true;
@@ -54,12 +55,13 @@ bool FunctionLowerer::switch_values(const Pattern& pattern, std::vector<uint64_t
 }
 
 std::optional<ir::Value> FunctionLowerer::match_by_switch(List<Expr*> arms, const Place& place) {
-    constexpr size_t kMostCases = 4096;
+    constexpr size_t kMostCases = 4096;  // Of one switch. The rest go in another, in its default.
     // The match is exhaustive, so the last arm takes whatever the others leave.
     std::vector<uint64_t> values;
     std::vector<size_t> ends;
     for (const Expr* arm : arms.first(arms.size() - 1)) {
-        if (!switch_values(*arm->pattern, values) || values.size() > kMostCases) return std::nullopt;
+        const size_t first = values.size();
+        if (!switch_values(*arm->pattern, values) || values.size() - first > kMostCases) return std::nullopt;
         ends.push_back(values.size());
     }
     Place subject = place;
@@ -67,7 +69,10 @@ std::optional<ir::Value> FunctionLowerer::match_by_switch(List<Expr*> arms, cons
     const bool is_enum = subject.type->is(TyKind::Adt);
     const ir::TypeId type = is_enum ? ir::TypeTable::kU32 : ir_type(subject.type);
 
-    const ir::Label choice = builder_.begin_switch(is_enum ? tag_of(subject) : read(subject));
+    const ir::Value selector = is_enum ? tag_of(subject) : read(subject);
+    const Changes changes = changes_in(arms);
+    SmallVector<ir::Label> switches{registers_.begin_switch(selector, changes)};
+    size_t case_count = 0;
     WordMap<bool> is_taken;
     size_t next = 0;
     for (size_t i = 0; i < arms.size(); ++i) {
@@ -76,31 +81,40 @@ std::optional<ir::Value> FunctionLowerer::match_by_switch(List<Expr*> arms, cons
             if (!std::exchange(is_taken[values[next]], true)) cases.push_back(module_.scalar(type, values[next]));
         }
         if (cases.empty() && i < ends.size()) continue;
-        builder_.begin_case(cases);
+        case_count += cases.size();
+        if (case_count > kMostCases) {
+            registers_.begin_case({});
+            switches.push_back(registers_.begin_switch(selector, changes));
+            case_count = cases.size();
+        }
+        registers_.begin_case(cases);
         bind(*arms[i]->pattern, place);
-        yield(choice, value((*arms[i])[1]));
+        yield(switches.back(), value((*arms[i])[1]));
     }
+    for (switches.pop_back(); !switches.empty(); switches.pop_back()) yield(switches.back(), end_construct());
     return end_construct();
 }
 
 ir::Value FunctionLowerer::match_by_branches(List<Expr*> arms, const Place& place) {
     const Expr& arm = *arms[0];
-    const ir::Label choice = arms.size() > 1 ? builder_.begin_if(plain_test(*arm.pattern, place)) : ir::Label();
+    const ir::Label choice =
+        arms.size() > 1 ? registers_.begin_if(plain_test(*arm.pattern, place), changes_in(arms)) : ir::Label();
     bind(*arm.pattern, place);
     const ir::Value result = value(arm[1]);
     if (arms.size() == 1) return result;
     yield(choice, result);
-    builder_.begin_else();
+    registers_.begin_else();
     yield(choice, match_by_branches(arms.subspan(1), place));
     return end_construct();
 }
 
 ir::Value FunctionLowerer::match_in_sequence(List<Expr*> arms, const Place& place) {
-    const ir::Label done = builder_.begin_block();
+    const ir::Label done = registers_.begin_block(changes_in(arms));
     for (const Expr* arm : arms) {
         const Pattern& pattern = *arm->pattern;
         const Expr* condition = arm->operands[0];
         const bool is_certain = arm == arms.back() && condition == nullptr;
+        const Changes changes = changes_in(arm->operands);
         bool binds_view = false;
         for_each_part(pattern, [&](const Pattern& part) {
             const ir::TypeId type = part.local != nullptr ? ir_type(concrete(part.local->type)) : ir::TypeId();
@@ -110,19 +124,19 @@ ir::Value FunctionLowerer::match_in_sequence(List<Expr*> arms, const Place& plac
         // nor hand on what a guard binds.
         const std::vector<Choice> choices = choices_of(pattern);
         if (choices.size() > 1 && !binds_view && (condition == nullptr || !binds_names(*condition))) {
-            match_pattern(pattern, place, is_certain ? ir::Label() : builder_.begin_block(), condition);
+            match_pattern(pattern, place, is_certain ? ir::Label() : registers_.begin_block(changes), condition);
             yield(done, value((*arm)[1]));
-            if (!is_certain) builder_.end();
+            if (!is_certain) registers_.end();
             continue;
         }
         for (const Choice& choice : choices) {
             const bool is_tested = !is_certain || &choice != &choices.back();
-            const ir::Label next = builder_.begin_block();
+            const ir::Label next = registers_.begin_block(changes);
             if (is_tested) test(pattern, place, choice, next);
             bind(pattern, place, choice);
             if (condition != nullptr) guard(*condition, next);
             yield(done, value((*arm)[1]));
-            builder_.end();
+            registers_.end();
         }
     }
     if (builder_.is_reachable()) builder_.unreachable();

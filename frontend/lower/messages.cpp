@@ -232,7 +232,7 @@ void FunctionLowerer::report(const Expr& expr) {
     }
     SmallVector<Place> places;
     for (const Expr* operand : shown) {
-        const Place held = place(*operand);
+        const Place held = settled(place(*operand));
         const bool is_number = held.type->scalar()->is_number() || held.type->scalar()->is(TyKind::Bool);
         places.push_back(is_number ? Place{held.type, read(held)} : held);
     }

@@ -9,6 +9,19 @@ namespace umber::lower {
 
 using ast::BinaryOp;
 
+namespace {
+
+/// The commonest of the operators that are built in, told without the solver.
+bool is_plain_arithmetic(BinaryOp op, Ty left, Ty right) {
+    const Ty scalar = left->is(TyKind::Vector) ? left->scalar() : left;
+    if (op <= BinaryOp::Remainder)
+        return scalar->is_number() &&
+               (right == left || right == scalar || (right->is(TyKind::Vector) && right->scalar() == left));
+    return left == right && (sema::is_comparison(op) ? left->is_number() : left->is_integer());
+}
+
+}  // namespace
+
 ir::Op op_of(BinaryOp op) {
     using enum ir::Op;
     constexpr ir::Op kOps[] = {Add,       Subtract,   Multiply, Divide,   Remainder, And,       Or,      Xor,
@@ -35,10 +48,15 @@ ir::Value FunctionLowerer::unary(bool is_negation, Ty type, ir::Value operand) {
     return by_columns(type, [&](uint32_t i) { return builder_.unary(ir::Op::Negate, builder_.extract(operand, i)); });
 }
 
+bool FunctionLowerer::is_builtin(BinaryOp op, Ty left, Ty right) {
+    return is_plain_arithmetic(op, left, right) ||
+           sema::builtin_binary(instantiator_.solver(), op, left, right) != nullptr;
+}
+
 ir::Value FunctionLowerer::binary(const Expr& expr) {
     if (expr.op >= BinaryOp::And) return logical(expr);
     const Ty left_type = concrete(expr[0].type), right_type = concrete(expr[1].type);
-    if (sema::builtin_binary(instantiator_.solver(), expr.op, left_type, right_type) != nullptr) {
+    if (is_builtin(expr.op, left_type, right_type)) {
         const ir::Value left = value(expr[0]);
         return builtin_binary(expr.op, left_type, left, right_type, divisor(expr.op, expr[1]));
     }
@@ -54,8 +72,8 @@ ir::Value FunctionLowerer::binary(const Expr& expr) {
 /// The right operand, having refused an integer zero that is written as a constant.
 ir::Value FunctionLowerer::divisor(BinaryOp op, const Expr& expr) {
     const ir::Value right = value(expr);
-    if ((op == BinaryOp::Divide || op == BinaryOp::Remainder) && module_.known_bits(right) == 0 &&
-        !instance_.reference->def->is_library && as_constant(program_, expr) != nullptr) {
+    if ((op == BinaryOp::Divide || op == BinaryOp::Remainder) && module_.known_bits(right) == 0 && !frame_.is_library &&
+        as_constant(program_, expr) != nullptr) {
         report_certain_fault("this divides by zero");
     }
     return right;
@@ -63,9 +81,9 @@ ir::Value FunctionLowerer::divisor(BinaryOp op, const Expr& expr) {
 
 ir::Value FunctionLowerer::logical(const Expr& expr) {
     const bool is_and = expr.op == BinaryOp::And;
-    const ir::Label either = begin_if(expr[0]);
+    const ir::Label either = begin_if(expr[0], expr.operands.subspan(1));
     yield(either, is_and ? value(expr[1]) : ir::Value(module_.boolean(true)));
-    builder_.begin_else();
+    registers_.begin_else();
     yield(either, is_and ? ir::Value(module_.boolean(false)) : value(expr[1]));
     return end_construct();
 }
@@ -119,7 +137,7 @@ ir::Value FunctionLowerer::builtin_binary(BinaryOp op, Ty left_type, ir::Value l
 
 ir::Value FunctionLowerer::compare(BinaryOp op, const Place& left, const Place& right) {
     if (!builder_.is_reachable()) return {};
-    if (sema::builtin_binary(instantiator_.solver(), op, left.type, right.type) != nullptr) {
+    if (is_builtin(op, left.type, right.type)) {
         const ir::Value first = read(left);
         return builtin_binary(op, left.type, first, right.type, read(right));
     }
@@ -127,24 +145,25 @@ ir::Value FunctionLowerer::compare(BinaryOp op, const Place& left, const Place& 
     const Symbol name = kMethods[static_cast<size_t>(op) - static_cast<size_t>(BinaryOp::Equal)];
     Def* method = find_member(program_, program_.lang(sema::trait_of_operator(op)), name, sema::Namespace::Value);
     return call(types_.apply(TyKind::Function, method, Tys{left.type, right.type}),
-                ir::Values{view_of(left, false), view_of(right, false)});
+                ir::Values{view_of(settled(left), false), view_of(settled(right), false)});
 }
 
 void FunctionLowerer::compound_assign(const Expr& expr) {
     const Ty type = concrete(expr[0].type), operand = concrete(expr[1].type);
-    const bool is_builtin =
-        !type->is(TyKind::View) && sema::builtin_binary(instantiator_.solver(), expr.op, type, operand) == type;
+    const bool is_in_place =
+        (type == operand && is_plain_arithmetic(expr.op, type, operand)) ||
+        (!type->is(TyKind::View) && sema::builtin_binary(instantiator_.solver(), expr.op, type, operand) == type);
     // As in Rust, the right side runs first only where the operands are written as plain numbers.
-    const bool is_right_first = is_builtin && !expr[0].type->has(sema::kHasParam) && !operand->is(TyKind::View);
+    const bool is_right_first = is_in_place && !expr[0].type->has(sema::kHasParam) && !operand->is(TyKind::View);
     ir::Value right = is_right_first ? divisor(expr.op, expr[1]) : ir::Value();
     const Place target = place(expr[0], true);
     if (!is_right_first) right = value(expr[1]);
     builder_.set_span(expr.span);
-    if (is_builtin) return write(target, builtin_binary(expr.op, type, read(target), operand, right));
-    const Place changed = in_memory(target, true);
+    if (is_in_place) return write(target, builtin_binary(expr.op, type, read(target), operand, right));
+    const Place changed = in_memory(settled(target), true);
     call(lang_function(program_, sema::trait_of_operator(expr.op, true), Tys{type, operand}),
          ir::Values{view_of(changed, true), right});
-    if (target.swizzled != nullptr) write(target, read(changed));
+    if (target.swizzled != nullptr || target.is_register()) write(target, read(changed));
 }
 
 ir::Value FunctionLowerer::cast(Ty from, Ty to, ir::Value operand) {

@@ -12,12 +12,9 @@ bool has_bindings(const Pattern& pattern) {
                                                    [](const Pattern* part) { return has_bindings(*part); });
 }
 
-/// Whether a binding is a `&mut` view of the matched place itself, rather than of what a view in it leads to.
-bool borrows_mutably(const Pattern& pattern) {
-    if (pattern.by_view && pattern.local->type->is_mutable_view()) return true;
-    return pattern.kind != PatternKind::Deref &&
-           std::any_of(pattern.parts.begin(), pattern.parts.end(),
-                       [](const Pattern* part) { return borrows_mutably(*part); });
+bool has_alternatives(const Pattern& pattern) {
+    return pattern.kind == PatternKind::Or || std::any_of(pattern.parts.begin(), pattern.parts.end(),
+                                                          [](const Pattern* part) { return has_alternatives(*part); });
 }
 
 /// The alternative that a choice takes from an or-pattern, or null.
@@ -38,6 +35,13 @@ SmallVector<const sema::Local*> locals_of(const Pattern& pattern) {
 }
 
 }  // namespace
+
+bool borrows_mutably(const Pattern& pattern) {
+    if (pattern.by_view && pattern.local->type->is_mutable_view()) return true;
+    return pattern.kind != PatternKind::Deref &&
+           std::any_of(pattern.parts.begin(), pattern.parts.end(),
+                       [](const Pattern* part) { return borrows_mutably(*part); });
+}
 
 FunctionLowerer::Place FunctionLowerer::scrutinee(const Expr& expr, List<Pattern*> patterns) {
     return place(expr, std::any_of(patterns.begin(), patterns.end(),
@@ -131,14 +135,14 @@ void FunctionLowerer::test(const Pattern& pattern, const Place& place, const Cho
     } else if (const Pattern* alternative = chosen(pattern, choice)) {
         test(*alternative, place, choice, failure);
     } else {
-        const ir::Label matched = builder_.begin_block();
+        const ir::Label matched = registers_.begin_block();
         for (const Pattern* part : pattern.parts) {
-            test(*part, place, choice, builder_.begin_block());
-            builder_.break_to(matched);
-            builder_.end();
+            test(*part, place, choice, registers_.begin_block());
+            registers_.break_to(matched);
+            registers_.end();
         }
-        builder_.break_to(failure);
-        builder_.end();
+        registers_.break_to(failure);
+        registers_.end();
     }
 }
 
@@ -196,18 +200,23 @@ void FunctionLowerer::rebind(const Pattern& pattern, List<ir::Value> values) {
 void FunctionLowerer::match_pattern(const Pattern& pattern, const Place& place, ir::Label failure,
                                     const Expr* condition) {
     if (pattern.parts.empty() && !failure) return bind(pattern, place);
+    if (!has_alternatives(pattern) && condition == nullptr) {
+        if (failure) test(pattern, place, {}, failure);
+        return bind(pattern, place);
+    }
     const std::vector<Choice> choices = choices_of(pattern);
-    const ir::Label matched = choices.size() > 1 ? builder_.begin_block() : ir::Label();
+    const Changes changes = changes_in({&condition, 1});
+    const ir::Label matched = choices.size() > 1 ? registers_.begin_block(changes) : ir::Label();
     for (const Choice& choice : choices) {
         const bool is_last = &choice == &choices.back();
-        const ir::Label next = is_last ? failure : builder_.begin_block();
+        const ir::Label next = is_last ? failure : registers_.begin_block(changes);
         if (next) test(pattern, place, choice, next);
         bind(pattern, place, choice);
         if (condition != nullptr) guard(*condition, next);
-        if (choices.size() > 1) builder_.break_to(matched, bound_values(pattern));
-        if (!is_last) builder_.end();
+        if (choices.size() > 1) registers_.break_to(matched, bound_values(pattern));
+        if (!is_last) registers_.end();
     }
-    if (choices.size() > 1) rebind(pattern, builder_.end());
+    if (choices.size() > 1) rebind(pattern, registers_.end());
 }
 
 }  // namespace umber::lower

@@ -11,7 +11,13 @@ FunctionLowerer::Place FunctionLowerer::place(const Expr& expr, bool will_change
         return will_change ? in_memory(temporary, true) : temporary;
     }
     if (expr.is(ExprKind::Local)) return local_place(*expr.local);
-    if (expr.is(ExprKind::Deref)) return deref(concrete(expr[0].type), value(expr[0]));
+    if (expr.is(ExprKind::Deref)) {
+        const Place* lent = expr[0].is(ExprKind::Local) ? lent_place(*expr[0].local) : nullptr;
+        if (lent == nullptr) return deref(concrete(expr[0].type), value(expr[0]));
+        Place target = *lent;
+        target.is_lent = false;
+        return target;
+    }
     if (expr.is(ExprKind::Index)) return index_place(expr, will_change);
 
     const Place base = place(expr[0], will_change);
@@ -19,7 +25,11 @@ FunctionLowerer::Place FunctionLowerer::place(const Expr& expr, bool will_change
     if (expr.is(ExprKind::Field)) {
         if (base.type->is(TyKind::Adt) || base.type->is(TyKind::Tuple))
             return field(base, lowered(base.type).records[0], expr.value);
-        return lane(base, module_.u32(static_cast<uint32_t>(expr.value)));
+        const auto index = static_cast<uint32_t>(expr.value);
+        if (!base.type->is(TyKind::Vector)) return base;
+        if (base.is_register()) return swizzle(base, base.type->scalar(), index);
+        return base.is_pointer ? lane(base, module_.u32(index))
+                               : Place{base.type->scalar(), builder_.extract(base.value, index)};
     }
     const ir::Value range = value(expr[1]);
     builder_.set_span(expr.span);
@@ -32,6 +42,7 @@ FunctionLowerer::Place FunctionLowerer::place(const Expr& expr, bool will_change
 FunctionLowerer::Place FunctionLowerer::field(const Place& base, const Record& record, size_t index) {
     Place part{record.fields[index], base.value, base.is_pointer, base.is_local};
     if (record.members[index] == Record::kAbsent) return {part.type};
+    if (base.is_register()) return field_in_registers(base, record, index);
     for (const uint32_t member : {record.payload, record.members[index]}) {
         if (member == Record::kAbsent) continue;
         part.value =
@@ -61,11 +72,17 @@ FunctionLowerer::Place FunctionLowerer::lane(const Place& vector, ir::Value inde
 
 FunctionLowerer::Place FunctionLowerer::swizzle(const Place& vector, Ty type, uint32_t lanes) {
     if (!vector.type->is(TyKind::Vector)) fail(sema::kBadSwizzle, "a scalar cannot be swizzled");
-    if (!vector.is_pointer)
-        return {type, builder_.emit(ir::Op::Shuffle, ir_type(type), {vector.value, vector.value}, lanes)};
-    Place part{
-        type, vector.value, true, vector.is_local, {}, {}, vector.swizzled != nullptr ? vector.swizzled : vector.type};
-    for (uint32_t i = 0; i < type->args[1]->bits(); ++i) {
+    const uint32_t count = type->is(TyKind::Vector) ? type->args[1]->bits() : 1;
+    Place part = vector;
+    part.type = type;
+    if (!vector.is_pointer && vector.held != Held::Whole) {
+        part.value = count == 1 ? builder_.extract(vector.value, lanes)
+                                : builder_.emit(ir::Op::Shuffle, ir_type(type), {vector.value, vector.value}, lanes);
+        return part;
+    }
+    part.swizzled = vector.swizzled != nullptr ? vector.swizzled : vector.type;
+    part.lanes = 0;
+    for (uint32_t i = 0; i < count; ++i) {
         const uint32_t source = ir::shuffle_lane(lanes, i);
         part.lanes |= ir::shuffle_bits(i, vector.swizzled != nullptr ? ir::shuffle_lane(vector.lanes, source) : source);
     }
@@ -80,7 +97,7 @@ FunctionLowerer::Place FunctionLowerer::element(const Place& base, ir::Value ind
     if (!part || !builder_.is_reachable()) return {type};
     if (base.type->is(TyKind::Slice)) {
         const ir::Value position = checked_position(builder_.binary(ir::Op::Add, base.offset, index), index, base);
-        return {type, builder_.element_pointer(base.value, position), true, base.is_local};
+        return {type, builder_.element_pointer(array_behind(base.value), position), true, base.is_local};
     }
     // An array of no elements has nothing to point at.
     if (!base.value) return {type, module_.undefined(module_.types.pointer(part)), true};
@@ -91,10 +108,20 @@ FunctionLowerer::Place FunctionLowerer::element(const Place& base, ir::Value ind
     return {type, builder_.element_pointer(array.value, index), true, array.is_local};
 }
 
+/// What a slice's array was before it forgot its length, if that is at hand, which spares `resolve_views` the work.
+ir::Value FunctionLowerer::array_behind(ir::Value unsized) const {
+    const ir::Body& body = builder_.body();
+    const ir::InstId id = unsized.inst();
+    if (!is_flat_ || !id || body[id].op != ir::Op::Unsize) return unsized;
+    return module_.types[module_.types[body[id].type].element].has_pointer ? unsized : body.operands(id)[0];
+}
+
 FunctionLowerer::Place FunctionLowerer::index_place(const Expr& expr, bool will_change) {
-    const Place base = place(expr[0], will_change);
+    Place base = place(expr[0], will_change);
     const ir::Value index = value(expr[1]);
     if (!builder_.is_reachable()) return {concrete(expr.type)};
+    if (base.is_register() && will_change) throw CannotFlatten();
+    base = settled(base);
     builder_.set_span(expr.span);
     const ir::Value length = length_of(base);
     if (base.type->is(TyKind::Slice) || !base.value || program_.request.checks_every_index)
@@ -134,6 +161,7 @@ FunctionLowerer::Place FunctionLowerer::deref(Ty view, ir::Value value) {
 
 /// The place itself if it is plain memory, and otherwise a copy.
 FunctionLowerer::Place FunctionLowerer::in_memory(const Place& place, bool is_mutable) {
+    if (place.is_register()) throw CannotFlatten();
     if ((place.is_pointer && place.swizzled == nullptr) || !place.value) return place;
     const ir::Value contents = read(place);
     const ir::ConstantId constant = contents.constant();
@@ -142,6 +170,7 @@ FunctionLowerer::Place FunctionLowerer::in_memory(const Place& place, bool is_mu
                           !module_.types[ir_type(place.type)].is_opaque && !lowered(place.type).has_spec_length;
     if (is_table) return {place.type, instantiator_.table(constant, builder_.span()), true};
     const ir::Value variable = builder_.variable(value_type(place.type));
+    ++variable_count_;
     builder_.store(variable, contents);
     return {place.type, variable, true, true};
 }
@@ -154,7 +183,7 @@ ir::Value FunctionLowerer::length_of(const Place& sequence) {
 
 ir::Value FunctionLowerer::tag_of(const Place& value) {
     if (ir_type(value.type) == ir::TypeTable::kU32) return read(value);
-    return value.is_pointer ? builder_.load(builder_.field_pointer(value.value, 0)) : builder_.extract(value.value, 0);
+    return value.is_pointer ? builder_.load(builder_.field_pointer(value.value, 0)) : builder_.extract(read(value), 0);
 }
 
 ir::Value FunctionLowerer::make_slice(Ty view, ir::Value array, ir::Value offset, ir::Value length) {
@@ -168,6 +197,7 @@ ir::Value FunctionLowerer::view_of(const Place& place, bool is_mutable) {
 }
 
 ir::Value FunctionLowerer::read(const Place& place) {
+    if (place.is_register()) return read_registers(place);
     if (!place.is_pointer || !place.value) return place.value;
     const ir::TypeId type = value_type(place.type);
     if (module_.is_undefined(place.value) && defines_faults()) return zero_of(type);
@@ -176,22 +206,25 @@ ir::Value FunctionLowerer::read(const Place& place) {
 }
 
 void FunctionLowerer::write(const Place& place, ir::Value value) {
+    if (place.is_register() && value && builder_.is_reachable()) return write_registers(place, value);
     if (!place.is_pointer || !place.value || !value) return;
     if (place.swizzled == nullptr) return builder_.store(place.value, value);
-    const uint32_t count = place.type->args[1]->bits(), width = place.swizzled->args[1]->bits();
-    if (!place.is_local) {
-        // Other invocations may be writing the other components.
-        for (uint32_t i = 0; i < count; ++i) write(lane(place, module_.u32(i)), builder_.extract(value, i));
-        return;
-    }
+    if (place.is_local) return builder_.store(place.value, with_swizzle(place, builder_.load(place.value), value));
+    // Other invocations may be writing the other components.
+    for (uint32_t i = 0; i < place.type->args[1]->bits(); ++i)
+        write(lane(place, module_.u32(i)), builder_.extract(value, i));
+}
+
+/// The vector `whole`, with `value` in the lanes of `swizzle`.
+ir::Value FunctionLowerer::with_swizzle(const Place& swizzle, ir::Value whole, ir::Value value) {
+    const uint32_t count = swizzle.type->args[1]->bits(), width = swizzle.swizzled->args[1]->bits();
     uint32_t lanes = 0;
     for (uint32_t kept = 0; kept < width; ++kept) {
         uint32_t source = kept;
-        for (uint32_t i = 0; i < count; ++i) source = ir::shuffle_lane(place.lanes, i) == kept ? width + i : source;
+        for (uint32_t i = 0; i < count; ++i) source = ir::shuffle_lane(swizzle.lanes, i) == kept ? width + i : source;
         lanes |= ir::shuffle_bits(kept, source);
     }
-    builder_.store(place.value,
-                   builder_.emit(ir::Op::Shuffle, ir_type(place.swizzled), {builder_.load(place.value), value}, lanes));
+    return builder_.emit(ir::Op::Shuffle, ir_type(swizzle.swizzled), {whole, value}, lanes);
 }
 
 }  // namespace umber::lower

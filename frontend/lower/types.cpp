@@ -7,6 +7,8 @@
 namespace umber::lower {
 namespace {
 
+constexpr uint32_t kMostSplitRegisters = 32;
+
 ir::ImageFormat format_named(std::string_view name) {
 #define UMBER_IMAGE_FORMAT(Name, ...) \
     if (name == #Name) return ir::ImageFormat::Name;
@@ -46,7 +48,7 @@ private:
 
 }  // namespace
 
-const LoweredType& Instantiator::lower(Ty type, const Site& site) {
+const LoweredType& Instantiator::find_or_lower(Ty type, const Site& site) {
     if (const LoweredType* const* known = site.context->types.find(type->id)) return **known;
     const sema::DependencyGuard guard(program_, site.span);
     const OpenType open(open_types_);
@@ -117,6 +119,8 @@ LoweredType Instantiator::lower_uncached(Ty type, const Site& site) {
             }
             lowered.records =
                 program_.arena.list({lower_record(module_.names.intern("Closure"), fields, names, lowered, site)});
+            lowered.has_state = closure.is_move && closure.mutates && (closure.assigns || lowered.has_state);
+            lowered.has_users_type = false;
             break;
         }
         default:
@@ -138,6 +142,7 @@ LoweredType Instantiator::lower_array(Ty type, const Site& site) {
         throw Abandoned();
     }
     lowered.records = {};
+    lowered.is_split = false;
     lowered.has_array = true;
     if (type->is(TyKind::Slice)) {
         lowered.is_unsized = true;
@@ -185,6 +190,9 @@ Record Instantiator::lower_record(Symbol record_name, List<Ty> types, List<Symbo
         whole.has_array |= field.has_array;
         whole.has_atomic |= field.has_atomic;
         whole.has_spec_length |= field.has_spec_length;
+        whole.has_state |= field.has_state;
+        whole.has_users_type |= field.has_users_type;
+        whole.split_registers += field.register_count();
         whole.is_unsized = field.is_unsized;
     }
     return {fields.empty() ? ir::TypeId() : module_.types.structure(record_name, fields), program_.arena.copy(types),
@@ -230,8 +238,12 @@ LoweredType Instantiator::lower_adt(Ty type, const Site& site) {
         records.push_back(record);
     }
     lowered.records = program_.arena.copy(records);
+    lowered.has_users_type |= !def->is_library;
     if (def->is(DefKind::Struct)) {
         lowered.type = records[0].type;
+        lowered.is_split = lowered.type && !lowered.has_users_type && !lowered.has_array && !lowered.has_state &&
+                           !lowered.has_atomic && !module_.types[lowered.type].is_opaque &&
+                           lowered.split_registers <= kMostSplitRegisters;
     } else if (lowered.has_atomic || lowered.is_unsized) {
         error(site, sema::kInvalidType,
               format("the payloads of `{}` cannot hold {}", describe(program_, type),
@@ -314,8 +326,10 @@ ir::ConstantId Instantiator::lower_constant(Ty constant, ir::TypeId type, const 
     throw Abandoned();
 }
 
-bool Instantiator::lives_in_memory(const sema::Local& local, const LoweredType& type) const {
-    return local.is_mutable || local.is_borrowed || local.is_deferred || type.has_array;
+bool Instantiator::lives_in_memory(const sema::Local& local, const LoweredType& type) {
+    // Generic code makes a closure `mut` in case a call changes it, which few do.
+    const bool is_only_called = local.is_called && !local.is_changed && !type.has_state;
+    return (local.is_mutable && !is_only_called) || local.is_borrowed || local.is_deferred || type.has_array;
 }
 
 }  // namespace umber::lower

@@ -10,6 +10,7 @@ ir::Value FunctionLowerer::value(const Expr& expr) {
     if (!builder_.is_reachable()) return {};
     const Span outer = builder_.span();
     builder_.set_span(expr.span);
+    ++nodes_;
     const bool is_choice = expr.is(ExprKind::If) || expr.is(ExprKind::Match);
     const bool never_ends = expr.type->is(TyKind::Never);
     const ir::Value result = is_choice && !never_ends && defines_faults() ? catch_panics(expr) : value_of_kind(expr);
@@ -31,7 +32,7 @@ ir::Value FunctionLowerer::value_of_kind(const Expr& expr) {
             const Ty type = concrete(expr.type);
             // A generic number can be negated even if it turns out to be unsigned.
             const bool wraps = expr.is_negated && type->is(TyKind::Unsigned);
-            if (type != expr.type && type->is_integer() && !instance_.reference->def->is_library &&
+            if (type != expr.type && type->is_integer() && !frame_.is_library &&
                 !sema::holds_integer(type, wraps ? 0 - expr.value : expr.value, expr.is_negated && !wraps)) {
                 fail(sema::kLiteralOutOfRange,
                      format("`{}` does not fit in `{}`", program_.sources.text(expr.span), describe(program_, type)));
@@ -47,6 +48,8 @@ ir::Value FunctionLowerer::value_of_kind(const Expr& expr) {
         case Function: return {};
         case Closure: return closure(concrete(expr.type));
         case Local:
+            if (const Place* local = find_local(*expr.local); local != nullptr && !local->is_lent) return read(*local);
+            [[fallthrough]];
         case Field:
         case Swizzle:
         case Index:
@@ -84,14 +87,12 @@ ir::Value FunctionLowerer::value_of_kind(const Expr& expr) {
             const ir::Value assigned = value(expr[1]);
             const Place target = place(expr[0], true);
             builder_.set_span(expr.span);
+            if (is_flat_ && !target.is_register()) check_flat_assignment(expr[0], assigned);
             write(target, assigned);
             return {};
         }
         case CompoundAssign: compound_assign(expr); return {};
-        case Call: {
-            const ir::Values given = arguments(expr.operands);
-            return call(concrete(expr.reference), given);
-        }
+        case Call: return call_named(expr);
         case CallValue: return call_value(expr);
         case Assert:
         case Panic:
@@ -109,8 +110,8 @@ ir::Value FunctionLowerer::value_of_kind(const Expr& expr) {
             yield(target_of(expr).label, result);
             return {};
         }
-        case Continue: builder_.continue_to(target_of(expr).label, target_of(expr).next); return {};
-        case Return: leave_function(expr.operands[0] != nullptr ? value(expr[0]) : ir::Value()); return {};
+        case Continue: registers_.continue_to(target_of(expr).label, target_of(expr).next); return {};
+        case Return: leave_function(expr.operands[0] != nullptr ? result_of(expr[0]) : ir::Value()); return {};
         case Error:
         case FieldValue:
         case Matches:
@@ -123,11 +124,13 @@ ir::Value FunctionLowerer::constant(const Expr& expr) {
     if (expr.reference->is(TyKind::Param))
         return instantiator_.lower_constant(concrete(expr.reference), ir_type(concrete(expr.type)), site());
     const Ty named = types_.map(expr.reference, [&](Ty arg) { return concrete(arg); });
+    if (const ir::ConstantId* known = instance_.context->named_constants.find(named->id)) return *known;
     const Ty reference = instantiator_.resolve(named, site());
     const Context::Constant known = instantiator_.constant_value(reference, site());
     if (known.state == Context::Constant::State::Failed) throw Abandoned();
     if (known.state == Context::Constant::State::Late) return call_instance(reference, {});
-    return known.value ? ir::Value(known.value) : ir::Value();
+    if (!known.value) return {};
+    return instance_.context->named_constants[named->id] = known.value;
 }
 
 ir::Value FunctionLowerer::make_record(const Record& record, List<ir::Value> fields) {
@@ -157,7 +160,7 @@ ir::Value FunctionLowerer::struct_literal(const Expr& expr) {
     const Ty type = concrete(expr.type);
     Def* variant = expr.reference->def;
     ir::Values fields(fields_of(program_, variant).size(), ir::Value());
-    std::vector<bool> is_given(fields.size());
+    SmallVector<bool, 16> is_given(fields.size(), false);
     for (const Expr* operand : expr.operands) {
         if (operand->is(ExprKind::FieldValue)) {
             fields[operand->value] = value((*operand)[0]);
@@ -185,11 +188,11 @@ ir::Value FunctionLowerer::repeat(Ty type, ir::Value element) {
     }
     const ir::Value variable = builder_.variable(array);
     ir::Values index;
-    const ir::Label fill = builder_.begin_loop(ir::Values{module_.u32(0)}, index);
+    const ir::Label fill = registers_.begin_loop(ir::Values{module_.u32(0)}, index, {});
     break_unless(builder_.binary(ir::Op::Less, index[0], length_of({type})), fill);
     builder_.store(builder_.element_pointer(variable, index[0]), element);
-    builder_.continue_to(fill, ir::Values{builder_.binary(ir::Op::Add, index[0], module_.u32(1))});
-    builder_.end();
+    registers_.continue_to(fill, ir::Values{builder_.binary(ir::Op::Add, index[0], module_.u32(1))});
+    registers_.end();
     return builder_.load(variable);
 }
 

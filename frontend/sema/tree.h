@@ -20,6 +20,11 @@ struct Local {
     bool is_deferred = false;  ///< Declared without a value.
     bool is_shared = false;    ///< Workgroup memory.
     bool is_read = false;
+    bool is_captured = false;
+    // The uses that needed it to be `mut`.
+    bool is_called = false;
+    bool is_changed = false;          ///< In any other way.
+    bool is_changed_in_part = false;  ///< In a field or an element, other than a vector's named components.
     LintLevel unused_level = LintLevel::Allow;
     ExpansionId expansion;     ///< Of its name, for hygiene.
     Local* earlier = nullptr;  ///< While it is in scope: the one before it in its chain of `VisibleLocals`.
@@ -146,6 +151,8 @@ struct Closure {
     Closure* outer = nullptr;
     bool is_move = false;
     bool mutates = false;      ///< Whether it changes a variable that it captures.
+    bool assigns = false;      ///< Whether it does so other than by calling it.
+    uint32_t first_local = 0;  ///< The index from which the locals are its own.
     Ty param_types = nullptr;  ///< A tuple.
     Ty result_type = nullptr;
     List<Local*> captures;

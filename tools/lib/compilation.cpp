@@ -140,10 +140,11 @@ void Compilation::run_stages() {
     compile(*bytes);
 }
 
-void Compilation::compile(const std::string& bytes) {
-    std::optional<ir::Module> module = is_ir() ? parse_ir(bytes) : compile_source(bytes);
-    if (!module || loading_ != nullptr) return;
+Compilation::Checked Compilation::lower_and_check(const std::string& bytes, bool as_written) {
+    std::optional<ir::Module> module = is_ir() ? parse_ir(bytes) : compile_source(bytes, as_written);
+    if (!module || loading_ != nullptr) return {};
     keep_stage(is_ir() ? "input" : "front_end", *module);
+    const size_t earlier_diagnostics = diagnostics_.all().size();
 
     const bool targets_spirv = options_.target != Target::Interpreter && !language_of(options_.target);
     if (options_.target != Target::Ir) passes::choose_fallbacks(*module, targets_spirv);
@@ -157,6 +158,28 @@ void Compilation::compile(const std::string& bytes) {
     }
     if (options_.is_one_draw && !compiles_tests_ && !diagnostics_.has_errors()) check_one_draw(*module);
     if (checks() == Checks::Debug) passes::check_report_binding(*module, options_.report_binding, diagnostics_);
+    return {std::move(module), diagnostics_.has_errors() || diagnostics_.all().size() != earlier_diagnostics};
+}
+
+/// Whether someone will look at the program's calls and variables, or has already been told something about it.
+bool Compilation::needs_code_as_written() const {
+    return is_ir() || options_.check_only || options_.target == Target::Interpreter || language_of(options_.target) ||
+           (has_debug_info() && !options_.optimize) || checks() != Checks::Off || !options_.custom_passes.empty() ||
+           !diagnostics_.all().empty();
+}
+
+void Compilation::compile(const std::string& bytes) {
+    const bool as_written = needs_code_as_written();
+    Checked checked = lower_and_check(bytes, as_written);
+    if (checked.has_findings && !as_written) {
+        // A message lists the calls that led to its place, and flat code has lost some.
+        diagnostics_ = {};
+        result_.stages.clear();
+        checked = lower_and_check(bytes, true);
+    }
+    std::optional<ir::Module>& module = checked.module;
+    if (!module) return;
+    const std::optional<cross::Language> language = language_of(options_.target);
     if (has_failed()) return;
     if (module->entry_points.empty()) {
         if (options_.check_only || compiles_tests_) return;
@@ -200,17 +223,20 @@ void Compilation::keep_for_interpreter(ir::Module module) {
     }
 }
 
-std::optional<ir::Module> Compilation::compile_source(const std::string& bytes) {
-    frontend::Request request{.include_folders = options_.include_folders,
-                              .definitions = definitions(),
-                              .entry = compiles_tests_ ? "" : options_.entry,
-                              .checks_every_index = checks() != Checks::Off || options_.target == Target::Interpreter,
-                              .defines_faults = checks() != Checks::Off,
-                              .keeps_variables = pipeline_.keeps_source_shape,
-                              .stores_every_let = has_debug_info() && !options_.optimize,
-                              .check_everything = options_.check_only,
-                              .compiles_tests = compiles_tests_,
-                              .links_stages = options_.links_stages && !options_.is_one_draw};
+std::optional<ir::Module> Compilation::compile_source(const std::string& bytes, bool as_written) {
+    frontend::Request request{
+        .include_folders = options_.include_folders,
+        .definitions = definitions(),
+        .entry = compiles_tests_ ? "" : options_.entry,
+        .checks_every_index = checks() != Checks::Off || options_.target == Target::Interpreter,
+        .defines_faults = checks() != Checks::Off,
+        .lowers_as_written = as_written,
+        .describes_values = has_debug_info() || options_.target == Target::Ir || options_.keep_stages,
+        .keeps_variables = pipeline_.keeps_source_shape,
+        .stores_every_let = has_debug_info() && !options_.optimize,
+        .check_everything = options_.check_only,
+        .compiles_tests = compiles_tests_,
+        .links_stages = options_.links_stages && !options_.is_one_draw};
     for (const Source& snippet : options_.snippets)
         request.snippets.push_back({snippet.path, snippet.text.value_or("")});
     if (!options_.read_file && loaded_ == loading_) {

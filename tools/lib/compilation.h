@@ -29,14 +29,21 @@ public:
     CompileResult load(LoadedModule& module);
 
 private:
+    struct Checked {
+        std::optional<ir::Module> module;
+        bool has_findings = false;  ///< An error, or a warning about the IR.
+    };
+
     void run_stages();
     void compile(const std::string& bytes);
+    Checked lower_and_check(const std::string& bytes, bool as_written);
+    bool needs_code_as_written() const;
     void describe_tests(frontend::Tests tests);
     void add_messages();
     std::optional<std::string> read_root();
     std::optional<std::string> read_import(const std::string& path);
     std::optional<std::string> read_anew(const std::string& path);
-    std::optional<ir::Module> compile_source(const std::string& bytes);
+    std::optional<ir::Module> compile_source(const std::string& bytes, bool as_written);
     std::optional<ir::Module> parse_ir(std::string bytes);
     bool select_entry_point(ir::Module& module);
     std::vector<frontend::Definition> definitions();

@@ -215,6 +215,7 @@ Expr* BodyChecker::check_struct(const ast::StructExpr& literal, Ty expected) {
 Expr* BodyChecker::check_closure(const ast::ClosureExpr& syntax, Ty expected) {
     Def* def = program_.add_def(DefKind::Closure, {{}, syntax.span}, scope_);
     Closure& closure = *(def->closure = program_.arena.make(Closure{frame_->closure, syntax.is_move}));
+    closure.first_local = size32(locals_);
     closures_.push_back(&closure);
 
     solver_.solve_pending();

@@ -113,6 +113,7 @@ Local* BodyChecker::find_local(ast::Ident name) {
 Expr* BodyChecker::use_local(Local* local, Span span) {
     local->is_read = true;
     for (Frame* frame = frame_; frame->closure != local->closure && !local->is_shared; frame = frame->outer) {
+        local->is_captured = true;
         if (std::find(frame->captures.begin(), frame->captures.end(), local) == frame->captures.end())
             frame->captures.push_back(local);
     }

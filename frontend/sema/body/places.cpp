@@ -72,7 +72,9 @@ void BodyChecker::mark_borrowed(const Expr* place) {
 
 void BodyChecker::require_mutable(Expr* place, std::string_view action) {
     Expr* at = place;
+    bool is_part = false;
     for (; at->is_place() && !at->is(ExprKind::Local) && !at->is(ExprKind::Deref); at = at->operands[0]) {
+        is_part |= at->is(ExprKind::Index) || !solver_.shallow((*at)[0].type)->is(TyKind::Vector);
         if (at->is(ExprKind::Swizzle) && repeats_a_lane(*at, solver_.shallow(at->type)->args[1]->bits())) {
             program_.error(kBadSwizzle, at->span, "cannot {} `{}`, which repeats a component", action,
                            program_.sources.text(at->span));
@@ -92,10 +94,14 @@ void BodyChecker::require_mutable(Expr* place, std::string_view action) {
     } else if (at->is(ExprKind::Deref)) {
         if (!solver_.shallow((*at)[0].type)->is_mutable_view()) report_read_only((*at)[0], *place, action);
     } else if (at->is(ExprKind::Local)) {
-        const Local& local = *at->local;
+        Local& local = *at->local;
+        const bool is_call = action == "call";
+        (is_call ? local.is_called : local.is_changed) = true;
+        local.is_changed_in_part |= is_part;
         for (Closure* closure = frame_->closure; closure != local.closure && !local.is_shared;
              closure = closure->outer) {
             closure->mutates = true;
+            closure->assigns |= !is_call;
             if (closure->is_move) break;
         }
         if (local.is_mutable || local.type->has(kHasError)) return;
