@@ -16,17 +16,6 @@ namespace {
 using Kind = DependenceNode::Kind;
 using Nodes = SmallVector<NodeId, 8>;
 
-bool is_uniform_load(const Global& global, const Inst& load) {
-    if (global.space == AddressSpace::Input) {
-        return global.builtin == Builtin::GroupId || global.builtin == Builtin::NumGroups ||
-               global.builtin == Builtin::DrawIndex || global.builtin == Builtin::BaseVertex ||
-               global.builtin == Builtin::BaseInstance;
-    }
-    if (global.is_shared_by_workgroup()) return (load.flags & kSettled) != 0;
-    if (global.space == AddressSpace::HitAttributes || global.space == AddressSpace::ShaderRecord) return false;
-    return global.is_immutable() || global.has_only_atomic_writes;
-}
-
 /// Whether a subgroup op gives all the invocations of `scope` one result, whatever its first operand is.
 bool is_agreed_on(Op op, Scope scope) {
     if (op == Op::SubgroupSize || op == Op::SubgroupCount) return true;
@@ -419,6 +408,17 @@ private:
 };
 
 }  // namespace
+
+bool is_uniform_load(const Global& global, const Inst& load) {
+    if (global.space == AddressSpace::Input) {
+        return global.builtin == Builtin::GroupId || global.builtin == Builtin::NumGroups ||
+               global.builtin == Builtin::DrawIndex || global.builtin == Builtin::BaseVertex ||
+               global.builtin == Builtin::BaseInstance;
+    }
+    if (global.is_shared_by_workgroup()) return (load.flags & kSettled) != 0;
+    if (global.space == AddressSpace::HitAttributes || global.space == AddressSpace::ShaderRecord) return false;
+    return global.is_immutable() || global.has_only_atomic_writes;
+}
 
 Dependences find_dependences(const Module& module, FunctionId function, Scope scope, const Leaves& leaves,
                              const IdVector<FunctionId, Dependences>& graphs) {

@@ -79,6 +79,9 @@ struct Dependences {
     }
 };
 
+/// Whether all who load the same place in `global` get the same value.
+bool is_uniform_load(const ir::Global& global, const ir::Inst& load);
+
 /// Takes a function of a resolved module. `graphs` must hold those of its callees, with their summaries.
 Dependences find_dependences(const ir::Module& module, ir::FunctionId function, Scope scope, const Leaves& leaves,
                              const IdVector<ir::FunctionId, Dependences>& graphs);

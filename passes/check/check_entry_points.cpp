@@ -1,6 +1,8 @@
 // Each function is checked once for each stage that reaches it.
 #include "passes/check/check_entry_points.h"
 
+#include <array>
+
 #include "ir/images.h"
 #include "ir/memory_order.h"
 #include "ir/text.h"
@@ -25,6 +27,21 @@ bool can_hold_atomics(AddressSpace space) {
            space == AddressSpace::TaskPayload;
 }
 
+/// Whether none of the rules below is about `op`, which goes for most arithmetic.
+constexpr bool has_no_rule(Op op) {
+    const OpShape shape = info(op).shape;
+    const bool is_plain = (shape >= OpShape::Unary && shape <= OpShape::Unpack4) ||
+                          (op >= Op::Construct && op <= Op::Select) || is_pointer_step(op) || op == Op::Else ||
+                          (op >= Op::Result && op <= Op::Return);
+    return is_plain && (info(op).flags >> 32) == 0 && !has(op, kNoF64) && !has(op, kOnly32Bits);
+}
+
+constexpr auto kOpsWithoutRules = [] {
+    std::array<bool, std::size(kOpTable)> table{};
+    for (size_t index = 0; index < table.size(); ++index) table[index] = has_no_rule(static_cast<Op>(index));
+    return table;
+}();
+
 class Checker {
 public:
     Checker(const Module& module, Diagnostics& diagnostics) : module_(module), diagnostics_(diagnostics) {}
@@ -34,7 +51,10 @@ public:
         enter(entry_point.function);
         while (!stack_.empty()) {
             Frame& frame = stack_.back();
-            if (frame.next.index == body().insts.size()) {
+            const Body& code = body();
+            while (frame.next.index != code.insts.size() && kOpsWithoutRules[static_cast<size_t>(code[frame.next].op)])
+                ++frame.next.index;
+            if (frame.next.index == code.insts.size()) {
                 leave();
             } else {
                 check(InstId(frame.next.index++));
@@ -83,6 +103,7 @@ private:
     void check(InstId id) {
         const Inst& inst = body()[id];
         if (inst.op == Op::Call) return enter(inst.callee());
+        if (inst.op == Op::Load || inst.op == Op::Store) return check_access(id);
         if (has(inst.op, kOpener)) open_construct(id);
         if (inst.op == Op::End) --stack_.back().nesting;
         require_stage(id);
@@ -93,7 +114,7 @@ private:
         const bool is_atomic = inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCompareExchange;
         if (has_memory_order(inst.op)) check_scope(id);
         if (is_atomic) check_atomic(id);
-        if (is_atomic || inst.op == Op::Load || inst.op == Op::Store || writes_texels(inst)) check_access(id);
+        if (is_atomic || writes_texels(inst)) check_access(id);
     }
 
     void open_construct(InstId id) {
@@ -213,8 +234,9 @@ private:
         const GlobalId root = body().root_of(body().operands(id)[0]).global();
         if (!root) return;
         const Global& global = module_.globals[root];
-        const std::string_view name = module_.names.text(global.name);
         const Op op = body()[id].op;
+        if (op == Op::Load && global.space != AddressSpace::Workgroup) return;
+        const std::string_view name = module_.names.text(global.name);
         if (global.space == AddressSpace::Workgroup && !has_workgroups(entry_point_->stage)) {
             report_stage(id, format("the workgroup memory `{}`", name), stages::kWorkgroup)
                 .label(global.span, "declared `shared` here");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "passes/analysis/call_graph.h"
+#include "passes/analysis/rough_uniformity.h"
 #include "passes/analysis/uniformity.h"
 #include "passes/check/call_chain.h"
 #include "passes/codes.h"
@@ -40,8 +41,9 @@ public:
         }
         if (roots.empty()) return;
         notes_.resize(module_.functions.size());
-        for (const FunctionId function : callees_first(module_, roots)) find_suspects(function);
-        if (suspects_.empty()) return;
+        const std::vector<FunctionId> order = callees_first(module_, roots);
+        for (const FunctionId function : order) find_suspects(function);
+        if (suspects_.empty() || are_plainly_fine(order)) return;
 
         const Uniformity uniformity(module_, roots, is_for_barriers() ? Scope::Workgroup : Scope::Subgroup);
         uint32_t reports = 0;
@@ -80,12 +82,14 @@ private:
         Notes& notes = notes_[function];
         uint32_t depth = 0;
         bool has_returned = false;
-        for (const InstId id : body(function).insts.ids()) {
-            const Inst& inst = body(function)[id];
+        const Body& code = body(function);
+        const uint64_t needs_everyone = is_for_barriers() ? kBarrier : kDerivative;
+        for (const InstId id : code.insts.ids()) {
+            const Inst& inst = code[id];
+            if (inst.op > Op::Call && !has(inst.op, needs_everyone)) continue;
             Notes* callee = inst.op == Op::Call ? &notes_[inst.callee()] : nullptr;
             if (callee != nullptr && !callee->caller.inst) callee->caller = {function, id};
-            if (callee != nullptr ? static_cast<bool>(callee->first_need)
-                                  : has(inst.op, is_for_barriers() ? kBarrier : kDerivative)) {
+            if (callee != nullptr ? static_cast<bool>(callee->first_need) : has(inst.op, needs_everyone)) {
                 if (!notes.first_need) notes.first_need = id;
                 if (!is_allowed && (depth != 0 || has_returned || notes.may_discard))
                     suspects_.push_back({function, id});
@@ -95,6 +99,21 @@ private:
             has_returned |= inst.op == Op::Return;
             notes.may_discard |= inst.op == Op::Discard || (callee != nullptr && callee->may_discard);
         }
+    }
+
+    /// A rough analysis clears most of the rest, such as a barrier in a loop that counts to a constant.
+    bool are_plainly_fine(List<FunctionId> order) const {
+        RoughUniformity rough(module_);
+        // The suspects are in the same order.
+        auto suspect = suspects_.rbegin();
+        for (auto function = order.rbegin(); suspect != suspects_.rend(); ++function) {
+            if (!notes_[*function].first_need) continue;
+            rough.analyze(*function, [&](FunctionId callee) { return notes_[callee].may_discard; });
+            for (; suspect != suspects_.rend() && suspect->function == *function; ++suspect) {
+                if (!rough.is_reached_together(suspect->inst)) return false;
+            }
+        }
+        return true;
     }
 
     /// The op that `place` is or leads to. A call to the library's function of the op's own name stands for the op.

@@ -83,7 +83,10 @@ private:
             const Body& code = body();
             const InstId end(code.insts.size());
             InstId& at = stack_.back().at;
-            for (; at != end && code[at].op != Op::Call; ++at.index) visit(at, code[at], code.operands(at));
+            const bool is_plain = program_.is_plain[instance().function.index];
+            for (; at != end && code[at].op != Op::Call; ++at.index) {
+                if (!is_plain && may_move_pointers(code[at])) visit(at, code[at], code.operands(at));
+            }
             if (at == end) {
                 end_walk();
             } else {
@@ -99,7 +102,7 @@ private:
         stack_.push_back({id, InstId(0)});
         walks_.push_back({.variables = SmallVector<Walk::Use>(instance().borrowed_count, {})});
         Instance& self = instance();
-        const uint32_t slot_count = first_slots().back();
+        const uint32_t slot_count = program_.is_plain[self.function.index] ? 0 : first_slots().back();
         const uint32_t result_count = program_.slots.count(function().result);
         spend(kStepsPerInstance + body().insts.size() + slot_count + result_count);
         self.values.resize(slot_count);
@@ -179,6 +182,7 @@ private:
             callee.key.push_back(target);
         };
         for (const Value argument : body().operands(id)) {
+            if (!type_of(argument).has_pointer) continue;
             const bool is_pointer = type_of(argument).kind == TypeKind::Pointer;
             for (const Target target : is_pointer ? Targets{pointer(argument)} : data(argument)) pass(target);
         }
@@ -207,7 +211,7 @@ private:
             }
             return targets;
         };
-        define(id, translate(callee.result));
+        if (!callee.result.empty()) define(id, translate(callee.result));
         for (uint32_t index = 0; index < callee.borrowed_count; ++index) {
             const Variable& borrowed = callee.variables[index];
             const uint32_t count = program_.slots.count(borrowed.type);
@@ -219,6 +223,10 @@ private:
     }
 
     // Instructions.
+
+    bool may_move_pointers(const Inst& inst) const {
+        return inst.op <= Op::Store || module_.types[inst.type].has_pointer;
+    }
 
     void visit(InstId id, const Inst& inst, List<Value> operands) {
         switch (inst.op) {

@@ -1,11 +1,13 @@
-// Since its target is known, all that is left of a pointer at run time is its indices. Each access builds its own
-// chain from the root, and the builder merges those that repeat.
+// Since its target is known, all that is left of a pointer at run time is its indices. The steps that lead straight to
+// a load or store are kept. Any other access builds its own chain from the root, and the builder merges those that
+// repeat.
 #include "passes/legalize/views/specialize.h"
 
 #include <algorithm>
 
 #include "ir/rewriter.h"
 #include "passes/legalize/views/stored_pointers.h"
+#include "passes/optimize/remove_unused_functions.h"
 
 namespace umber::passes::views {
 
@@ -38,6 +40,7 @@ struct Context {
     Program& program;
     StoredPointers stored;
     IdVector<InstanceId, Signature> signatures;
+    bool has_lost_calls = false;  ///< To a condition that only turned out constant in the rewriting.
 };
 
 Signature make_signature(Context& context, const Instance& instance, FunctionId id) {
@@ -86,13 +89,16 @@ public:
           body_(module_.functions[instance_.function].body),
           builder_(module_),
           rewriter_(builder_, body_),
+          is_kept_(body_.insts.size(), false),
           variables_(instance_.variables.size(), Value()),
           argument_indices_(module_.functions[instance_.function].params.size()) {}
 
     Body run() {
         declare_parameters();
         hoist_variables();
+        find_kept_steps();
         for (InstId id = rewriter_.first(); id; id = rewriter_.next(id)) rewrite(id);
+        context_.has_lost_calls |= call_count_ != instance_.calls.size();
         return builder_.finish();
     }
 
@@ -132,6 +138,42 @@ private:
         }
     }
 
+    void find_kept_steps() {
+        for (const Inst& inst : body_.insts) {
+            if (inst.op != Op::Load && inst.op != Op::Store) continue;
+            Value pointer = body_.operands(inst)[0];
+            if (!target_of(pointer).is_known()) continue;
+            for (; is_plain_step(pointer) && !is_kept_[pointer.inst()]; pointer = body_.operands(pointer.inst())[0])
+                is_kept_[pointer.inst()] = true;
+        }
+    }
+
+    bool is_plain_step(Value pointer) const {
+        if (!pointer.inst()) return false;
+        const Inst& inst = body_[pointer.inst()];
+        return (inst.op == Op::FieldPointer || inst.op == Op::ElementPointer) &&
+               !module_.types[module_.types[inst.type].element].has_pointer;
+    }
+
+    /// Whether the rewriter maps a pointer to its address.
+    bool is_at_hand(Value pointer) const { return pointer.global() || (pointer.inst() && is_kept_[pointer.inst()]); }
+
+    void declare_in_place(InstId variable) {
+        declare(target_of(variable).root);
+        if (module_.types[module_.types[body_[variable].type].element].has_pointer) return;
+        rewriter_.replace(variable, variables_[target_of(variable).root]);
+        is_kept_[variable] = true;
+    }
+
+    void keep_step(InstId id) {
+        const List<Value> operands = body_.operands(id);
+        if (is_at_hand(operands[0])) return rewriter_.copy(id);
+        const Value base = address(operands[0]);
+        rewriter_.replace(id, body_[id].op == Op::FieldPointer
+                                  ? builder_.field_pointer(base, body_[id].immediate)
+                                  : builder_.element_pointer(base, rewriter_.map(operands[1])));
+    }
+
     void declare(uint32_t variable) {
         if (variables_[variable]) return;
         const Variable& source = instance_.variables[variable];
@@ -143,11 +185,17 @@ private:
     void rewrite(InstId id) {
         const Inst& inst = body_[id];
         const List<Value> operands = body_.operands(inst);
+        const OpShape shape = info(inst.op).shape;
+        if (shape >= OpShape::Unary && shape <= OpShape::Unpack4) return rewriter_.copy(id);
         switch (inst.op) {
-            case Op::Variable: return declare(target_of(id).root);
-            case Op::Param:
+            case Op::Variable: return declare_in_place(id);
+            case Op::Load:
+            case Op::Store:
+                if (is_at_hand(operands[0])) return rewriter_.copy(id);
+                break;
             case Op::FieldPointer:
-            case Op::ElementPointer:
+            case Op::ElementPointer: return is_kept_[id] ? keep_step(id) : void();
+            case Op::Param:
             case Op::AtAddress:
             case Op::Unsize:
             case Op::Aliased: return;
@@ -232,6 +280,7 @@ private:
     }
 
     void call(InstId id) {
+        ++call_count_;
         const Call& call = *instance_.calls.find(id.index);
         const Signature& callee = context_.signatures[call.callee];
         const List<Value> operands = body_.operands(id);
@@ -322,8 +371,10 @@ private:
     const Body& body_;
     Builder builder_;
     Rewriter rewriter_;
-    Values variables_;                      ///< Those of the instance, once declared.
+    IdVector<InstId, bool> is_kept_;  ///< The variables and steps that hold no pointer, and are copied as they are.
+    Values variables_;                ///< Those of the instance, once declared.
     std::vector<Values> argument_indices_;  ///< For each pointer parameter of the source.
+    size_t call_count_ = 0;
 };
 
 bool is_resolved(const Context& context, const Instance& instance, const Body& body, InstId id) {
@@ -331,8 +382,7 @@ bool is_resolved(const Context& context, const Instance& instance, const Body& b
     const Inst& inst = body[id];
     switch (inst.op) {
         case Op::Aliased: return false;
-        case Op::ArrayLength:
-            return types[types[context.module.type_of(body, body.operands(inst)[0])].element].kind != TypeKind::Array;
+        case Op::ArrayLength: return !has_known_length(context.module, body, inst);
         case Op::Call:
             return !types[inst.type].has_pointer &&
                    context.signatures[instance.calls.find(id.index)->callee].is_unchanged;
@@ -350,13 +400,12 @@ bool can_keep_body(const Context& context, InstanceId id) {
     const Module& module = context.module;
     const Instance& instance = context.program.instances[id];
     const Function& function = module.functions[instance.function];
+    if (context.program.is_plain[instance.function.index]) return true;
     if (!context.signatures[id].is_unchanged || module.types[function.result].has_pointer) return false;
     for (const InstId inst : function.body.insts.ids()) {
         if (!is_resolved(context, instance, function.body, inst)) return false;
     }
-    return std::ranges::none_of(function.body.operand_pool, [&](Value operand) {
-        return operand.constant() && module.types[module.constants[operand.constant()].type].has_pointer;
-    });
+    return !has_constant_pointer(module, function.body);
 }
 
 Function make_function(Context& context, InstanceId id, bool is_last_instance) {
@@ -403,6 +452,21 @@ std::vector<InstanceId> live_instances(const Program& program, List<InstanceId> 
 
 }  // namespace
 
+bool has_known_length(const Module& module, const Body& body, const Inst& array_length) {
+    const TypeTable& types = module.types;
+    return types[types[module.type_of(body, body.operands(array_length)[0])].element].kind == TypeKind::Array;
+}
+
+bool has_constant_pointer(const Module& module, const Body& body) {
+    const auto is_pointer = [&](Value operand) {
+        return operand.constant() && module.types[module.constants[operand.constant()].type].has_pointer;
+    };
+    // The pool may also hold the operands of instructions that are gone.
+    return std::ranges::any_of(body.operand_pool, is_pointer) && std::ranges::any_of(body.insts, [&](const Inst& inst) {
+               return std::ranges::any_of(body.operands(inst), is_pointer);
+           });
+}
+
 void specialize(Module& module, Program& program) {
     const std::vector<InstanceId> live =
         live_instances(program, List<InstanceId>(program.roots).first(module.entry_points.size()));
@@ -425,6 +489,7 @@ void specialize(Module& module, Program& program) {
     for (size_t at = 0; at < module.entry_points.size(); ++at) {
         module.entry_points[at].function = context.signatures[program.roots[at]].function;
     }
+    if (context.has_lost_calls) remove_unused_functions(module);
 }
 
 }  // namespace umber::passes::views

@@ -137,6 +137,8 @@ struct Program {
     std::vector<InstanceId> roots;
     /// For each function that was analysed, where each instruction's slots begin, and after the last where they end.
     IdVector<ir::FunctionId, std::vector<uint32_t>> first_slots;
+    /// For each function, whether it is resolved as it stands. Such a one has no slots, and only its calls are visited.
+    std::vector<bool> is_plain;
 
     /// The target of a pointer that an instruction of `instance` gives.
     Target target(const Instance& instance, ir::InstId pointer) const {
