@@ -34,6 +34,7 @@
 #include "passes/optimize/inline_calls.h"
 #include "passes/optimize/merge_equal_values.h"
 #include "passes/optimize/merge_guards.h"
+#include "passes/optimize/merge_instances.h"
 #include "passes/optimize/merge_loops.h"
 #include "passes/optimize/merge_nested_ifs.h"
 #include "passes/optimize/narrow_loads.h"
@@ -342,6 +343,9 @@ void optimize(Module& module, const PipelineOptions& options) {
     // First, so that no check keeps code alive or counts towards a function's size.
     remove_checks(module);
     finish_pass("remove_checks", module, options);
+    // Before any work is done twice. Unoptimised code keeps each function's own lines for the debugger.
+    if ((options.optimize || options.debug_places == nullptr) && merge_instances(module))
+        finish_pass("merge_instances", module, options);
     const std::vector<FunctionId> always_simplified =
         options.keeps_source_shape ? std::vector<FunctionId>() : functions_of_intersections(module);
     if (!options.optimize && !options.inline_everything && !options.keeps_source_shape && always_simplified.empty())

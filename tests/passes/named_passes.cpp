@@ -23,6 +23,7 @@
 #include "passes/optimize/inline_calls.h"
 #include "passes/optimize/merge_equal_values.h"
 #include "passes/optimize/merge_guards.h"
+#include "passes/optimize/merge_instances.h"
 #include "passes/optimize/merge_loops.h"
 #include "passes/optimize/merge_nested_ifs.h"
 #include "passes/optimize/narrow_loads.h"
@@ -139,6 +140,7 @@ const std::vector<NamedPass>& optimizations() {
         {"merge_equal_values", each([](Subject s) { merge_equal_values(s.module, s.function, s.flow); })},
         {"hoist_invariants", each([](Subject s) { hoist_invariants(s.module, s.function, s.flow); })},
         {"inline_calls", [](Module& module) { inline_calls(module, Inline::ByCost, [](FunctionId) {}); }},
+        {"merge_instances", merge_instances},
         {"remove_unused_parameters", remove_unused_parameters},
         {"remove_unused_functions", remove_unused_functions},
         {"lower_exits", each([](Subject s) { lower_exits(s.module, s.function); })},
