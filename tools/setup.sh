@@ -20,6 +20,7 @@ build_packages=(
 test_packages=(
     libgtest-dev libgmock-dev glslang-dev glslc vulkan-validationlayers clang python3 spirv-cross
     libegl-dev libgl-dev libgl1-mesa-dri make pkgconf dpkg-dev file valgrind
+    zsh fish mandoc
 )
 lint_packages=(clang clang-format clang-tidy shellcheck python3 flake8 mypy)
 fuzz_packages=(clang libclang-rt-dev llvm python3 libegl-dev libgl-dev)
@@ -29,7 +30,7 @@ rust_packages=()
 command -v rustc >/dev/null || rust_packages=(rustc-web)
 command -v cargo >/dev/null || rust_packages+=(cargo-web)
 cargo clippy --version &>/dev/null || lint_packages+=(rust-web-clippy)
-cargo fmt --version &>/dev/null || lint_packages+=(rustfmt-web)
+cargo fmt --version &>/dev/null || rust_packages+=(rustfmt-web)
 newer_packages=('spirv-tools>=2025' 'mesa-lavapipe>=25' vulkan-validation-layers)
 
 install_debian_packages() {

@@ -25,6 +25,13 @@ class Install(Installation):
             "#[compute(1)] fn k(sum: &mut [u32; 1]) { sum[0] = (1..=4u32).map(|i| i * i).sum(); }")
         self.assertIn("30", call("env", "-i", umber, "run", "a.umb", "--device=cpu", "--print=sum", cwd=self.folder))
 
+    def test_shell_completion_and_the_man_page(self) -> None:
+        for file, *arguments in (("bash-completion/completions/umber", "completions", "bash"),
+                                 ("zsh/vendor-completions/_umber", "completions", "zsh"),
+                                 ("fish/vendor_completions.d/umber.fish", "completions", "fish"),
+                                 ("man/man1/umber.1", "man")):
+            self.assertEqual((self.prefix / "share" / file).read_text(), call(self.prefix / "bin/umber", *arguments))
+
     def test_the_libraries_define_their_headers_functions_and_nothing_else(self) -> None:
         for name, headers in (("umber", ["umber.h", "pass.h"]), ("umber-launch", ["launch.h"])):
             text = "".join((self.prefix / "include/umber" / header).read_text() for header in headers)

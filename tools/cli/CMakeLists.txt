@@ -9,6 +9,8 @@ target_link_libraries(umber PRIVATE umber_compiler umber_runner CLI11::CLI11 "${
 target_link_libraries(umber PRIVATE umber_doc)
 file(GLOB explanations CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/docs/errors/[EW]*.md")
 umber_embed(umber umber_explanations ${explanations})
+target_link_libraries(umber PRIVATE umber_fmt)
+umber_embed(umber umber_new_package "${CMAKE_CURRENT_SOURCE_DIR}/new_package.umb")
 # Loading shared libraries and relocating tables would take longer than most compilations. The C library stays shared,
 # because a Vulkan driver needs it.
 target_link_options(umber PRIVATE ${UMBER_STATIC_RUNTIME} -no-pie LINKER:--gc-sections)

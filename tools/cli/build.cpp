@@ -135,7 +135,7 @@ void build(Session& session, const Invocation& invocation) {
         {"--target", "TARGET",
          "spirv, spirv-asm, ir, c-header, glsl, glsl-es, glsl-vulkan, hlsl or msl; by default the extension of "
          "-o decides",
-         &target},
+         &target, kTargetNames},
         {"--variants", "", "The file is a manifest of variants: build them all into the header -o, or into --out-dir",
          &builds_variants},
         {"--report-table", "FILE", "With --checks debug, the sites that reports refer to, as JSON",
@@ -198,7 +198,7 @@ void build(Session& session, const Invocation& invocation) {
 void check(Session& session, const Invocation& invocation) {
     std::string target = "spirv";
     bool links = false;
-    Flags flags{{"--target", "TARGET", "The target whose rules apply; by default spirv", &target},
+    Flags flags{{"--target", "TARGET", "The target whose rules apply; by default spirv", &target, kTargetNames},
                 {"--link", "", "Check the entry points against each other, as the stages of one draw", &links}};
     Batch batch;
     batch.add_to(flags);

@@ -22,7 +22,7 @@ uint64_t parse_step_limit(std::string_view text) {
 void DeviceFlags::add_to(Flags& flags) {
     flags.insert(
         flags.end(),
-        {{"--device", "DEVICE", "vulkan, or cpu for the checking interpreter", &device_},
+        {{"--device", "DEVICE", "vulkan, or cpu for the checking interpreter", &device_, "vulkan cpu"},
          {"--subgroup-size", "N", "On the CPU: 4, 8, 16, 32 (the default) or 64", &subgroup_size_},
          {"--step-limit", "N", "On the CPU: how many instructions one workgroup may run", &step_limit_},
          {"--report-nan", "", "On the CPU: report the first operation that makes a NaN or an infinity", &reports_nan_},

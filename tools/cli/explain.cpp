@@ -119,7 +119,7 @@ void explain(Session& /*session*/, const Invocation& invocation) {
     std::string color = "auto";
     const Flags flags{
         {"code", "[CODE]", "A code such as E0308, or words to look for. With none, lists every code", &queries},
-        {"--color", "WHEN", "auto, always or never", &color}};
+        {"--color", "WHEN", "auto, always or never", &color, "auto always never"}};
     if (!parse_flags(invocation, flags)) return;
     const bool has_color = wants_color(color, STDOUT_FILENO);
 

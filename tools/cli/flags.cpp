@@ -65,6 +65,10 @@ void add_flag(CLI::App& app, const Flag& flag) {
 }  // namespace
 
 bool parse_flags(const Invocation& invocation, const Flags& flags) {
+    if (invocation.listing != nullptr) {
+        *invocation.listing = flags;
+        return false;
+    }
     const std::string name = "umber " + std::string(invocation.command);
     CLI::App app(std::string(invocation.summary), name);
     const std::vector<std::string> words = respell(invocation.arguments);

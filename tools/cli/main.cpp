@@ -8,12 +8,6 @@
 namespace umber::cli {
 namespace {
 
-struct Command {
-    std::string_view name;
-    std::string_view summary;
-    void (*function)(Session&, const Invocation&);
-};
-
 constexpr Command kCommands[] = {
     {"build", "Compile to SPIR-V", build},
     {"check", "Report errors and warnings only", check},
@@ -23,12 +17,16 @@ constexpr Command kCommands[] = {
     {"test", "Run the #[test] functions", test},
     {"doc", "Write a package's doc comments, and the standard library's, as HTML", document},
     {"explain", "Explain the code of an error or a warning, with examples", explain},
+    {"fmt", "Lay out source files as rustfmt would", format_sources},
+    {"new", "Make a package with a shader and a test", new_package},
+    {"completions", "Print the script that completes commands and flags in a shell", print_completions},
+    {"man", "Print the man page", print_man_page},
 };
 
 std::string usage() {
     std::string text =
         "The compiler of the Umber GPU language\n\nUsage: umber COMMAND [OPTIONS] FILE...\n\nCommands:\n";
-    for (const Command& command : kCommands) text += format("  {:8} {}\n", command.name, command.summary);
+    for (const Command& command : kCommands) text += format("  {:11} {}\n", command.name, command.summary);
     return text + "\n`umber COMMAND --help` lists a command's flags, and `umber --version` prints the version.\n";
 }
 
@@ -44,7 +42,8 @@ void dispatch(Session& session, std::vector<std::string> words) {
     if (name == "--help" || name == "-h" || name == "help") return print(usage());
     if (name == "--version" || name == "-V") return print(format("umber {}\n", version()));
     for (const Command& command : kCommands) {
-        if (command.name == name) return command.function(session, {command.name, command.summary, std::move(words)});
+        if (command.name == name)
+            return command.function(session, {command.name, command.summary, std::move(words), kCommands});
     }
     const bool is_source = name.ends_with(".umb") || name.ends_with(".uir");
     throw bad_usage(format("there is no command `{}`", name),

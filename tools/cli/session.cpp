@@ -75,10 +75,20 @@ bool wants_color(std::string_view when, int descriptor) {
     return when == "always" || (when == "auto" && terminal_has_color(descriptor));
 }
 
-bool Session::parse(const Invocation& invocation, Flags flags) {
-    std::string level = "1";
+bool Session::parse_without_compiling(const Invocation& invocation, Flags flags) {
     std::string error_format = "human";
     std::string color = "auto";
+    flags.insert(flags.end(), {{"--error-format", "FORMAT", "human, short or json", &error_format, "human short json"},
+                               {"--color", "WHEN", "auto, always or never", &color, "auto always never"}});
+    if (!parse_flags(invocation, flags)) return false;
+
+    options.error_format = static_cast<ErrorFormat>(choose("--error-format", error_format, {"human", "short", "json"}));
+    options.color = wants_color(color, STDERR_FILENO);
+    return true;
+}
+
+bool Session::parse(const Invocation& invocation, Flags flags) {
+    std::string level = "1";
     std::string environment;
     std::string checks = "off";
     std::string report_binding;
@@ -88,24 +98,22 @@ bool Session::parse(const Invocation& invocation, Flags flags) {
         {{"-D", "NAME=VALUE", "Set an option, or fix a specialization constant", &options.definitions},
          {"--specialize", "NAME=VALUE", "Bake in a field of push constants or a uniform buffer", &baked_fields},
          {"-I", "DIR", "Add a folder of packages", &options.include_folders},
-         {"-O,--opt-level", "0|1", "-O optimizes (the default); -O0 does only what legality needs", &level},
+         {"-O,--opt-level", "0|1", "-O optimizes (the default); -O0 does only what legality needs", &level, "0 1"},
          {"--fast-math", "", "Let the optimiser treat floats as real numbers, outside #[precise]", &options.fast_math},
          {"-g", "", "Put the source, its lines and its names into SPIR-V, for a debugger", &options.debug_info},
-         {"--checks", "MODE", "What a fault does on a GPU: off (the default), safe or debug", &checks},
+         {"--checks", "MODE", "What a fault does on a GPU: off (the default), safe or debug", &checks,
+          "off safe debug"},
          {"--report-binding", "SET,BINDING", "Where --checks debug binds its report buffer; by default 0,255",
           &report_binding},
          {"--inline-all", "", "Inline every call", &options.inline_everything},
-         {"--target-env", "ENV", "vulkan1.0 to vulkan1.3; by default 1.1, or what the program needs", &environment},
+         {"--target-env", "ENV", "vulkan1.0 to vulkan1.3; by default 1.1, or what the program needs", &environment,
+          "vulkan1.0 vulkan1.1 vulkan1.2 vulkan1.3"},
          {"--validate", "", "Run SPIRV-Tools' validator on the result", &options.validate},
          {"--verify", "", "Verify the IR after every pass", &options.verify},
          {"--time-passes", "", "Show where the time went", &times_passes_},
-         {"--warnings-as-errors", "", "Fail on a warning; also spelt -Werror", &options.warnings_as_errors},
-         {"--error-format", "FORMAT", "human, short or json", &error_format},
-         {"--color", "WHEN", "auto, always or never", &color}});
-    if (!parse_flags(invocation, flags)) return false;
+         {"--warnings-as-errors", "", "Fail on a warning; also spelt -Werror", &options.warnings_as_errors}});
+    if (!parse_without_compiling(invocation, std::move(flags))) return false;
 
-    options.error_format = static_cast<ErrorFormat>(choose("--error-format", error_format, {"human", "short", "json"}));
-    options.color = wants_color(color, STDERR_FILENO);
     options.optimize = choose("-O", level, {"0", "1"}) == 1;
     options.checks = static_cast<Checks>(choose("--checks", checks, {"off", "safe", "debug"}));
     if (!report_binding.empty()) options.report_binding = parse_binding(report_binding);

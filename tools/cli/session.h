@@ -12,6 +12,8 @@ class Session {
 public:
     /// Parses a command's own flags and the common ones. Returns false after printing the help instead.
     bool parse(const Invocation& invocation, Flags flags);
+    /// For a command that compiles nothing: of the common flags, only those for the form of messages.
+    bool parse_without_compiling(const Invocation& invocation, Flags flags);
 
     struct Compiled {
         CompileResult result;
@@ -60,5 +62,9 @@ void document(Session& session, const Invocation& invocation);
 void explain(Session& session, const Invocation& invocation);
 void trace(Session& session, const Invocation& invocation);
 void test(Session& session, const Invocation& invocation);
+void format_sources(Session& session, const Invocation& invocation);
+void new_package(Session& session, const Invocation& invocation);
+void print_completions(Session& session, const Invocation& invocation);
+void print_man_page(Session& session, const Invocation& invocation);
 
 }  // namespace umber::cli

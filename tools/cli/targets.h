@@ -6,6 +6,8 @@
 
 namespace umber::cli {
 
+inline constexpr const char* kTargetNames = "spirv spirv-asm ir c-header glsl glsl-es glsl-vulkan hlsl msl";
+
 /// Each of these throws `Failure` for bad usage.
 Target target_named(std::string_view name);
 Target target_for_file(std::string_view path);

@@ -22,6 +22,26 @@ endfunction()
 umber_install_pkg_config(umber "${PROJECT_DESCRIPTION}" "")
 umber_install_pkg_config(umber-launch "Runs Umber's compute shaders on Vulkan" "umber = ${PROJECT_VERSION}")
 
+# The command describes itself. Each shell has a name and a folder of its own for the script.
+set(self_descriptions
+    "completions bash" "${CMAKE_INSTALL_DATAROOTDIR}/bash-completion/completions/umber"
+    "completions zsh" "${CMAKE_INSTALL_DATAROOTDIR}/zsh/vendor-completions/_umber"
+    "completions fish" "${CMAKE_INSTALL_DATAROOTDIR}/fish/vendor_completions.d/umber.fish"
+    "man" "${CMAKE_INSTALL_MANDIR}/man1/umber.1")
+set(described)
+while(self_descriptions)
+    list(POP_FRONT self_descriptions arguments destination)
+    separate_arguments(arguments)
+    cmake_path(GET destination FILENAME name)
+    cmake_path(GET destination PARENT_PATH folder)
+    set(file "${CMAKE_CURRENT_BINARY_DIR}/described/${name}")
+    add_custom_command(OUTPUT "${file}" COMMAND umber ${arguments} -o "${file}" DEPENDS umber VERBATIM)
+    install(FILES "${file}" DESTINATION "${folder}")
+    list(APPEND described "${file}")
+endwhile()
+file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/described")
+add_custom_target(umber_self_descriptions ALL DEPENDS ${described})
+
 # The binaries hold code from these packages, whose licences ask to travel with it.
 set(doc_folder "${CMAKE_INSTALL_DATAROOTDIR}/doc/umber")
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${doc_folder}" RENAME copyright)

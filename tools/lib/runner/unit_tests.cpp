@@ -1,64 +1,14 @@
 #include "tools/lib/unit_tests.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "backends/interpreter/codes.h"
 #include "tools/lib/files.h"
-#include "tools/lib/packages/manifest.h"
+#include "tools/lib/find_sources.h"
 
 namespace umber {
 namespace {
-
-namespace fs = std::filesystem;
-
-struct BadRequest {
-    std::string message;
-};
-
-[[noreturn]] void cannot_read(const fs::path& path, std::error_code error) {
-    throw BadRequest{format("cannot read `{}`: {}", path.string(), describe_error(error.value()))};
-}
-
-/// Links to folders are not followed, so there is no cycle to meet.
-void add_sources_below(const fs::path& folder, std::vector<std::string>& files) {
-    std::error_code error;
-    std::set<fs::directory_entry> entries;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-         entry.increment(error))
-        entries.insert(*entry);
-    if (error) cannot_read(folder, error);
-    for (const fs::directory_entry& entry : entries) {
-        const fs::path& path = entry.path();
-        if (path.filename().native().starts_with('.')) continue;
-        if (entry.is_directory(error) && !entry.is_symlink(error)) add_sources_below(path, files);
-        if (path.extension() == ".umb" && entry.is_regular_file(error))
-            files.push_back(path.native().substr(path.native().starts_with("./") ? 2 : 0));
-    }
-}
-
-/// In order, and each once.
-std::vector<std::string> find_sources(const std::vector<std::string>& paths) {
-    std::vector<std::string> files;
-    for (fs::path path : paths) {
-        std::error_code error;
-        const fs::file_status status = fs::status(path, error);
-        if (error) cannot_read(path, error);
-        const bool is_manifest = path.filename() == packages::kManifestName;
-        if (is_manifest) path = path.has_parent_path() ? path.parent_path() : ".";
-        if (!is_manifest && !fs::is_directory(status)) {
-            files.push_back(path);
-            continue;
-        }
-        const size_t before = files.size();
-        add_sources_below(path, files);
-        if (files.size() == before) throw BadRequest{format("there is no `.umb` file in `{}`", path.string())};
-    }
-    std::set<std::string> seen;
-    std::erase_if(files, [&](const std::string& file) { return !seen.insert(real_path(file)).second; });
-    return files;
-}
 
 std::set<std::string> modules_of(const std::vector<TestProgram>& programs, const std::set<std::string>& passed_over) {
     std::set<std::string> modules;
@@ -82,7 +32,7 @@ void reject_unused_definitions(const std::vector<TestProgram>& programs) {
             return program.compiled.ok() && std::find(unused.begin(), unused.end(), name) != unused.end();
         };
         if (std::all_of(programs.begin(), programs.end(), lacks_it))
-            throw BadRequest{format("`-D {}` names no `#[option]` or `#[spec]` constant", name)};
+            throw BadInputs{format("`-D {}` names no `#[option]` or `#[spec]` constant", name)};
     }
 }
 
@@ -118,7 +68,7 @@ TestSuite compile_tests(const Compiler& compiler, const std::vector<std::string>
         drop_modules(suite.programs);
         if (!suite.programs.empty()) reject_unused_definitions(suite.programs);
         return suite;
-    } catch (BadRequest& mistake) {
+    } catch (BadInputs& mistake) {
         return {Status::BadRequest, std::move(mistake.message)};
     } catch (...) {
         return {Status::OutOfMemory, "out of memory"};  // Short enough to need none.

@@ -1,0 +1,10 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+umber_test(fmt_tests umber_fmt umber_harness umber_generator)
+
+foreach(name command repository)
+    add_test(NAME fmt_${name}
+             COMMAND Python3::Interpreter -B -m tests.fmt.${name}_test
+             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    set_tests_properties(fmt_${name} PROPERTIES ENVIRONMENT "UMBER=$<TARGET_FILE:umber>" SKIP_RETURN_CODE 77)
+endforeach()
