@@ -1,0 +1,12 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+# Neither runs much of our C++, so the sanitizers would learn nothing.
+if(NOT UMBER_SANITIZE AND NOT UMBER_SANITIZE_THREADS)
+    add_test(NAME editors_vscode
+             COMMAND "${PROJECT_SOURCE_DIR}/tools/editors/vscode/package.sh" --check "${PROJECT_BINARY_DIR}/umber.vsix")
+    add_test(NAME editors_neovim
+             COMMAND Python3::Interpreter -B -m tests.editors.neovim_test
+             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    set_tests_properties(editors_vscode editors_neovim PROPERTIES
+        ENVIRONMENT "UMBER=$<TARGET_FILE:umber>" SKIP_RETURN_CODE 77)
+endif()
