@@ -17,5 +17,5 @@ show_and_run() {
 show_and_run build/bin/umber build docs/examples/lit_mesh.umb -o build/lit_mesh.spv --validate
 show_and_run build/bin/umber run docs/examples/nbody.umb --entry seed --groups 1 \
     --out bodies=build/bodies.bin:128 --print bodies
-show_and_run build/bin/umber render docs/examples/ray_march.umb -o build/ray_march.png --size 640x360
-echo "The picture is build/ray_march.png, and the compiler is build/bin/umber."
+show_and_run build/bin/umber render docs/examples/julia.umb -o build/julia.png --size 640x640
+echo "The picture is build/julia.png, and the compiler is build/bin/umber."

@@ -10,7 +10,7 @@ Cflags: -I${PROJECT_SOURCE_DIR}/tools/lib/include
 Libs: -L${PROJECT_BINARY_DIR}/lib -Wl,-rpath,${PROJECT_BINARY_DIR}/lib -lumber ${sanitizers}
 ")
 
-foreach(name explain doc)
+foreach(name explain doc tutorial links)
     add_test(NAME manual_${name}
              COMMAND Python3::Interpreter -B -m tests.manual.${name}_test
              WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
