@@ -2,6 +2,7 @@
 
 #include "frontend/sema/describe.h"
 #include "frontend/sema/signatures.h"
+#include "frontend/sema/solver.h"
 #include "frontend/syntax/scan.h"
 
 namespace umber::ide {
@@ -17,7 +18,7 @@ void append_item(std::string& list, std::string_view separator, std::string_view
 
 class DeclarationWriter {
 public:
-    explicit DeclarationWriter(sema::Program& program) : program_(program) {}
+    DeclarationWriter(sema::Program& program, Def* subject) : program_(program), subject_(subject) {}
 
     Signature signature(Def* def) const {
         const List<Ty> types = params_of(program_, def);
@@ -67,7 +68,11 @@ private:
 
     std::string type(const ast::Type& syntax, Ty resolved) const {
         std::string text = written(syntax.span);
-        return text.empty() ? describe(program_, resolved) : text;
+        if (!text.empty()) return text;
+        // What a macro has put together reads better as `vec2` than as `Texture2d<T>::Coordinate`.
+        const Ty normal =
+            resolved->has(sema::kHasAlias) ? sema::Solver(program_, subject_).normalize(resolved, {}) : resolved;
+        return describe(program_, normal->has(sema::kHasVariable | sema::kHasError) ? resolved : normal);
     }
 
     std::string path(const ast::Path& syntax) const {
@@ -158,6 +163,7 @@ private:
     }
 
     sema::Program& program_;
+    Def* subject_;
 };
 
 }  // namespace
@@ -168,9 +174,13 @@ std::string Signature::text() const {
     return head + list + tail;
 }
 
-Signature signature_of(sema::Program& program, Def* function) { return DeclarationWriter(program).signature(function); }
+Signature signature_of(sema::Program& program, Def* function) {
+    return DeclarationWriter(program, function).signature(function);
+}
 
-std::string declaration_of(sema::Program& program, Def* def) { return DeclarationWriter(program).declaration(def); }
+std::string declaration_of(sema::Program& program, Def* def) {
+    return DeclarationWriter(program, def).declaration(def);
+}
 
 std::string declaration_of(sema::Program& program, const sema::FieldDef& field) {
     return format("{}: {}", program.text(field.name), describe(program, field.type));

@@ -146,10 +146,10 @@ class Documenting(unittest.TestCase):
                 names = re.findall(r"^ *pub (?:fn|const|struct|enum|trait|type) (\w+)", source.read_text(), re.M)
                 self.assertEqual(set(names) - shown, set(), source)
         self.assertIn("pub fn dot<", site.text("std.math.html"))
-        self.assertIn("pub fn sample(", site.text("std.gpu.Texture2d.html"))
+        self.assertIn("fn sample(self, sampler: Sampler, at: vec2) -> vec<T, 4>", site.text("std.gpu.Texture2d.html"))
         self.assertIn("pub fn sort(", site.text("std.slices.html"))
-        self.assertNotIn("$", re.sub(r"macro_rules.*", "", "".join(site.text(name) for name in site.pages
-                                                                    if name.startswith("std."))))
+        # No macro's workings show through.
+        self.assertEqual([name for name in site.pages if name.startswith("std.") and "$" in site.text(name)], [])
 
     def test_a_package(self) -> None:
         site = self.document("")
@@ -157,7 +157,8 @@ class Documenting(unittest.TestCase):
         self.assertIn("game.Gr-e.html#Small", site.undocumented())
         for name, parts in {
             "game.html": ["#[fragment]\nfn fs(#[frag_coord] pixel: vec4, sun: Uniform<sky::Sun>) -> vec4",
-                          "#[option]\nconst LIGHTS: u32 = 2", "pub use game::shapes::Ball as Sphere;", "Things to hit."],
+                          "#[option]\nconst LIGHTS: u32 = 2", "pub use game::shapes::Ball as Sphere;",
+                          "Things to hit."],
             "game.Gr-e.html": ["Passed on", "Large { by: f32 }", "How much."],
             "game.shapes.Ball.html": ["#[derive(Default)]\npub struct Ball", "radius: f32", "In metres.", "<b>",
                                       "impl Shape for Ball", "pub const UNIT: Ball", "<script>alert(1)</script>"],
@@ -192,7 +193,7 @@ class Documenting(unittest.TestCase):
         self.assertEqual(len(site.faults()), 3)
 
     def test_mistakes_write_nothing(self) -> None:
-        self.terminal.save("links.umb", "/// [`Gone`], [this](also::gone), a[0] and [plain].\npub fn f() {}\n")
+        self.terminal.save("links.umb", "//! [`Lost`], [`self`]\n/// [this](is::gone), a[0], [plain]\npub fn f() {}")
         self.terminal.save("wrong.umb", "pub const A: u32 = true;")
         self.terminal.save("empty/umber.toml", '[package]\nname = "empty"\n')
         self.terminal.save("bad/umber.toml", "[")
@@ -204,8 +205,8 @@ class Documenting(unittest.TestCase):
             self.assertEqual((outcome.status, outcome.codes()), (status, {code}), outcome.output)
             self.assertFalse((self.terminal.folder / "build").exists())
         warned = self.terminal.run("umber doc links.umb --error-format short")
-        self.assertEqual((warned.status, re.findall(r"links.umb:2:8: .*`(.*)`", warned.output)),
-                         (0, ["Gone", "also::gone"]))
+        self.assertEqual((warned.status, re.findall(r"links.umb:(\S*): .*`(.*)`", warned.output)),
+                         (0, [("1:1", "Lost"), ("3:8", "is::gone")]))
 
 
 if __name__ == "__main__":

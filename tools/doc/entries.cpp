@@ -107,8 +107,11 @@ RenderedComment Entries::render(Def* scope, Span span, const std::string& text) 
 
 const RenderedComment& Entries::comment(Def* def) {
     const auto [slot, is_new] = comments_.try_emplace(def);
-    if (is_new) slot->second = render(def, def->span, ide::documentation_of(program_, *def));
-    return slot->second;
+    if (!is_new) return slot->second;
+    // A package has no name to point at.
+    const SourceFile* root = def->parent == nullptr ? ide::file_of_module(program_, *def) : nullptr;
+    const Span span = root != nullptr ? Span{root->first_offset, root->first_offset + 3} : def->span;
+    return slot->second = render(def, span, ide::documentation_of(program_, *def));
 }
 
 RenderedComment Entries::built_in_comment(const Page& page) const {

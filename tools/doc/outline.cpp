@@ -172,7 +172,8 @@ void Outline::add_reexports(Page& module, const Def* from, bool adopts_strangers
                 for (Def* member : members_of(program_, target)) adopt(member, member->name);
                 add_reexports(module, target, adopts_strangers, visited);
             }
-            is_elsewhere |= spots_.contains(target) && std::ranges::count(module.items, target) == 0;
+            is_elsewhere |=
+                spots_.contains(target) && (import->syntax->is_glob || std::ranges::count(module.items, target) == 0);
         }
         if (is_elsewhere && adopts_strangers) module.reexports.push_back(import);
     }
@@ -256,10 +257,11 @@ const Spot* Outline::find(Def* scope, std::string_view path, List<sema::Namespac
         segments.push_back({{program_.symbols.find(path.substr(at, end - at)), {}}, {}});
         if (!segments.back().ident.name) return nullptr;
     }
+    // A plain name is looked up without the cost of reporting that it is missing.
+    const bool is_plain = segments.size() == 1 && path != "crate" && path != "super" && path != "self";
     for (const sema::Namespace space : spaces) {
-        const auto [def, taken] = segments.size() == 1
-                                      ? sema::Resolution{lookup(program_, scope, segments[0].ident, space), 1}
-                                      : resolve_path(program_, scope, {.segments = segments}, space);
+        const auto [def, taken] = is_plain ? sema::Resolution{lookup(program_, scope, segments[0].ident, space), 1}
+                                           : resolve_path(program_, scope, {.segments = segments}, space);
         if (def == nullptr || def->is(DefKind::Error)) continue;
         if (taken + 1 == segments.size()) return find_within(def, program_.text(segments.back().ident.name));
         if (taken != segments.size()) continue;
