@@ -1,4 +1,4 @@
-// The mistakes that the library and the command report. docs/command-line.md and docs/packages.md describe them.
+// The mistakes that the library and the command report. Each has a page in docs/errors.
 #pragma once
 
 #include "ir/support/diagnostics.h"
