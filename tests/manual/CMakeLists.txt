@@ -2,6 +2,7 @@ find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 
 # The manual's C programs find the library with pkg-config, as they would an installed one.
 get_property(sanitizers TARGET umber_options PROPERTY INTERFACE_LINK_OPTIONS)
+list(LENGTH sanitizers sanitizer_count)
 list(JOIN sanitizers " " sanitizers)
 file(GENERATE OUTPUT umber.pc CONTENT "Name: umber
 Description: The build's own library
@@ -14,6 +15,6 @@ foreach(name explain doc tutorial links)
     add_test(NAME manual_${name}
              COMMAND Python3::Interpreter -B -m tests.manual.${name}_test
              WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-    set_tests_properties(manual_${name} PROPERTIES ENVIRONMENT
-        "UMBER=$<TARGET_FILE:umber>;PKG_CONFIG_PATH=${CMAKE_CURRENT_BINARY_DIR};UMBER_IS_SANITIZED=$<BOOL:${sanitizers}>")
+    set_property(TEST manual_${name} PROPERTY ENVIRONMENT
+        "UMBER=$<TARGET_FILE:umber>" "PKG_CONFIG_PATH=${CMAKE_CURRENT_BINARY_DIR}" "UMBER_SANITIZE=$<BOOL:${sanitizer_count}>")
 endforeach()

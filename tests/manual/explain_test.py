@@ -50,7 +50,7 @@ class Pages(unittest.TestCase):
     def test_the_wrong_example_gives_the_code_and_the_right_one_is_clean(self) -> None:
         for code, page in PAGES.items():
             # A sanitizer cannot start under a limit on addresses.
-            if "ulimit -v" in page and os.environ.get("UMBER_IS_SANITIZED") == "1":
+            if "ulimit -v" in page and os.environ.get("UMBER_SANITIZE") == "1":
                 continue
             with self.subTest(code):
                 self.assertTrue(page.startswith(f"# {code}: "))
