@@ -3,7 +3,6 @@
 #include <array>
 
 #include "ir/fold/fold.h"
-#include "ir/support/small_vector.h"
 #include "passes/optimize/substitution.h"
 
 namespace umber::passes {
@@ -65,16 +64,16 @@ private:
             uses_.resize(body_.insts.size());
             for (const Inst& inst : body_.insts) {
                 for (const Value operand : body_.operands(inst)) {
-                    if (operand.inst()) ++uses_[operand.inst().index];
+                    if (operand.inst()) ++uses_[operand.inst()];
                 }
             }
         }
-        return uses_[id.index] == 1;
+        return uses_[id] == 1;
     }
 
     Module& module_;
     Body& body_;
-    SmallVector<uint32_t, 512> uses_;  ///< Counted when first needed. Fusing moves uses, but changes no count.
+    IdVector<InstId, uint32_t> uses_;  ///< Counted when first needed. Fusing moves uses, but changes no count.
     InstId last_marker_{0};
 };
 

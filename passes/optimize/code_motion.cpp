@@ -6,47 +6,62 @@ namespace umber::passes {
 
 using namespace ir;
 
-std::vector<InstId> CodeMotion::new_order() const {
-    SmallVector<uint64_t, 64> moves;
-    for (const InstId id : body_.insts.ids()) {
-        if (home(id) != id) moves.push_back(pair_key(home(id).index, id.index));
+CodeMotion::Fate& CodeMotion::fate_of(InstId id) {
+    fates_.resize(body_.insts.size());
+    Fate& fate = fates_[id];
+    if (!fate.opener && !fate.twin) affected_.push_back(id);
+    return fate;
+}
+
+PlainVector<InstId> CodeMotion::new_order() const {
+    SmallVector<uint64_t, 32> moves;
+    for (const InstId id : affected_) {
+        if (fates_[id].opener) moves.push_back(pair_key(fates_[id].opener.index, id.index));
     }
     std::ranges::sort(moves);
 
-    std::vector<InstId> order;
+    PlainVector<InstId> order;
     order.reserve(body_.insts.size());
-    const uint64_t* move = moves.begin();
-    for (const InstId id : body_.insts.ids()) {
-        for (; move != moves.end() && *move >> 32 == id.index; ++move) order.emplace_back(static_cast<uint32_t>(*move));
-        if (home(id) == id && !fates_[id.index].twin) order.push_back(id);
+    uint32_t next = 0;
+    const auto keep_up_to = [&](uint32_t end) {
+        for (; next < end; ++next) {
+            if (const Fate fate = fates_[InstId(next)]; !fate.opener && !fate.twin) order.push_back(InstId(next));
+        }
+    };
+    for (const uint64_t move : moves) {
+        keep_up_to(static_cast<uint32_t>(move >> 32));
+        order.push_back(InstId(static_cast<uint32_t>(move)));
     }
+    keep_up_to(body_.insts.size());
     return order;
 }
 
 void CodeMotion::apply() {
-    const std::vector<InstId> order = new_order();
+    const PlainVector<InstId> order = new_order();
     IdVector<InstId, InstId> new_ids(body_.insts.size());
     for (uint32_t index = 0; index < order.size(); ++index) new_ids[order[index]] = InstId(index);
+    for (const InstId id : affected_) {
+        if (fates_[id].twin) new_ids[id] = new_ids[fates_[id].twin];
+    }
 
     Body reordered;
-    reordered.insts.reserve(size32(order));
-    reordered.spans.reserve(size32(order));
-    reordered.operand_pool.reserve(body_.operand_pool.size());
+    reordered.insts.reserve(order.size());
+    reordered.spans.reserve(order.size());
+    Value* const pool = reordered.operand_pool.extend(body_.operand_pool.size());
+    uint32_t pool_size = 0;
     for (const InstId id : order) {
         Inst inst = body_[id];
-        inst.first_operand = reordered.operand_pool.size();
-        for (const Value operand : body_.operands(id)) {
-            const Value kept = merged(operand);
-            if (kept != operand) inst.mark_changed();
-            reordered.operand_pool.push_back(kept.inst() ? new_ids[kept.inst()] : kept);
+        inst.first_operand = pool_size;
+        for (const Value operand : body_.operands(id))
+            pool[pool_size++] = operand.inst() ? new_ids[operand.inst()] : operand;
+        if (inst.op >= Op::Block && inst.op <= Op::Continue && !is_merge_op(inst.op)) {
+            inst.immediate = new_ids[InstId(inst.immediate)].index;
+            if (inst.next_arm) inst.next_arm = new_ids[inst.next_arm];
         }
-        const bool names_marker = has(inst.op, kOpener) || has(inst.op, kArm) || inst.op == Op::End ||
-                                  inst.op == Op::Break || inst.op == Op::Continue;
-        if (names_marker) inst.immediate = new_ids[InstId(inst.immediate)].index;
-        if (names_marker && inst.next_arm) inst.next_arm = new_ids[inst.next_arm];
         reordered.insts.push(inst);
         reordered.spans.push(body_.spans[id]);
     }
+    reordered.operand_pool.truncate(pool_size);
     body_ = std::move(reordered);
 }
 

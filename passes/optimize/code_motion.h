@@ -9,17 +9,17 @@ namespace umber::passes {
 
 class CodeMotion {
 public:
-    explicit CodeMotion(ir::Body& body) : body_(body), fates_(body.insts.size(), Fate()) {}
+    explicit CodeMotion(ir::Body& body) : body_(body) {}
 
     /// Puts `id` just before `opener`, where its operands must be visible.
-    void move(ir::InstId id, ir::InstId opener) { fates_[id.index].opener = opener; }
+    void move(ir::InstId id, ir::InstId opener) { fate_of(id).opener = opener; }
     /// Drops `id` for the earlier `twin`, which must be visible there.
-    void merge(ir::InstId id, ir::InstId twin) { fates_[id.index].twin = twin; }
+    void merge(ir::InstId id, ir::InstId twin) { fate_of(id).twin = twin; }
 
     /// The opener that `id` has been put before, or else `id`.
-    ir::InstId home(ir::InstId id) const { return fates_[id.index].opener ? fates_[id.index].opener : id; }
+    ir::InstId home(ir::InstId id) const { return !fates_.empty() && fates_[id].opener ? fates_[id].opener : id; }
     ir::Value merged(ir::Value value) const {
-        return value.inst() && fates_[value.inst().index].twin ? fates_[value.inst().index].twin : value;
+        return !fates_.empty() && value.inst() && fates_[value.inst()].twin ? fates_[value.inst()].twin : value;
     }
 
     /// Until this is called, the body is as it was.
@@ -31,10 +31,12 @@ private:
         ir::InstId twin;
     };
 
-    std::vector<ir::InstId> new_order() const;
+    Fate& fate_of(ir::InstId id);
+    PlainVector<ir::InstId> new_order() const;
 
     ir::Body& body_;
-    SmallVector<Fate, 512> fates_;
+    IdVector<ir::InstId, Fate> fates_;  ///< Empty until the first has one.
+    SmallVector<ir::InstId, 32> affected_;
 };
 
 /// Whether a value of this type may be computed early. An aggregate would hold too many registers meanwhile, and

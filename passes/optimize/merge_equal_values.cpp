@@ -1,7 +1,6 @@
 #include "passes/optimize/merge_equal_values.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "passes/analysis/effects.h"
 #include "passes/analysis/speculation_cost.h"
@@ -19,32 +18,61 @@ constexpr uint32_t kMostWastedCost = 2;
 class ValueMerger {
 public:
     ValueMerger(const Module& module, Body& body, const ControlFlow& flow)
-        : module_(module),
-          body_(body),
-          flow_(flow),
-          motion_(body),
-          table_(std::bit_ceil(size_t{body.insts.size()} * 3 / 2), InstId()) {}
+        : module_(module), body_(body), flow_(flow), motion_(body), is_movable_(body.insts.size()) {}
 
     bool run() {
-        bool saves_work = false;
+        uint32_t last_marker = 0;
         for (const InstId id : body_.insts.ids()) {
             const Inst& inst = body_[id];
-            if (!has(inst.op, kPure) && (inst.op != Op::Load || !is_repeatable(module_, body_, id))) continue;
-            InstId& twin = slot_of(id);
-            if (!twin || !make_visible(twin, id)) {
-                twin = id;
+            if (inst.op <= Op::Variable) {
+                if (inst.op >= Op::Block && inst.op <= Op::End && inst.op != Op::Carried) last_marker = id.index;
                 continue;
             }
-            motion_.merge(id, twin);
-            // A precise result also serves a user that would have taken a loose one.
-            body_.insts[twin].flags |= static_cast<uint16_t>(inst.flags & kPrecise);
-            saves_work |= !is_pointer_step(inst.op);
+            // Twins in different regions have operands from outside both, or ones that could move there. Looking at the
+            // newest rules out most instructions.
+            uint32_t newest = 0;
+            for (const Value operand : body_.operands(inst)) {
+                if (operand.inst()) newest = std::max(newest, operand.inst().index);
+            }
+            const bool may_have_twin =
+                newest <= last_marker || is_movable_[InstId(newest)] != 0 || is_ordered_two_ways(inst);
+            if (may_have_twin && is_repeatable(module_, body_, id)) number(id, InstId(newest));
         }
-        if (saves_work) motion_.apply();
-        return saves_work;
+        if (saves_work_) motion_.apply();
+        return saves_work_;
     }
 
 private:
+    /// Merges `id` with the latest instruction that equals it. Failing that, notes it for a later one.
+    void number(InstId id, InstId newest_operand) {
+        const Inst& inst = body_[id];
+        const InstId region = flow_.region(id);
+        const bool can_move = region && (newest_operand <= region || is_movable_[newest_operand] != 0);
+        const uint64_t hash = hash_of(inst);
+        const uint32_t found = index_.find(hash, [&](uint32_t at) { return are_equal(body_[latest_[at]], inst); });
+        is_movable_[id] = can_move || found != HashIndex::kAbsent ? 1 : 0;
+        if (found == HashIndex::kAbsent) {
+            if (!can_move && !is_ordered_two_ways(inst)) return;
+            index_.insert(hash, size32(latest_));
+            return latest_.push_back(id);
+        }
+        InstId& twin = latest_[found];
+        if (!make_visible(twin, id)) {
+            twin = id;
+            return;
+        }
+        motion_.merge(id, twin);
+        // A precise result also serves a user that would have taken a loose one.
+        body_.insts[twin].flags |= static_cast<uint16_t>(inst.flags & kPrecise);
+        saves_work_ |= !is_pointer_step(inst.op);
+    }
+
+    /// Whether the builder would miss a twin with swapped operands. It puts a constant on the right of a comparison.
+    bool is_ordered_two_ways(const Inst& inst) const {
+        if (inst.op == Op::Min || inst.op == Op::Max) return swapped(inst) != Op::Nop;
+        return inst.op >= Op::Less && inst.op <= Op::GreaterEqual && !body_.operands(inst)[1].constant();
+    }
+
     /// The op that gives the same for swapped operands, or `Nop`. GPUs may pick either of two zeros as the least float.
     Op swapped(const Inst& inst) const {
         switch (inst.op) {
@@ -66,19 +94,12 @@ private:
         return swapped(a) == b.op && is_same(left[0], right[1]) && is_same(left[1], right[0]);
     }
 
-    /// Where the latest instruction that equals `id` is noted, or else would be.
-    InstId& slot_of(InstId id) {
-        const Inst& inst = body_[id];
-        // It owes nothing to the order of the operands.
-        uint64_t hash =
-            pair_key(inst.type.index + inst.immediate * 31, 0) +
-            (info(inst.op).shape == OpShape::Comparison ? 0 : uint64_t{static_cast<uint16_t>(inst.op)} << 48);
+    /// It owes nothing to the order of the operands, or to the direction of a comparison.
+    uint64_t hash_of(const Inst& inst) const {
+        const Op op = info(inst.op).shape == OpShape::Comparison ? Op::Equal : inst.op;
+        uint64_t hash = pair_key(inst.immediate, inst.type.index) + (uint64_t{static_cast<uint16_t>(op)} << 48);
         for (const Value operand : body_.operands(inst)) hash += hash_mix(1, motion_.merged(operand).bits());
-        const size_t mask = table_.size() - 1;
-        for (size_t at = hash_mix(0, hash) >> 32;; ++at) {
-            InstId& slot = table_[at & mask];
-            if (!slot || are_equal(body_[slot], inst)) return slot;
-        }
+        return hash_mix(0, hash);
     }
 
     /// Moves `twin` to where `later` can see it, if need be. Their operands are the same, and so visible to both.
@@ -123,7 +144,10 @@ private:
     Body& body_;
     const ControlFlow& flow_;
     CodeMotion motion_;
-    SmallVector<InstId, 1024> table_;  ///< Open addressing. It is never full, since a terminator has no entry.
+    IdVector<InstId, uint8_t> is_movable_;
+    SmallVector<InstId, 64> latest_;  ///< Of each number.
+    HashIndex index_;
+    bool saves_work_ = false;  ///< Pointers cost nothing, so they are merged only along with something else.
 };
 
 }  // namespace

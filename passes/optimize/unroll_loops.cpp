@@ -24,31 +24,37 @@ constexpr uint32_t kMostGrowthOfFunction = 8192;
 constexpr uint32_t kCostOfLoop = 10;
 /// and what goes with an array that becomes values: its variable, and the accesses before and after the loop.
 constexpr uint32_t kCostOfArray = 16;
+/// Too little of a longer loop, in instructions of the IR, folds away.
+constexpr uint32_t kLongestLoopThatPays = 80;
 
 struct Unrolling {
     uint32_t rounds = 0;
     uint32_t growth = 0;
 };
 
-/// Whether the loop starts by comparing a value that it carries, and that begins as a constant, with another constant.
-bool is_counted(const Body& body, InstId loop) {
+/// About how many rounds a loop has that starts by comparing a counter with a constant, without rehearsing any. It is 2
+/// unless the counter goes by ones, and none if the loop does not start so.
+std::optional<uint64_t> expected_rounds(const Module& module, const Body& body, const ControlFlow& flow, InstId loop) {
     for (InstId id = first_inside(body, loop); body[id].op >= Op::Call; id = first_inside(body, id)) {
         if (info(body[id].op).shape != OpShape::Comparison) continue;
         const InstId counter = body.operands(id)[0].inst();
         if (!counter || counter < loop || body[counter].op != Op::Carried) continue;
-        if (body.operands(id)[1].constant() && body.operands(loop)[counter.index - loop.index - 1].constant())
-            return true;
+        const std::optional<uint64_t> first = module.known_bits(body.operands(loop)[flow.position(counter)]);
+        const std::optional<uint64_t> bound = module.known_bits(body.operands(id)[1]);
+        if (!first || !bound || flow.exits_to(loop).empty()) continue;
+
+        const InstId step = body.operands(flow.exits_to(loop).back())[flow.position(counter)].inst();
+        const bool goes_by_ones = step && (body[step].op == Op::Add || body[step].op == Op::Subtract) &&
+                                  body.operands(step)[0] == counter && module.known_bits(body.operands(step)[1]) == 1;
+        if (!goes_by_ones) return 2;
+        return body[step].op == Op::Add ? (*bound - *first) & UINT32_MAX : (*first - *bound) & UINT32_MAX;
     }
-    return false;
+    return std::nullopt;
 }
 
 /// None if the loop does not end within the limits, or is not worth it.
-std::optional<Unrolling> try_unrolling(LoopRehearsal& rehearsal, const Body& body, InstId loop, Unroll which) {
-    const bool is_hinted = (body[loop].flags & kUnroll) != 0;
-    const bool must_pay = which == Unroll::WhereItPays && !is_hinted;
-    if (must_pay && !is_counted(body, loop)) return std::nullopt;
-    const UnrollLimits limits = is_hinted ? kHintedLoopLimits : kPlainLoopLimits;
-
+std::optional<Unrolling> try_unrolling(LoopRehearsal& rehearsal, InstId loop, UnrollLimits limits,
+                                       std::optional<uint64_t> rounds_to_pay_for) {
     LoopRehearsal::Carried carried = rehearsal.initial_values(loop);
     uint32_t size = 0, largest = 0, cost = 0, dearest = 0;
     bool frees_array = false;
@@ -60,7 +66,12 @@ std::optional<Unrolling> try_unrolling(LoopRehearsal& rehearsal, const Body& bod
         dearest = std::max(dearest, round.cost);
         frees_array |= round.fixes_local_index;
         if (size - largest > limits.growth) break;
-        if (must_pay && cost - dearest > kCostOfLoop + (frees_array ? kCostOfArray : 0)) break;
+        if (rounds_to_pay_for) {
+            // Later rounds seldom cost less than half the first.
+            const uint64_t expected =
+                count == 1 && round.is_continued ? (*rounds_to_pay_for - 1) * cost / 2 : cost - dearest;
+            if (expected > kCostOfLoop + (frees_array ? kCostOfArray : 0)) break;
+        }
         if (!round.is_continued) return Unrolling{count, size - largest};
         if (std::ranges::equal(round.next, carried)) break;
         carried = round.next;
@@ -77,7 +88,16 @@ WordMap<uint32_t> choose_loops(Module& module, const Body& body, const ControlFl
     for (size_t index = flow.constructs().size(); index-- > 0;) {  // Inner loops first.
         const InstId loop = flow.constructs()[index];
         if (body[loop].op != Op::Loop || (last_chosen && last_chosen < body[loop].end())) continue;
-        const std::optional<Unrolling> unrolling = try_unrolling(rehearsal, body, loop, which);
+        const bool is_hinted = (body[loop].flags & kUnroll) != 0;
+        const UnrollLimits limits = is_hinted ? kHintedLoopLimits : kPlainLoopLimits;
+        std::optional<uint64_t> rounds_to_pay_for;
+        if (which == Unroll::WhereItPays && !is_hinted) {
+            const std::optional<uint64_t> expected = expected_rounds(module, body, flow, loop);
+            const uint32_t length = body[loop].end().index - loop.index;
+            if (!expected || *expected >= limits.rounds || (*expected > 1 && length > kLongestLoopThatPays)) continue;
+            rounds_to_pay_for = std::max<uint64_t>(*expected, 1);
+        }
+        const std::optional<Unrolling> unrolling = try_unrolling(rehearsal, loop, limits, rounds_to_pay_for);
         if (!unrolling || growth + unrolling->growth > kMostGrowthOfFunction) continue;
         growth += unrolling->growth;
         rounds[loop.index] = unrolling->rounds;
