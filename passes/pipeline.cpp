@@ -166,9 +166,18 @@ constexpr FunctionPass kSimplifications[] = {
      .run = [](Subject& s) { return merge_nested_ifs(s.module, s.function, s.flow()); },
      .needs = {Op::If},
      .waits_for = kNewShapes},
+    // Here rather than late, since a loop of the library's is then unrolled while its function is still small.
+    {.name = "unroll_loops",
+     .run =
+         [](Subject& s) {
+             return s.options.optimize && !s.options.keeps_source_shape &&
+                    unroll_loops(s.module, s.function, s.flow(), Unroll::WhereItPays);
+         },
+     .needs = {Op::Loop},
+     .waits_for = kNewValues | kNewStructure},
 };
 
-/// These run once, when inlining is over: the first seldom finds work, and the second would hide work from a caller.
+/// These run once, when inlining is over, since they seldom find work or would hide it from a caller.
 constexpr FunctionPass kLateSimplifications[] = {
     {.name = "propagate_constants",
      .run = [](Subject& s) { return propagate_constants(s.module, s.function, s.flow()); },
@@ -176,12 +185,8 @@ constexpr FunctionPass kLateSimplifications[] = {
     {.name = "speculate_branches",
      .run = [](Subject& s) { return speculate_branches(s.module, s.function, s.flow(), s.speculation); },
      .needs = {Op::If}},
-};
-
-/// After unrolling, which lines stores up.
-constexpr FunctionPass kStoreRemoval[] = {
     {.name = "remove_dead_stores",
-     .run = [](Subject& s) { return remove_dead_stores(s.module, s.function); },
+     .run = [](Subject& s) { return !s.options.keeps_source_shape && remove_dead_stores(s.module, s.function); },
      .needs = {Op::Store}},
 };
 
@@ -222,25 +227,17 @@ std::vector<FunctionId> functions_of_intersections(const Module& module) {
     return roots.empty() ? roots : callees_first(module, roots);
 }
 
-/// Unrolls loops from the inside out, and simplifies after each level. `changes` wait for the first of those.
-void simplify_and_unroll(Subject& subject, uint8_t changes, Unroll which) {
-    constexpr uint32_t kDeepestUnrolling = 4;
-    for (uint32_t depth = 0; depth < kDeepestUnrolling; ++depth) {
-        if (!unroll_loops(subject.module, subject.function, subject.flow(), which)) break;
-        note_change("unroll_loops", subject);
-        run_until_settled(kSimplifications, subject, kAnyChange);
-        changes = 0;
-    }
-    run_until_settled(kSimplifications, subject, changes);
-}
-
 /// Simplifies a function that has gained constants. Its loops are unrolled more freely than elsewhere: where the source
 /// itself gives the count, the driver can do as much.
 void simplify_specialized(Module& module, FunctionId id, Effects& effects, const PipelineOptions& options) {
-    Subject subject{module, id, module.functions[id], effects, Speculate::All, options};
-    run_until_settled(kSimplifications, subject, kAnyChange);
-    simplify_and_unroll(subject, 0, Unroll::WithinLimits);
-    effects.analyze(id);
+    constexpr uint32_t kDeepestUnrolling = 4;
+    Function& function = module.functions[id];
+    simplify(module, id, effects, Speculate::All, options);
+    for (uint32_t depth = 0; depth < kDeepestUnrolling; ++depth) {
+        if (!unroll_loops(module, function, ControlFlow(function.body), Unroll::WithinLimits)) return;
+        if (options.verify) throw_if_broken("unroll_loops", verify(module, id, Form::Resolved));
+        simplify(module, id, effects, Speculate::All, options);
+    }
 }
 
 /// Simplifies the functions that have gained constants, and then those that they pass constants to.
@@ -263,13 +260,10 @@ void spread_constants(Module& module, std::vector<FunctionId> changed, ArgumentB
     }
 }
 
-/// Text is left as it was written, but for its branches.
 void finish_function(Subject subject, uint8_t changes) {
     changes |= run_once(kLateSimplifications, subject);
-    if (subject.options.keeps_source_shape) return run_until_settled(kSimplifications, subject, changes);
-    simplify_and_unroll(subject, changes, Unroll::WhereItPays);
-    run_until_settled(kSimplifications, subject, run_once(kStoreRemoval, subject));
-    run_once(kCodeMotions, subject);
+    run_until_settled(kSimplifications, subject, changes);
+    if (!subject.options.keeps_source_shape) run_once(kCodeMotions, subject);
 }
 
 /// With fast math, and after inlining or specialising has brought the constants to where they are used.

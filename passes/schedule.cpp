@@ -6,6 +6,15 @@ namespace umber::passes {
 
 using namespace ir;
 
+namespace {
+
+void note_change(std::string_view pass, Subject& subject) {
+    subject.known_flow.reset();
+    if (subject.options.verify) throw_if_broken(pass, verify(subject.module, subject.id, Form::Resolved));
+}
+
+}  // namespace
+
 void run_until_settled(List<FunctionPass> passes, Subject& subject, uint8_t changes) {
     // Real code settles in a few rounds. The bound keeps the time linear for any other.
     constexpr uint32_t kMaxRounds = 16;
@@ -39,11 +48,6 @@ uint8_t run_once(List<FunctionPass> passes, Subject& subject) {
         changes |= pass.causes;
     }
     return changes;
-}
-
-void note_change(std::string_view pass, Subject& subject) {
-    subject.known_flow.reset();
-    if (subject.options.verify) throw_if_broken(pass, verify(subject.module, subject.id, Form::Resolved));
 }
 
 void throw_if_broken(std::string_view pass, const std::optional<Violation>& violation) {

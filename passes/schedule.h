@@ -50,9 +50,6 @@ void run_until_settled(List<FunctionPass> passes, Subject& subject, uint8_t chan
 /// Runs each of `passes` once, in order. Gives what has happened to the body.
 uint8_t run_once(List<FunctionPass> passes, Subject& subject);
 
-/// Forgets what was known of a body that `pass` has changed, and verifies it if the options ask for that.
-void note_change(std::string_view pass, Subject& subject);
-
 /// Throws `InternalError` if the verifier has found fault with the work of `pass`.
 void throw_if_broken(std::string_view pass, const std::optional<ir::Violation>& violation);
 
