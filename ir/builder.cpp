@@ -51,26 +51,30 @@ void Builder::suggest_name(Value value, Symbol name) {
 [[gnu::flatten]] Value Builder::emit(Op op, TypeId type, List<Value> operands, uint32_t immediate) {
     if (!is_reachable_) return undefined(type);
     if (body_.operand_pool.data() == nullptr) make_first_room(body_);
+    const auto append_as_it_is = [&](List<Value> final_operands, uint32_t final_immediate, uint16_t flags) {
+        const uint32_t first_operand = body_.operand_pool.size();
+        body_.operand_pool.append(final_operands);
+        const InstId id = append_or_reuse({.op = op,
+                                           .flags = static_cast<uint16_t>(flags | (flags_ & allowed_flags(op))),
+                                           .type = type,
+                                           .first_operand = first_operand,
+                                           .operand_count = size32(final_operands),
+                                           .immediate = final_immediate});
+        if (has(op, kTerminator)) is_reachable_ = false;
+        return type == TypeTable::kVoid ? Value() : Value(id);
+    };
+    if (!may_simplify(op, operands)) return append_as_it_is(operands, immediate, kSimplified);
+
     // A copy, because the caller's list may lie in the pool that is about to grow.
     Operation operation{op, type, Values(operands), immediate};
-    uint16_t flags = 0;
-    if (state_->simplification_depth < kMaxSimplificationDepth) {
+    const bool is_too_deep = state_->simplification_depth == kMaxSimplificationDepth;
+    if (!is_too_deep) {
         ++state_->simplification_depth;
         const std::optional<Value> simpler = simplify(*this, operation);
         --state_->simplification_depth;
         if (simpler) return *simpler;
-        flags = kSimplified;
     }
-    const uint32_t first_operand = body_.operand_pool.size();
-    body_.operand_pool.append(operation.operands);
-    const InstId id = append_or_reuse({.op = op,
-                                       .flags = static_cast<uint16_t>(flags | (flags_ & allowed_flags(op))),
-                                       .type = type,
-                                       .first_operand = first_operand,
-                                       .operand_count = size32(operation.operands),
-                                       .immediate = operation.immediate});
-    if (has(op, kTerminator)) is_reachable_ = false;
-    return type == TypeTable::kVoid ? Value() : Value(id);
+    return append_as_it_is(operation.operands, operation.immediate, is_too_deep ? 0 : kSimplified);
 }
 
 // Unreachable code may pass none for any value. Its type is void, and these three carry void through to the result.

@@ -43,24 +43,17 @@ bool is_passing_check(const Module& module, const Operation& check) {
     return check.op == Op::Assert ? *first != 0 : *first < module.known_bits(check.operands[1]).value_or(0);
 }
 
-Value replacement_for(Builder& builder, Operation& operation) {
+Value simplify_numbers(Builder& builder, Operation& operation) {
     Module& module = builder.module();
     const Op op = operation.op;
-    if (op == Op::Load) {
-        const ConstantId value = read_constant_global(module, builder.body(), operation.operands[0]);
-        return value ? value : Value();
+    if (operation.operands[0].constant()) {
+        if (const ConstantId folded = fold(module, op, operation.type, operation.operands)) return folded;
     }
-    if (op >= Op::Construct && op <= Op::Shuffle) return simplify_aggregate(builder, operation);
-    if (!is_arithmetic(op)) return {};
-    if (const ConstantId folded = fold(module, op, operation.type, operation.operands)) return folded;
     return simplify_arithmetic(builder, operation);
 }
 
-}  // namespace
-
-std::optional<Value> simplify(Builder& builder, Operation& operation) {
+[[gnu::noinline]] std::optional<Value> simplify_memory_or_check(Builder& builder, const Operation& operation) {
     Module& module = builder.module();
-    if (operation.operands.empty()) return std::nullopt;
     if (follows_undefined_pointer(module, operation)) {
         return operation.type == TypeTable::kVoid ? Value() : module.undefined(operation.type);
     }
@@ -70,7 +63,19 @@ std::optional<Value> simplify(Builder& builder, Operation& operation) {
         return Value();
     }
     if (has(operation.op, kCheck) && is_passing_check(module, operation)) return Value();
-    const Value replacement = replacement_for(builder, operation);
+    if (operation.op != Op::Load) return std::nullopt;
+    const ConstantId value = read_constant_global(module, builder.body(), operation.operands[0]);
+    return value ? std::optional<Value>(value) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Value> simplify(Builder& builder, Operation& operation) {
+    if (operation.operands.empty()) return std::nullopt;
+    const bool is_aggregate = operation.op >= Op::Construct && operation.op <= Op::Shuffle;
+    if (!is_aggregate && !is_arithmetic(operation.op)) return simplify_memory_or_check(builder, operation);
+    const Value replacement =
+        is_aggregate ? simplify_aggregate(builder, operation) : simplify_numbers(builder, operation);
     return replacement ? std::optional(replacement) : std::nullopt;
 }
 

@@ -14,6 +14,15 @@ struct Operation {
     uint32_t immediate = 0;
 };
 
+/// False if no rule can apply. Those for memory, calls and the GPU's state all need a constant, but for a load's.
+inline bool may_simplify(Op op, List<Value> operands) {
+    if (op == Op::Load || (op >= Op::Construct && has(op, kPure) && !has(op, kGpuState))) return true;
+    for (const Value operand : operands) {
+        if (operand.constant()) return true;
+    }
+    return false;
+}
+
 /// The value that makes `operation` needless, which is none if it has no result. Otherwise nothing, and `operation` is
 /// left in its canonical form. May make simpler instructions through `builder`.
 std::optional<Value> simplify(Builder& builder, Operation& operation);

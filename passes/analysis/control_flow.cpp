@@ -30,10 +30,13 @@ ControlFlow::ControlFlow(const Body& body) : body_(body) {
     for (const Inst& inst : body.insts) {
         Place place{region};
         ops.add(inst.op);
-        if (inst.op != Op::Nop) common_flags &= inst.flags;
         if (inst.op >= Op::Call) {
-            if (inst.op == Op::Call || has(inst.op, kConvergent)) convergent_ops_.push_back(id);
-        } else if (inst.op == Op::Break || inst.op == Op::Continue) {
+            common_flags &= inst.flags;
+            places[id.index++] = place;
+            continue;
+        }
+        if (inst.op != Op::Nop) common_flags &= inst.flags;
+        if (inst.op == Op::Break || inst.op == Op::Continue) {
             exits.push_back({id, places[inst.construct().index].exit_list + (inst.op == Op::Break ? 1 : 0)});
         } else if (inst.op == Op::End) {
             const Place opener = places[inst.construct().index];
@@ -92,7 +95,13 @@ ControlFlow::Crossing ControlFlow::crossing(InstId break_inst) const {
 }
 
 bool ControlFlow::has_convergent_op(InstId first, InstId last) const {
-    return any_between(convergent_ops_, first, last);
+    if (!convergent_ops_) {
+        convergent_ops_.emplace();
+        for (const InstId id : body_.insts.ids()) {
+            if (body_[id].op == Op::Call || has(body_[id].op, kConvergent)) convergent_ops_->push_back(id);
+        }
+    }
+    return any_between(*convergent_ops_, first, last);
 }
 
 }  // namespace umber::passes

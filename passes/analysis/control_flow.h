@@ -2,6 +2,8 @@
 // changes the body makes it stale.
 #pragma once
 
+#include <optional>
+
 #include "ir/function.h"
 #include "ir/op_set.h"
 #include "ir/support/small_vector.h"
@@ -101,8 +103,8 @@ private:
     bool is_simplified_ = true;
     PlainVector<Place> places_;  ///< For each instruction, and the position past them.
     SmallVector<ir::InstId, 32> constructs_;
-    SmallVector<ir::InstId, 16> convergent_ops_;
-    SmallVector<uint32_t, 64> first_exit_;  ///< For each list, where it starts in `exits_`.
+    mutable std::optional<PlainVector<ir::InstId>> convergent_ops_;  ///< Listed when first asked for.
+    SmallVector<uint32_t, 64> first_exit_;                           ///< For each list, where it starts in `exits_`.
     SmallVector<ir::InstId, 64> exits_;
 };
 

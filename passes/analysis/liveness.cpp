@@ -9,17 +9,33 @@ namespace umber::passes {
 using namespace ir;
 
 Liveness::Liveness(const Body& body, const ControlFlow& flow, const Effects& effects)
-    : body_(body), flow_(flow), is_live_(body.insts.size()), sweep_(body.insts.size()) {
-    while (sweep_.index != 0) {
-        const InstId id(--sweep_.index);
-        if (!is_live(id) && !is_root(id, effects)) continue;
-        is_live_[id] = 1;
-        if (body[id].op != Op::Unreachable) mark_needs(id);
-        while (!pending_.empty()) {
-            const InstId late = pending_.back();
-            pending_.pop_back();
-            mark_needs(late);
+    : body_(body), flow_(flow), is_live_(body.insts.size()) {
+    for (uint32_t index = body.insts.size(); index-- != 0;) {
+        const InstId id(index);
+        const Op op = body[id].op;
+        if (!is_live(id)) {
+            if ((op >= Op::Call && !has(op, kEffect)) || !is_root(id, effects)) continue;
+            is_live_[id] = 1;
         }
+        if (op >= Op::Call && op != Op::Variable) {
+            // None of these can have been passed.
+            if (const InstId region = flow.region(id)) is_live_[region] = 1;
+            for (const Value operand : body.operands(id)) {
+                if (operand.inst()) is_live_[operand.inst()] = 1;
+            }
+        } else if (op != Op::Unreachable) {
+            mark_from(id);
+        }
+    }
+}
+
+void Liveness::mark_from(InstId id) {
+    sweep_ = id;
+    mark_structural_needs(id);
+    while (!pending_.empty()) {
+        const InstId late = pending_.back();
+        pending_.pop_back();
+        mark_needs(late);
     }
 }
 

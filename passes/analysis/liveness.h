@@ -19,12 +19,13 @@ public:
 private:
     bool is_root(ir::InstId id, const Effects& effects);
     void mark(ir::Value value);
+    void mark_from(ir::InstId id);
     void mark_needs(ir::InstId id);
     void mark_structural_needs(ir::InstId id);
 
     const ir::Body& body_;
     const ControlFlow& flow_;
-    IdVector<ir::InstId, uint8_t> is_live_;
+    IdVector<ir::InstId, uint16_t> is_live_;       ///< Not bytes, which the compiler must assume to overlap everything.
     IdVector<ir::InstId, ir::InstId> next_store_;  ///< A list for each variable, which starts at the variable's entry.
     ir::InstId sweep_;
     SmallVector<ir::InstId, 64> pending_;  ///< Found to be live after the sweep had passed them.
