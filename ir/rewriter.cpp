@@ -16,6 +16,12 @@ bool is_chain_link(Op op) {
     return is_pointer_step(op) || op == Op::Construct || op == Op::Insert || op == Op::Shuffle;
 }
 
+/// Whether no rule looks at its operands on behalf of its users. Few hold for floats.
+bool hides_operands(const Module& module, const Inst& inst) {
+    if (!has(inst.op, kPure)) return true;
+    return inst.op >= Op::Add && module.types[module.types.scalar_of(inst.type)].kind == TypeKind::Float;
+}
+
 }  // namespace
 
 Rewriter::Rewriter(Builder& builder, const Body& source)
@@ -56,27 +62,31 @@ InstId Rewriter::seek(uint32_t from) {
     return {};
 }
 
-[[gnu::noinline, gnu::flatten]] void Rewriter::copy(InstId id) {
+void Rewriter::copy(InstId id) {
     if (source_[id].op < Op::Call || !builder_.is_reachable()) return copy_structure(id);
-    copy_operation(id, builder_.flags());
+    copy_one_operation(id);
 }
 
+[[gnu::noinline, gnu::flatten]] void Rewriter::copy_one_operation(InstId id) { copy_operation(id, builder_.flags()); }
+
 inline void Rewriter::copy_operation(InstId id, uint16_t flags) {
-    Inst inst = source_[id];
+    const Inst& original = source_[id];
     PlainVector<Value>& pool = builder_.body_.operand_pool;
-    const List<Value> operands = source_.operands(inst);
-    inst.first_operand = pool.size();
-    Value* mapped = pool.extend(inst.operand_count);
-    uint32_t distance = (inst.flags & kSimplified) != 0 ? kUnaffected : 0;
-    for (const Value operand : operands) {
+    const uint32_t first_operand = pool.size();
+    uint32_t distance = (original.flags & kSimplified) != 0 ? kUnaffected : 0;
+    Value* mapped = pool.extend(original.operand_count);
+    for (const Value operand : source_.operands(original)) {
         const Image image = operand.inst() ? images_[operand.inst()] : Image{operand};
         *mapped++ = image.value;
         distance = std::min(distance, image.distance);
     }
     if (distance != kUnaffected) {
-        pool.truncate(inst.first_operand);
-        return simplify_operation(id, flags, distance);
+        const Values operands(List<Value>(pool.begin() + first_operand, mapped));
+        pool.truncate(first_operand);
+        return simplify_operation(id, flags, operands, distance);
     }
+    Inst inst = original;
+    inst.first_operand = first_operand;
     if (flags != inst.flags) inst.flags = static_cast<uint16_t>((flags & allowed_flags(inst.op)) | kSimplified);
     const InstId next(builder_.body_.insts.size());
     const InstId made = builder_.append_or_reuse(inst);
@@ -85,15 +95,18 @@ inline void Rewriter::copy_operation(InstId id, uint16_t flags) {
 }
 
 /// `distance` is the least of its operands'.
-[[gnu::noinline]] void Rewriter::simplify_operation(InstId id, uint16_t flags, uint32_t distance) {
+[[gnu::noinline]] void Rewriter::simplify_operation(InstId id, uint16_t flags, List<Value> operands,
+                                                    uint32_t distance) {
     const Inst& inst = source_[id];
     const InstId next(builder_.body_.insts.size());
     builder_.set_flags(flags);
-    const Value value = builder_.emit(inst.op, inst.type, map_operands(id), inst.immediate);
-    replace(id, value);
-    if (value != next || builder_.body_[next].op != inst.op) return;
-    if (!is_chain_link(inst.op)) distance = has(inst.op, kPure) && distance + 1 < kReach ? distance + 1 : kUnaffected;
-    images_[id].distance = distance;
+    const Value value = builder_.emit(inst.op, inst.type, operands, inst.immediate);
+    if (value != next || builder_.body_[next].op != inst.op) return replace(id, value);
+    builder_.body_.insts[next].let_name = inst.let_name;
+    if (!is_chain_link(inst.op)) {
+        distance = distance + 1 < kReach && !hides_operands(builder_.module(), inst) ? distance + 1 : kUnaffected;
+    }
+    images_[id] = {value, distance};
 }
 
 [[gnu::noinline]] void Rewriter::replace(InstId id, Value value) {
@@ -131,8 +144,8 @@ inline void Rewriter::copy_operation(InstId id, uint16_t flags) {
 }
 
 Values Rewriter::map_operands(InstId id) const {
-    Values mapped(source_.operands(id));
-    for (Value& operand : mapped) operand = map(operand);
+    Values mapped;
+    for (const Value operand : source_.operands(id)) mapped.push_back(map(operand));
     return mapped;
 }
 

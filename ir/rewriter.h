@@ -53,7 +53,8 @@ private:
 
     InstId seek(uint32_t from);
     void copy_operation(InstId id, uint16_t flags);
-    void simplify_operation(InstId id, uint16_t flags, uint32_t distance);
+    void copy_one_operation(InstId id);
+    void simplify_operation(InstId id, uint16_t flags, List<Value> operands, uint32_t distance);
     void copy_structure(InstId id);
     void replace_all(IdRange<InstId> ids, List<Value> values);
 

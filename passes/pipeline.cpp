@@ -144,7 +144,8 @@ constexpr FunctionPass kSimplifications[] = {
     {.name = "fold_known_conditions",
      .run = [](Subject& s) { return fold_known_conditions(s.module, s.function, s.flow()); },
      .needs = kBranchOps,
-     .waits_for = kNewValues | kNewStructure},
+     .waits_for = kNewValues | kNewStructure,
+     .is_patient = true},
     // These tidy the exits that inlining and threading leave.
     {.name = "merge_guards",
      .run = [](Subject& s) { return merge_guards(s.module, s.function, s.flow()); },
@@ -161,7 +162,8 @@ constexpr FunctionPass kSimplifications[] = {
                                 s.options.keeps_source_shape ? Nest::BlockExits : Nest::AllExits);
          },
      .needs = {Op::End},
-     .waits_for = kNewShapes},
+     .waits_for = kNewShapes,
+     .causes = kNewStructure | kUnusedCode | kNewAggregates},
     {.name = "merge_nested_ifs",
      .run = [](Subject& s) { return merge_nested_ifs(s.module, s.function, s.flow()); },
      .needs = {Op::If},

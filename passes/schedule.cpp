@@ -26,11 +26,14 @@ void run_until_settled(List<FunctionPass> passes, Subject& subject, uint8_t chan
         }
     };
 
+    uint64_t eager = 0;
+    for (size_t index = 0; index < passes.size(); ++index) eager |= uint64_t{!passes[index].is_patient} << index;
+
     wake(changes);
     for (uint32_t round = 0; waiting != 0 && round < kMaxRounds; ++round) {
         for (size_t index = 0; index < passes.size(); ++index) {
             const uint64_t bit = uint64_t{1} << index;
-            if ((waiting & bit) == 0) continue;
+            if ((waiting & bit) == 0 || ((eager & bit) == 0 && (waiting & eager) != 0)) continue;
             waiting &= ~bit;
             const FunctionPass& pass = passes[index];
             if (!subject.flow().ops().has_any(pass.needs) || !pass.run(subject)) continue;

@@ -42,6 +42,8 @@ struct FunctionPass {
     ir::OpSet needs = ir::OpSet::all();  ///< It has no work in a body without any of these.
     uint8_t waits_for = kAnyChange;
     uint8_t causes = kAnyChange;
+    /// It seldom has work, and none that another pass would spoil, so it waits until the others have settled.
+    bool is_patient = false;
 };
 
 /// Goes round `passes` in order. `changes` is what has happened since they last settled on this body.

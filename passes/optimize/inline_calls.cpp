@@ -1,6 +1,6 @@
 // Functions are finished callees first. Done naively, that copies a long chain of single calls into each of its links,
-// which is quadratic. So a large function with one caller is *deferred*: it stays as it is until a caller that is not
-// deferred pulls in the whole chain at once. So is a mere wrapper, which has nothing of its own to simplify.
+// which is quadratic. So a function with one caller is *deferred*: it stays as it is until a caller that is not
+// deferred pulls in the whole chain at once. Its code is thus copied once and simplified once.
 #include "passes/optimize/inline_calls.h"
 
 #include <algorithm>
@@ -22,7 +22,8 @@ constexpr uint64_t kConstantArgumentBonus = 10;
 /// Inlining lets the variable behind a pointer leave memory.
 constexpr uint64_t kPointerArgumentBonus = 120;
 constexpr uint64_t kMaxBonus = 200;
-constexpr uint64_t kDeferredSize = 128;
+/// A library function up to this size may keep its name, which depends on how large it is once simplified.
+constexpr uint64_t kLargestNamedSize = 128;
 constexpr uint64_t kHintBudget = 50'000;
 constexpr uint64_t kHintBudgetPerInstruction = 8;
 constexpr uint64_t kEverythingBudget = 1'000'000;
@@ -34,6 +35,8 @@ struct Summary {
     bool returns_early = false;
     bool is_deferred = false;
 };
+
+constexpr size_t kUsualDepth = 6;
 
 /// A call, and what tells how deep it lies.
 constexpr OpSet kCallerStops{Op::Call, Op::Block, Op::If, Op::Switch, Op::Loop, Op::End};
@@ -65,7 +68,9 @@ public:
           simplify_(simplify),
           places_(places),
           summaries_(module.functions.size()),
-          builder_(module) {}
+          builder_(module) {
+        frames_.reserve(kUsualDepth);
+    }
 
     void run() {
         const std::vector<FunctionId> order = callees_first(module_);
@@ -119,7 +124,7 @@ private:
             if (inst.op == Op::Call && !is_forbidden(inst.callee())) size += summaries_[inst.callee()].size;
             is_wrapper = is_wrapper && !has(inst.op, kOpener) && inst.op != Op::Variable;
         }
-        if (size <= kDeferredSize && !is_wrapper) return false;
+        if (which_ == Inline::Plumbing && size <= kLargestNamedSize && !is_wrapper) return false;
         measure(function);
         summary.size = size;
         summary.is_deferred = true;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "ir/rewriter.h"
+#include "passes/optimize/pieces.h"
 #include "passes/optimize/variable_parts.h"
 
 namespace umber::passes {
@@ -22,6 +23,7 @@ public:
         IdVector<PartId, uint32_t> last_store(parts.size());
         for (const InstId id : body.insts.ids()) {
             const Inst& inst = body[id];
+            if (inst.op > Op::Store) continue;
             if (has(inst.op, kOpener)) {
                 open.push_back(id);
                 if (inst.op == Op::Loop) open_loops.push_back(id);
@@ -93,8 +95,9 @@ private:
 
 class Promoter {
 public:
-    Promoter(Module& module, const Body& body, const VariableParts& parts)
+    Promoter(Module& module, const Body& body, const VariableParts& parts, Promote which)
         : module_(module),
+          splits_merges_(which == Promote::All),
           body_(body),
           parts_(parts),
           merges_(body, parts),
@@ -202,22 +205,25 @@ private:
         return builder_.select(mask, builder_.splat(type, value), current_[vector]);
     }
 
-    Values operands_and(InstId id, List<Merges::Merge> merges) const {
+    Values operands_and(InstId id, List<Merges::Merge> merges) {
         Values values = rewriter_.map_operands(id);
         for (const Merges::Merge merge : merges) values.push_back(current_[merge.part]);
+        if (splits_merges_ && !values.empty()) values = pieces_of(builder_, values);
         return values;
     }
 
     /// Hands out a construct's new values: first to those that it had, then to the parts.
     void receive(const Values& values, IdRange<InstId> own, List<Merges::Merge> merges) {
-        const Value* value = values.begin();
-        for (const InstId id : own) {
-            builder_.suggest_name(*value, body_[id].name());
-            rewriter_.replace(id, *value++);
-        }
+        const Value* pieces = values.begin();
+        const auto take = [&](TypeId type, Symbol name) {
+            const Value value = splits_merges_ ? join_pieces(builder_, type, pieces) : *pieces++;
+            builder_.suggest_name(value, name);
+            return value;
+        };
+        for (const InstId id : own) rewriter_.replace(id, take(body_[id].type, body_[id].name()));
         for (const Merges::Merge merge : merges) {
-            if (!parts_[merge.part].parent) builder_.suggest_name(*value, body_[parts_[merge.part].variable].name());
-            assign(merge.part, *value++);
+            const Part& part = parts_[merge.part];
+            assign(merge.part, take(part.type, part.parent ? Symbol() : body_[part.variable].name()));
         }
     }
 
@@ -246,6 +252,7 @@ private:
     }
 
     Module& module_;
+    bool splits_merges_;
     const Body& body_;
     const VariableParts& parts_;
     Merges merges_;
@@ -270,7 +277,7 @@ bool promote_variables(Module& module, Function& function, Promote which) {
     if (std::none_of(function.body.insts.begin(), function.body.insts.end(), is_candidate)) return false;
     const VariableParts parts(module, function.body, which);
     if (!parts.has_work()) return false;
-    function.body = Promoter(module, function.body, parts).run();
+    function.body = Promoter(module, function.body, parts, which).run();
     return true;
 }
 

@@ -9,11 +9,18 @@ namespace {
 /// Copying a split array costs an instruction for each element.
 constexpr uint32_t kMaxSplitElements = 64;
 
+/// Such an op takes no pointer.
+bool is_on_numbers(Op op) {
+    return op > Op::Select && has(op, kPure) && !has(op, kGpuState) && info(op).shape != OpShape::Special;
+}
+
 }  // namespace
 
 VariableParts::VariableParts(const Module& module, const Body& body, Promote which)
     : module_(module), body_(body), places_(body.insts.size()) {
-    for (const InstId id : body.insts.ids()) scan(id, which);
+    for (const InstId id : body.insts.ids()) {
+        if (!is_on_numbers(body[id].op)) scan(id, which);
+    }
     settle_homes();
 }
 
