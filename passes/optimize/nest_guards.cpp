@@ -178,7 +178,8 @@ private:
 bool nest_guards(Module& module, Function& function, const ControlFlow& flow, Nest which) {
     NestPlanner planner(function.body, flow, which);
     IdVector<Destination, Plan> plans = planner.run(true);
-    if (!plans.empty() && depth_after(function.body, plans) > kMaxNesting) plans = planner.run(false);
+    const bool may_nest_too_deeply = !plans.empty() && flow.constructs().size() > kMaxNesting;
+    if (may_nest_too_deeply && depth_after(function.body, plans) > kMaxNesting) plans = planner.run(false);
     if (plans.empty()) return false;
     function.body = GuardNester(module, function.body, plans).run();
     return true;

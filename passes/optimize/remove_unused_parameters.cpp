@@ -28,6 +28,7 @@ bool drop_arguments(Body& body, const IdVector<FunctionId, Kept>& kept) {
 
 /// The parameters are the first instructions.
 void drop_parameters(Module& module, Function& function, Kept& kept) {
+    if (function.params.empty()) return;
     kept.resize(function.params.size());
     for (const Inst& inst : function.body.insts) {
         for (const Value operand : function.body.operands(inst)) {

@@ -189,7 +189,8 @@ uint32_t depth_after(const Body& body, const Threads& threads) {
 
 bool thread_jumps(Module& module, Function& function, const ControlFlow& flow) {
     const Threads threads = ThreadPlanner(module, function.body, flow).run();
-    if (threads.empty() || depth_after(function.body, threads) > kMaxNesting) return false;
+    if (threads.empty()) return false;
+    if (flow.constructs().size() > kMaxNesting && depth_after(function.body, threads) > kMaxNesting) return false;
     function.body = JumpThreader(module, function.body, threads).run();
     return true;
 }
