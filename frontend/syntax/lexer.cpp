@@ -1,11 +1,13 @@
 #include "frontend/syntax/lexer.h"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 #include "frontend/syntax/characters.h"
 #include "frontend/syntax/codes.h"
 #include "frontend/syntax/delimiters.h"
+#include "frontend/syntax/lexer_tables.h"
 #include "frontend/syntax/limits.h"
 #include "frontend/syntax/scan.h"
 #include "ir/support/utf8.h"
@@ -14,51 +16,6 @@ namespace umber::syntax {
 namespace {
 
 using enum TokenKind;
-
-struct Directive {
-    std::string_view name;
-    std::string_view advice;  ///< Empty for the later parts of a conditional.
-};
-
-constexpr std::string_view kUseCfg =
-    "declare `#[option] const NAME: bool = false;`, then test it with `if` or `#[cfg(NAME)]`";
-constexpr std::string_view kRemoveLine = "remove this line: the compiler works out what the shader needs";
-constexpr Directive kDirectives[] = {
-    {"include", "load a file with `mod name;`, and bring its items into scope with `use name::*;`"},
-    {"define", "write `const NAME: f32 = ...;` for a value, or a `fn` or `macro_rules!` for code"},
-    {"undef", "remove this line: a name lasts to the end of its block or module"},
-    {"error", "write a static check: `const _: () = assert!(...);`"},
-    {"version", kRemoveLine},
-    {"extension", kRemoveLine},
-    {"pragma", kRemoveLine},
-    {"line", kRemoveLine},
-    {"if", kUseCfg},
-    {"ifdef", kUseCfg},
-    {"ifndef", kUseCfg},
-    {"elif", {}},
-    {"else", {}},
-    {"endif", {}},
-};
-
-/// What the first byte of a token leaves to find out. The rest go to `Lexer::uncommon`.
-enum class Lead : uint8_t { Uncommon, Word, Number, Newline, Operator, Comma, Semicolon, Open, Close };
-
-constexpr auto kLeads = [] {
-    std::array<Lead, 256> table{};
-    for (size_t c = 0; c < table.size(); ++c) {
-        if (kWordBytes[c]) table[c] = is_digit(static_cast<char>(c)) ? Lead::Number : Lead::Word;
-    }
-    const auto add = [&](Lead lead, std::string_view bytes) {
-        for (const char c : bytes) table[static_cast<uint8_t>(c)] = lead;
-    };
-    add(Lead::Newline, "\n");
-    add(Lead::Operator, "+-*%^!:=&|<>.");
-    add(Lead::Comma, ",");
-    add(Lead::Semicolon, ";");
-    add(Lead::Open, "([{");
-    add(Lead::Close, ")]}");
-    return table;
-}();
 
 /// A short word that was met lately, which spares hashing and comparing it again.
 struct RecentWord {
@@ -161,9 +118,15 @@ private:
     /// Makes a token of the text up to `last`.
     [[gnu::always_inline]] void push(TokenKind kind, const char* last, Symbol symbol = {}) {
         // Filled in place: copying a token that was just written field by field stalls the processor.
-        const Token token{kind, starts_line_, kind == Error, 0, symbol, span(at_, last)};
-        tokens_.emplace_back() = token;
-        starts_line_ = false;
+        Token& token = tokens_.emplace_back();
+        token.kind = kind;
+        if (starts_line_) {
+            token.starts_line = true;
+            starts_line_ = false;
+        }
+        if (kind == Error) token.is_suspect = true;
+        token.symbol = symbol;
+        token.span = span(at_, last);
         at_ = last;
     }
 
