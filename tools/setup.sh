@@ -20,7 +20,7 @@ build_packages=(
 test_packages=(
     libgtest-dev libgmock-dev glslang-dev glslc vulkan-validationlayers clang python3 spirv-cross
     libegl-dev libgl-dev libgl1-mesa-dri make pkgconf dpkg-dev file valgrind
-    zsh fish mandoc
+    zsh fish mandoc neovim
 )
 lint_packages=(clang clang-format clang-tidy shellcheck python3 flake8 mypy)
 fuzz_packages=(clang libclang-rt-dev llvm python3 libegl-dev libgl-dev)

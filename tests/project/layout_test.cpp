@@ -28,8 +28,8 @@ bool may_include(std::string_view file, std::string_view header) {
         {"backends/", {"ir/", "backends/", "passes/analysis/"}},
         // The command is a client of the library, with no compiler logic of its own: it sees only plain data.
         {"tools/cli/",
-         {"tools/cli/", "tools/lib/", "tools/doc/site.h", "tools/fmt/format.h", "ir/support/", "ir/scalar_bits.h",
-          "backends/reflect/interface.h", "backends/cross/options.h", "backends/device/data.h",
+         {"tools/cli/", "tools/lib/", "tools/doc/site.h", "tools/fmt/format.h", "tools/lsp/serve.h", "ir/support/",
+          "ir/scalar_bits.h", "backends/reflect/interface.h", "backends/cross/options.h", "backends/device/data.h",
           "backends/device/formats.h", "backends/device/values.h", "backends/device/refuse.h"}},
         {"tools/", {"ir/", "frontend/", "passes/", "backends/", "stdlib/", "tools/"}},
     };

@@ -39,9 +39,9 @@ if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND 
     add_test(NAME counts_are_within_budgets COMMAND umber_counts WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endif()
 
-add_executable(umber_bench main.cpp cost.cpp embedding.cpp interpreter_speed.cpp resources.cpp scaling.cpp
+add_executable(umber_bench main.cpp cost.cpp editing.cpp embedding.cpp interpreter_speed.cpp resources.cpp scaling.cpp
                specialization.cpp)
-target_link_libraries(umber_bench PRIVATE umber_twins umber_runner nlohmann_json::nlohmann_json)
+target_link_libraries(umber_bench PRIVATE umber_lsp umber_twins umber_runner nlohmann_json::nlohmann_json)
 # The whole-process figures come from the programs beside it.
 add_dependencies(umber_bench umber umber_first_shader umber_peak_memory)
 
@@ -51,7 +51,7 @@ add_test(NAME benchmark_builds_a_first_shader COMMAND umber_bench --only first -
 add_test(NAME benchmark_runs_the_interpreter COMMAND umber_bench --only interpreter --filter histogram --rounds 1
          WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 add_test(NAME benchmark_specializes COMMAND umber_bench --only specialize --rounds 1 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-foreach(table scaling long)
+foreach(table scaling long editing)
     add_test(NAME benchmark_measures_${table} COMMAND umber_bench --only ${table} --shrink 200 --rounds 1
              WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endforeach()

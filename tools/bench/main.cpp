@@ -11,6 +11,7 @@
 #include <optional>
 
 #include "ir/support/format.h"
+#include "tools/bench/editing.h"
 #include "tools/bench/embedding.h"
 #include "tools/bench/interpreter_speed.h"
 #include "tools/bench/measure.h"
@@ -25,7 +26,7 @@ namespace {
 constexpr const char* kUsage = R"(usage: umber_bench [FLAGS]
   --twins FOLDER   where the twins are (default: tests/reference)
   --filter TEXT    only the twins whose GLSL file's name contains TEXT
-  --only TABLE     warm, process, first, variants, specialize, scaling, long, memory, cores, size or interpreter
+  --only TABLE     warm, process, first, variants, specialize, scaling, long, memory, cores, editing, size or interpreter
   --level LEVEL    only -O or only -O0
   --rounds N       samples for each median (default: 21 warm, fewer for the slow tables)
   --peer-runs N    how many of the 1,000 variants glslc builds (default: 40)
@@ -76,7 +77,7 @@ std::optional<Settings> parse_flags(int argc, char** argv) {
         }
     }
     constexpr std::array kTables{"warm", "process", "first", "variants", "specialize", "scaling",
-                                 "long", "memory",  "cores", "size",     "interpreter"};
+                                 "long", "memory",  "cores", "editing",  "size",       "interpreter"};
     const bool wants_a_table = std::ranges::any_of(kTables, [&](const char* table) { return settings.wants(table); });
     if (optind != argc || settings.rounds == 0U || !wants_a_table) return std::nullopt;
     return settings;
@@ -196,6 +197,8 @@ void run(const Settings& settings) {
         print(scaling_table(programs_folder(), settings.rounds.value_or(3), settings.shrink));
     if (settings.wants("long") && settings.filter.empty())
         print(long_function_table(programs_folder(), settings.rounds.value_or(3), settings.shrink));
+    if (settings.wants("editing") && settings.filter.empty())
+        print(editing_table(settings.rounds.value_or(21), settings.shrink));
     if (settings.wants("memory")) {
         print_table(
             {"Peak resident memory of `umber build -O` (MB)", "Umber on a tiny kernel", kMegabytes}, twins,

@@ -4,6 +4,7 @@ find_path(UMBER_OBJ_FOLDER tiny_obj_loader.h REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp scene/*.cpp)
 add_executable(umber ${sources})
+target_link_libraries(umber PRIVATE umber_lsp)
 target_include_directories(umber SYSTEM PRIVATE "${UMBER_OBJ_FOLDER}" "${UMBER_TOML_FOLDER}")
 target_link_libraries(umber PRIVATE umber_compiler umber_runner CLI11::CLI11 "${UMBER_STB_ARCHIVE}")
 target_link_libraries(umber PRIVATE umber_doc)

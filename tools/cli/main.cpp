@@ -17,6 +17,7 @@ constexpr Command kCommands[] = {
     {"test", "Run the #[test] functions", test},
     {"doc", "Write a package's doc comments, and the standard library's, as HTML", document},
     {"explain", "Explain the code of an error or a warning, with examples", explain},
+    {"lsp", "Run the language server, for an editor", serve_editor},
     {"fmt", "Lay out source files as rustfmt would", format_sources},
     {"new", "Make a package with a shader and a test", new_package},
     {"completions", "Print the script that completes commands and flags in a shell", print_completions},

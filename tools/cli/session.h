@@ -56,6 +56,7 @@ bool wants_color(std::string_view when, int descriptor);
 // The commands. Each throws `Failure`.
 void build(Session& session, const Invocation& invocation);
 void check(Session& session, const Invocation& invocation);
+void serve_editor(Session& session, const Invocation& invocation);
 void run(Session& session, const Invocation& invocation);
 void render(Session& session, const Invocation& invocation);
 void document(Session& session, const Invocation& invocation);

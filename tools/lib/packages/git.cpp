@@ -117,18 +117,6 @@ void remove_partial_fetches(const std::string& folder) {
     }
 }
 
-/// Ends in a slash. Empty if the environment names no place for it.
-std::string cache_folder() {
-    const auto variable = [](const char* name) {
-        const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets variables.
-        return std::string(value != nullptr ? value : "");
-    };
-    if (const std::string folder = variable("UMBER_CACHE_DIR"); !folder.empty()) return folder + "/";
-    if (const std::string folder = variable("XDG_CACHE_HOME"); folder.starts_with('/')) return folder + "/umber/";
-    if (const std::string folder = variable("HOME"); !folder.empty()) return folder + "/.cache/umber/";
-    return "";
-}
-
 /// Whether ssh would take every part of `[user@]host[:port]` for what it is.
 bool is_host(std::string_view text) {
     const auto is_allowed = [](unsigned char c) {
@@ -159,6 +147,17 @@ bool is_repository_address(std::string_view text) {
     const std::string_view path = text.substr(colon + 1);
     return is_host(text.substr(0, colon)) && !path.empty() && !path.starts_with(':') && !path.starts_with("//") &&
            !path.starts_with('-');
+}
+
+std::string cache_folder() {
+    const auto variable = [](const char* name) {
+        const char* value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing here sets variables.
+        return std::string(value != nullptr ? value : "");
+    };
+    if (const std::string folder = variable("UMBER_CACHE_DIR"); !folder.empty()) return folder + "/";
+    if (const std::string folder = variable("XDG_CACHE_HOME"); folder.starts_with('/')) return folder + "/umber/";
+    if (const std::string folder = variable("HOME"); !folder.empty()) return folder + "/.cache/umber/";
+    return "";
 }
 
 Checkout check_out(const std::string& address, const std::string& commit) {

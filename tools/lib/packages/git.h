@@ -12,6 +12,9 @@ bool is_commit_hash(std::string_view text);
 bool is_repository_address(std::string_view text);
 bool is_local_address(std::string_view text);
 
+/// The user's cache, which ends in a slash. Empty if the environment names no place for it.
+std::string cache_folder();
+
 struct Checkout {
     std::string folder;  ///< Ends in a slash. Empty after a failure.
     std::string error;
