@@ -99,6 +99,50 @@ TEST(FormatProperties, CommentsBetweenAnyTokensAreKept) {
     }
 }
 
+/// Most changes of a token or two are syntax errors. The rest are odd programs that nobody would think to write.
+TEST(FormatProperties, WhateverParsesIsFormatted) {
+    constexpr std::string_view kOddities[] = {
+        "fn f() { if a { } else { } ; ; while a { } ; match a { } }",
+        "fn f() { match a { | A | B if b => { c } , _ => { return } # [ cfg ( X ) ] 1 => if a { } } }",
+        "fn f() { g ( | | { a } , move | ( a , ) : ( T , ) , & b | - a , | _ | { { a } } , | a | -> T { a } ) }",
+        "fn f() { 'a : loop { break 'a 'b : { 1 } ; continue 'a } ; const { 1 } . g ( ) ? }",
+        "fn f() { let S { ref mut a , 0 : [ b , .. ] , .. } = S { a , 0 : 1. , .. b } else { return ; } ; }",
+        "fn f() { a = .. b ; a .. ; 1. ..= 2 ; ( .. ) ; & & mut * a as < T > :: U < b ; - - a . 0 . 1 }",
+        "fn f() { if let - 1 ..= A :: B | .. 5 = a && ! b && let ( c ) = d { } for _ in 0 .. { } }",
+        "fn f() { m ! [ a ; 2 ] ; m ! { a } n ! ( & & a , | | { b } , ) . c ; shared a : [ T ; 1 ] ; }",
+        "fn f < 'a : 'a , T : ? Sized + ( U ) + , const N : u8 = 1 > ( & 'a mut self , ) -> ! where T : , ;",
+        "impl < T > :: U < & & T , ( ) , A = [ T ] > for < T as U > :: V where for < 'a > T : Fn ( ) -> T { }",
+        "pub ( crate ) struct S < T , > ( pub ( T ) , # [ a ] pub ( in a ) T , ) where T : U ; struct T { }",
+        "enum E { # [ a ( b = 1 , ) ] A { } , B ( ) = 1 , C { a : m ! ( ) , } , } type T < U > : V = W < { 1 } > ;",
+        "use :: a :: { self as b , c :: { * , } , { } , d :: { e } , } ; pub use { a as _ } ; export a :: < B > as c ;",
+        "macro_rules ! m { ( $ a : tt ) => { $ a ; } ; [ ] => { { fn $ b ( ) { } } } } macro_rules ! n ( ) ; m ! { }",
+        "# ! [ a ] mod a { # ! [ b = 1 ] const fn f ( ) { # ! [ c ] # [ d ] use a ; # [ e ] { } } } trait T : { }",
+    };
+    uint32_t parsed = 0;
+    Random random(1);
+    for (uint32_t round = 0; round < 30 * rounds(100) && !HasFailure(); ++round) {
+        const auto pick = [&] { return harness::split(kOddities[random() % std::size(kOddities)], " "); };
+        std::vector<std::string_view> words = pick();
+        for (auto changes = 1 + random() % 2; changes > 0; --changes) {
+            const auto at = words.begin() + static_cast<ptrdiff_t>(random() % words.size());
+            const std::vector<std::string_view> others = pick();
+            const std::string_view other = others[random() % others.size()];
+            switch (random() % 3) {
+                case 0: words.erase(at); break;
+                case 1: words.insert(at, other); break;
+                default: *at = other;
+            }
+        }
+        std::string text;
+        for (const std::string_view word : words) text += format("{} ", word);
+        if (Parsed(text).diagnostics.has_errors()) continue;
+        formatted(text, {++parsed % 2 == 0 ? 100 : 20});
+        expect_comments_kept(text, round);
+    }
+    EXPECT_GT(parsed, 100U);
+    for (const std::string_view text : kOddities) formatted(std::string(text));
+}
+
 TEST(FormatProperties, GeneratedProgramsKeepTheirModules) {
     for (uint32_t seed = 0; seed < rounds(4) && !HasFailure(); ++seed) {
         SCOPED_TRACE(seed);

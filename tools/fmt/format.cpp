@@ -47,19 +47,23 @@ private:
     const ast::File* tree_ = nullptr;
 };
 
-std::string lay_out(ParsedText& source, const Style& style) {
-    // Spacing can join or split tokens such as `& &` and `>>`, which only a macro could tell. So if that happens, the
-    // second try leaves macros alone.
-    for (const bool reads_macros : {true, false}) {
-        LayoutTree layout, unused;
-        const Essence essence = source.read(reads_macros, layout);
-        if (layout.root->is_skipped) return std::string(source.text());
-        std::string text = Printer(layout, style).print();
-        if (text == source.text()) return text;
-        ParsedText result("", text);
-        if (!result.has_errors() && result.read(reads_macros, unused) == essence) return text;
+/// None if the result would not have the essence of `source`.
+std::optional<std::string> lay_out(ParsedText& source, const Style& style, bool reads_macros) {
+    // A brace or a semicolon that one round adds can tip a choice in the next, so it goes on until nothing changes.
+    constexpr int kMaxRounds = 4;
+    LayoutTree layout;
+    const Essence essence = source.read(reads_macros, layout);
+    std::string text(source.text());
+    std::optional<ParsedText> result;
+    for (int round = 0; round < kMaxRounds && !layout.root->is_skipped; ++round) {
+        std::string next = Printer(layout, style).print();
+        if (next == text) break;
+        text = std::move(next);
+        layout = {};
+        result.emplace("", text);
+        if (result->has_errors() || result->read(reads_macros, layout) != essence) return std::nullopt;
     }
-    throw InternalError("formatting would change the program");
+    return text;
 }
 
 Formatted format_on_this_stack(const std::string& path, std::string_view bytes, const Style& style,
@@ -76,7 +80,12 @@ Formatted format_on_this_stack(const std::string& path, std::string_view bytes, 
         std::erase(text, '\r');
         source.emplace(path, std::move(text));
     }
-    formatted.bytes = encode(lay_out(*source, style), encoding);
+    // Spacing can join or split tokens such as `& &` and `>>`, which only a macro could tell. So if that happens, the
+    // second try leaves macros alone.
+    std::optional<std::string> text = lay_out(*source, style, true);
+    if (!text) text = lay_out(*source, style, false);
+    if (!text) throw InternalError("formatting would change the program");
+    formatted.bytes = encode(*text, encoding);
     return formatted;
 }
 

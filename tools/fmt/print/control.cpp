@@ -23,8 +23,8 @@ std::string Printer::broken_block(const Node& node, int indent) {
     if (is_empty_block(node)) return node.text + "{}";
     std::vector<std::string> rows;
     for (const Node* part : node.parts) {
-        rows.push_back(entry(*part, indent + kIndent));
-        if (part->is_value && part->value->kind == Kind::Jump && !node.keeps_tokens) rows.back() += ';';
+        const bool gains_semicolon = part->is_value && part->value->kind == Kind::Jump && !node.keeps_tokens;
+        rows.push_back(entry(*part, indent + kIndent, gains_semicolon ? 1 : 0) + (gains_semicolon ? ";" : ""));
     }
     return node.text + '{' + stack(node, rows, indent + kIndent, Spacing::Statements) + new_line(indent) + '}';
 }

@@ -122,6 +122,7 @@ Node* Reader::bare_expression(const ast::Expr& expr) {
 }
 
 Node* Reader::prefixed(Kind kind, std::string prefix, const ast::Expr* operand) {
+    if (prefix.ends_with('.') && spelled().starts_with('.')) prefix += ' ';
     Node* node = make(kind, {}, {make(Kind::Word, std::move(prefix))});
     if (operand != nullptr) node->parts.push_back(node->value = expression(*operand));
     return node;

@@ -179,10 +179,14 @@ std::string Reader::visibility() {
     if (!eat(Pub)) return "";
     const bool names_scope = spelled(1) == "crate" || spelled(1) == "super" || spelled(1) == "self";
     if (!at(OpenParen) || (peek(1) != In && !(names_scope && peek(2) == CloseParen))) return "pub ";
-    const uint32_t end = pieces_[closers_[at_]].span.end;
-    take();
-    const std::string_view start = eat(In) ? "pub(in " : "pub(";
-    return format("{}{} ", start, take_until(end));
+    const size_t closer = closers_[at_];
+    std::string text = format("pub{}", take());
+    for (TokenKind before = OpenParen; at_ < closer; before = pieces_[at_ - 1].kind) {
+        const bool is_joined = before == OpenParen || before == Dollar || (before == ColonColon && at(Ident)) || (before == Ident && at(ColonColon));
+        if (before == In || !(is_joined || pieces_[at_].continues_token)) text += ' ';
+        text += take();
+    }
+    return format("{}{} ", text, take());
 }
 
 }  // namespace umber::fmt
