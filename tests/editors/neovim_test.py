@@ -11,7 +11,8 @@ SOURCE = """/// Words.
 """
 SCRIPT = """
 local groups = {}
-for _, text in ipairs({ "Words", "compute", "fn k", "vec3", "shared tile", "shared =", "e-3", "PI", "c \\\\*", "missing" }) do
+local texts = { "Words", "compute", "fn k", "vec3", "shared tile", "shared =", "e-3", "PI", "c \\\\*", "missing" }
+for _, text in ipairs(texts) do
   local place = vim.fn.searchpos(text, "cnw")
   table.insert(groups, vim.fn.synIDattr(vim.fn.synID(place[1], place[2], 1), "name"))
 end
@@ -36,7 +37,8 @@ class Neovim(Sandbox):
         self.call("env", f"PATH={Path(UMBER).parent}:{os.environ['PATH']}", f"HOME={self.folder}", "nvim", "--headless",
                   "-n", "-i", "NONE", "-u", "init.lua", "game/src/main.umb", "-c", "luafile script.lua", "-c", "qall!",
                   may_warn=True)
-        groups = ["DocComment", "Attribute", "Keyword", "Type", "Keyword", "", "Number", "Constant", "BlockComment", "Macro"]
+        groups = ["DocComment", "Attribute", "Keyword", "Type", "Keyword", "", "Number", "Constant",
+                  "BlockComment", "Macro"]
         self.assertEqual(json.loads((self.folder / "found.json").read_text()),
                          ["umber", [group and "umber" + group for group in groups], [str(game.resolve())], 1])
 

@@ -17,7 +17,8 @@ class Files(Sandbox):
         return (self.folder / name).read_text()
 
     def outcome(self, *arguments: str, given: str = "", inside: str = ".") -> tuple[int, str]:
-        done = subprocess.run([UMBER, *arguments], cwd=self.folder / inside, input=given, capture_output=True, text=True)
+        done = subprocess.run([UMBER, *arguments], cwd=self.folder / inside, input=given, capture_output=True,
+                              text=True)
         return done.returncode, done.stdout
 
 
@@ -92,7 +93,8 @@ class Format(Files):
         self.write("src/narrow/b.umb", line)
         self.umber("fmt", "src")
         self.assertEqual((self.read("src/a.umb"), self.read("src/narrow/b.umb").count("\n")), (line, 4))
-        for settings, words in (("max_width = 0", "`max_width`"), ("\n[", "line 2"), ("use_small_heuristics = 1", "Max")):
+        mistakes = {"max_width = 0": "`max_width`", "\n[": "line 2", "use_small_heuristics = 1": "Max"}
+        for settings, words in mistakes.items():
             self.write("rustfmt.toml", settings)
             self.assertIn(words, self.umber("fmt", "src/a.umb", status=2))
 

@@ -62,8 +62,8 @@ class Completion(Sandbox):
     def test_the_man_page(self) -> None:
         (self.folder / "umber.1").write_text(self.umber("man"))
         # A date would make two builds differ.
-        self.assertEqual([line for line in self.call("sh", "-c", "mandoc -T lint -W warning umber.1 || true").splitlines()
-                          if "date" not in line], [])
+        remarks = self.call("sh", "-c", "mandoc -T lint -W warning umber.1 || true").splitlines()
+        self.assertEqual([line for line in remarks if "date" not in line], [])
         page = re.sub(".\b", "", self.call("mandoc", "-T", "ascii", "umber.1"))
         shared = page.split("SHARED OPTIONS")[1]
         for command, flags in self.flags_of_commands().items():
