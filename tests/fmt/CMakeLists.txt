@@ -2,7 +2,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 umber_test(fmt_tests umber_fmt umber_harness umber_generator)
 
-foreach(name command)
+foreach(name command repository)
     add_test(NAME fmt_${name}
              COMMAND Python3::Interpreter -B -m tests.fmt.${name}_test
              WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

@@ -61,7 +61,7 @@ class HotReload(Installation):
         self.wait_for("loaded")
         self.assertEqual(self.greens(), {51})
 
-        edit(shader, "size: uvec2, time: f32", "time: f32, size: uvec2")
+        edit(shader, "size: uvec2,\n    time: f32", "time: f32,\n    size: uvec2")
         self.wait_for("kept the old shader: this one has another interface")
         self.assertEqual(self.greens(), {51})
 

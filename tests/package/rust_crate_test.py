@@ -25,7 +25,7 @@ class RustCrate(Installation):
         edit(crate / "shaders/main.umb", "at.y, patch.seed", "at.y, patch.seed + 1")
         self.assertIn("the GPU gives", run(fails=True))
         edit(crate / "shaders/main.umb", "patch.spacing", "patch.spaceing")
-        self.assertIn("shaders/main.umb:9:", run(fails=True))
+        self.assertIn("shaders/main.umb:13:", run(fails=True))
 
 
 if __name__ == "__main__":
