@@ -182,7 +182,8 @@ std::string Reader::visibility() {
     const size_t closer = closers_[at_];
     std::string text = format("pub{}", take());
     for (TokenKind before = OpenParen; at_ < closer; before = pieces_[at_ - 1].kind) {
-        const bool is_joined = before == OpenParen || before == Dollar || (before == ColonColon && at(Ident)) || (before == Ident && at(ColonColon));
+        const bool is_joined = before == OpenParen || before == Dollar || (before == ColonColon && at(Ident)) ||
+                               (before == Ident && at(ColonColon));
         if (before == In || !(is_joined || pieces_[at_].continues_token)) text += ' ';
         text += take();
     }
