@@ -14,6 +14,7 @@ option(UMBER_INSTALL "Add Umber to what is installed and packaged" ${PROJECT_IS_
 option(UMBER_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(UMBER_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 option(UMBER_FUZZ "Build the libFuzzer targets, which needs clang" OFF)
+option(UMBER_TRAIN "With GCC, optimise the compiler for what compiling the examples executes" OFF)
 option(UMBER_UNITY "Compile the files of each folder together" ON)
 if(UMBER_BUILD_TESTS)
     enable_testing()

@@ -34,12 +34,12 @@ class Check:
 
 def source_flags(command: str) -> list[str]:
     """The flags that decide what the source means."""
-    flags = []
+    flags = ["-Wno-unknown-warning-option"]
     words = iter(shlex.split(command))
     for word in words:
         if word == "-isystem":
             flags += [word, next(words)]
-        elif word.startswith(("-D", "-I", "-W", "-std=")) and word not in ("-DNDEBUG", "-Wno-subobject-linkage"):
+        elif word.startswith(("-D", "-I", "-W", "-std=")) and word != "-DNDEBUG":
             flags.append(word)
     return flags
 

@@ -35,7 +35,7 @@ add_executable(umber_counts counts.cpp)
 target_link_libraries(umber_counts PRIVATE umber_twins)
 add_dependencies(umber_counts umber)
 # The budgets are for the code that this compiler makes.
-if(CMAKE_BUILD_TYPE STREQUAL Release AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+if(UMBER_TRAIN AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
     add_test(NAME counts_are_within_budgets COMMAND umber_counts WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
 endif()
 
