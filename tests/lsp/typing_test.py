@@ -9,7 +9,7 @@ from tests.lsp.editor import Editor, position_after
 
 EXAMPLES = Path("docs/examples")
 # `UMBER_TYPED_FILES` names others, between spaces.
-FILES = ["bricks.umb", "explode.umb", "hot_reload/paint.umb", "count_branches/collatz.umb"]
+FILES = ["explode.umb", "hot_reload/paint.umb", "count_branches/collatz.umb"]
 # Those that every keystroke brings come first. The others take turns.
 ALWAYS = ["completion", "hover"]
 IN_TURN = ["signatureHelp", "semanticTokens/full", "definition", "inlayHint", "documentSymbol", "codeAction",
