@@ -88,6 +88,7 @@ const std::vector<NamedPass>& other_passes() {
          each([](Subject s) { promote_variables(s.module, s.function, Promote::PointerHolders); }), Form::AnyPointers},
         {"resolve_views", resolve_views_or_throw},
         {"remove_checks", remove_checks},
+        {"merge_instances", merge_instances},
         {"flatten_buffer_enums", [](Module& module) { flatten_buffer_enums(module, PayloadWords::InVectors); }},
         {"relax_floats", each([](Subject s) {
              relax_floats(s.module, s.function);
@@ -140,7 +141,6 @@ const std::vector<NamedPass>& optimizations() {
         {"merge_equal_values", each([](Subject s) { merge_equal_values(s.module, s.function, s.flow); })},
         {"hoist_invariants", each([](Subject s) { hoist_invariants(s.module, s.function, s.flow); })},
         {"inline_calls", [](Module& module) { inline_calls(module, Inline::ByCost, [](FunctionId) {}); }},
-        {"merge_instances", merge_instances},
         {"remove_unused_parameters", remove_unused_parameters},
         {"remove_unused_functions", remove_unused_functions},
         {"lower_exits", each([](Subject s) { lower_exits(s.module, s.function); })},
