@@ -75,6 +75,10 @@ Context::Constant Instantiator::constant_value(Ty constant, const Site& site) {
 Context::Constant Instantiator::run_constant(Ty constant, const Site& site) {
     Def* def = constant->def;
     const bool is_spec = spec_attribute(*def) != nullptr;
+    const sema::Expr& written = *body_of(program_, def)->root;
+    const bool is_literal = written.is(sema::ExprKind::Integer) || written.is(sema::ExprKind::Float);
+    if (is_literal && !is_spec && written.type->flags == 0) return {State::Known, literal(written, written.type, site)};
+
     Instance& root = instance(constant, site);
     lower_body(root);
     if (root.is_abandoned) return {State::Failed};
@@ -136,6 +140,12 @@ ir::ConstantId Instantiator::specialize(Def* constant, ir::ConstantId default_va
         throw Abandoned();
     }
     return module_.spec(name(constant->name), static_cast<uint32_t>(*id), default_value);
+}
+
+ir::ConstantId Instantiator::literal(const sema::Expr& expr, Ty type, const Site& site) {
+    const ir::TypeId lowered = lower(type, site).type;
+    if (expr.is(sema::ExprKind::Integer)) return module_.scalar(lowered, expr.value);
+    return module_.floating(lowered, type->bits() == 32 ? double{expr.literal->single} : expr.literal->value);
 }
 
 ir::GlobalId Instantiator::table(ir::ConstantId value, Span span) {

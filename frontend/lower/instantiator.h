@@ -190,6 +190,7 @@ public:
     // Constants: constants.cpp.
     Ty evaluate(Ty constant) override;
     Context::Constant constant_value(Ty constant, const Site& site);
+    ir::ConstantId literal(const sema::Expr& expr, Ty type, const Site& site);
     /// The read-only global that holds a constant, for indexing and viewing it.
     ir::GlobalId table(ir::ConstantId value, Span span);
 

@@ -37,13 +37,9 @@ ir::Value FunctionLowerer::value_of_kind(const Expr& expr) {
                 fail(sema::kLiteralOutOfRange,
                      format("`{}` does not fit in `{}`", program_.sources.text(expr.span), describe(program_, type)));
             }
-            return module_.scalar(ir_type(type), expr.value);
+            return instantiator_.literal(expr, type, site());
         }
-        case Float: {
-            const Ty type = concrete(expr.type);
-            return module_.floating(ir_type(type),
-                                    type->bits() == 32 ? double{expr.literal->single} : expr.literal->value);
-        }
+        case Float: return instantiator_.literal(expr, concrete(expr.type), site());
         case Constant: return constant(expr);
         case Function: return {};
         case Closure: return closure(concrete(expr.type));
