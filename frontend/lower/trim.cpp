@@ -8,31 +8,35 @@ using ir::Op;
 
 class Trimmer {
 public:
-    Trimmer(const ir::Module& module, ir::Body& body) : module_(module), body_(body), notes_(body.insts.size()) {}
+    Trimmer(const ir::Module& module, ir::Body& body) : module_(module), body_(body), marks_(body.insts.size(), 0) {}
 
     void run() {
-        bool drops_any = false;
+        bool drops_merges = false;
         // Every use of a value follows it, and a construct's exits lie between its carried values and its results.
         for (InstId id(body_.insts.size()); id.index-- != 0;) {
-            notes_[id].is_dropped = is_needless(id);
-            drops_any |= notes_[id].is_dropped;
-            if (!notes_[id].is_dropped) note_uses(id);
+            ir::Inst& inst = body_.insts[id];
+            if (inst.op <= Op::Extract && is_needless(id, inst)) {
+                drops_merges |= inst.op == Op::Carried || inst.op == Op::Result;
+                marks_[id] |= kDropped;
+                inst = {};
+            } else if (inst.op == Op::Break || inst.op == Op::Continue) {
+                note_exit(inst);
+            } else {
+                for (const ir::Value operand : body_.operands(inst)) use(operand);
+            }
         }
-        if (drops_any) close_gaps();
+        // Other gaps do no harm, but a construct's merges must stand together.
+        if (drops_merges) close_gaps();
     }
 
 private:
-    struct Note {
-        ir::Value moved_to;
-        bool is_used = false;
-        bool varies = false;  ///< Of a carried value.
-        bool is_dropped = false;
-    };
+    enum Marks : uint8_t { kUsed = 1, kVaries = 2, kDropped = 4 };
 
-    bool is_needless(InstId id) const {
-        const ir::Inst& inst = body_[id];
-        if (inst.op == Op::Carried) return !notes_[id].varies;
-        if (notes_[id].is_used) return false;
+    bool is_dropped(InstId id) const { return (marks_[id] & kDropped) != 0; }
+
+    bool is_needless(InstId id, const ir::Inst& inst) const {
+        if (inst.op == Op::Carried) return (marks_[id] & kVaries) == 0;
+        if ((marks_[id] & kUsed) != 0) return false;
         switch (inst.op) {
             case Op::Nop:
             case Op::Extract:
@@ -47,89 +51,93 @@ private:
         }
     }
 
-    /// The first of the instructions that take the operands of a loop or an exit. None for any other.
-    InstId first_receiver(InstId id, const ir::Inst& inst) const {
-        if (inst.op == Op::Break) return InstId(body_[inst.construct()].end().index + 1);
-        if (inst.op == Op::Continue) return InstId(inst.construct().index + 1);
-        return inst.op == Op::Loop ? InstId(id.index + 1) : InstId();
+    /// The first of the merges that take the operands of an exit from `opener`.
+    static InstId first_receiver(const ir::Inst& exit, const ir::Inst& opener) {
+        return InstId((exit.op == Op::Break ? opener.end() : exit.construct()).index + 1);
     }
 
-    void note_uses(InstId id) {
-        const ir::Inst& inst = body_[id];
-        if (inst.op == Op::Break || inst.op == Op::Continue) return note_exit(id, inst);
-        for (const ir::Value operand : body_.operands(inst)) use(operand);
-    }
-
-    void note_exit(InstId id, const ir::Inst& exit) {
-        InstId receiver = first_receiver(id, exit);
-        notes_[id].moved_to = receiver;
+    void note_exit(const ir::Inst& exit) {
+        InstId receiver = first_receiver(exit, body_[exit.construct()]);
         for (const ir::Value operand : body_.operands(exit)) {
-            if (exit.op == Op::Continue && operand != receiver) notes_[receiver].varies = true;
-            if (!notes_[receiver].is_dropped) use(operand);
+            if (operand != receiver) marks_[receiver] |= kVaries;
+            if (!is_dropped(receiver)) use(operand);
             ++receiver.index;
         }
     }
 
     void use(ir::Value value) {
-        if (value.inst()) notes_[value.inst()].is_used = true;
+        if (value.inst()) marks_[value.inst()] |= kUsed;
     }
 
-    ir::Value moved(ir::Value value) const { return value.inst() ? notes_[value.inst()].moved_to : value; }
-
     void close_gaps() {
+        moved_.resize(body_.insts.size());
         InstId to(0);
-        SmallVector<InstId, 16> last_arms;  // For each open construct, where its opener or latest arm now is.
         for (const InstId id : body_.insts.ids()) {
-            if (notes_[id].is_dropped) continue;
+            if (is_dropped(id)) continue;
             ir::Inst inst = body_[id];
-            move_operands(id, inst);
-            if (has(inst.op, ir::kOpener)) {
-                last_arms.push_back(to);
-            } else if (inst.op < Op::Return && inst.op >= Op::Else && inst.op != Op::Carried && inst.op != Op::Result) {
-                inst.immediate = moved(inst.construct()).inst().index;
-                link(inst, to, last_arms);
+            if (inst.op < Op::Return) {
+                move_structure(id, inst, to);
+            } else {
+                for (ir::Value& operand : operands_of(inst)) operand = moved(operand, inst);
             }
-            notes_[id].moved_to = to;
+            moved_[id] = to;
             body_.insts[to] = inst;
             body_.spans[to] = body_.spans[id];
             ++to.index;
         }
-        body_.insts.resize(to.index);
-        body_.spans.resize(to.index);
+        body_.insts.truncate(to);
+        body_.spans.truncate(to);
     }
 
-    /// Points what leads to an arm or an end at its new place.
-    void link(const ir::Inst& inst, InstId place, SmallVector<InstId, 16>& last_arms) {
-        if (has(inst.op, ir::kTerminator)) return;
-        ir::Inst& opener = body_.insts[inst.construct()];
-        if (opener.op == Op::If || opener.op == Op::Switch) body_.insts[last_arms.back()].next_arm = place;
-        last_arms.back() = place;
-        if (inst.op != Op::End) return;
-        opener.immediate = place.index;
-        last_arms.pop_back();
+    std::span<ir::Value> operands_of(const ir::Inst& inst) {
+        return {body_.operand_pool.data() + inst.first_operand, inst.operand_count};
     }
 
-    void move_operands(InstId id, ir::Inst& inst) {
-        ir::Value* operands = body_.operand_pool.data() + inst.first_operand;
-        // An exit's opener has moved by now, so it noted its receiver beforehand.
-        InstId receiver = inst.op == Op::Loop ? InstId(id.index + 1) : notes_[id].moved_to.inst();
-        uint32_t kept = 0;
-        for (uint32_t i = 0; i < inst.operand_count; ++i) {
-            const ir::Value operand = moved(operands[i]);
-            if (operands[i].inst() && notes_[operands[i].inst()].is_dropped) inst.mark_changed();
-            if (!receiver || !notes_[receiver].is_dropped) {
-                operands[kept++] = operand;
+    /// A carried value that is dropped gives way to its initial one.
+    ir::Value moved(ir::Value operand, ir::Inst& user) const {
+        if (!operand.inst()) return operand;
+        if (is_dropped(operand.inst())) user.mark_changed();
+        return moved_[operand.inst()];
+    }
+
+    void move_structure(InstId id, ir::Inst& inst, InstId to) {
+        const bool is_exit = inst.op == Op::Break || inst.op == Op::Continue;
+        InstId receiver = inst.op == Op::Loop ? InstId(id.index + 1) : InstId();
+        if (is_exit || inst.op == Op::End || has(inst.op, ir::kArm)) {
+            const InstId opener = moved_[inst.construct()].inst();
+            if (is_exit) receiver = first_receiver(inst, body_[opener]);
+            inst.immediate = opener.index;
+            if (!is_exit) link(inst, to);
+        }
+        if (has(inst.op, ir::kOpener)) last_arms_.push_back(to);
+
+        const std::span<ir::Value> operands = operands_of(inst);
+        inst.operand_count = 0;
+        for (const ir::Value operand : operands) {
+            if (!receiver || !is_dropped(receiver)) {
+                operands[inst.operand_count++] = moved(operand, inst);
             } else if (inst.op == Op::Loop) {
-                notes_[receiver].moved_to = operand;
+                moved_[receiver] = moved(operand, inst);
             }
             if (receiver) ++receiver.index;
         }
-        inst.operand_count = kept;
+    }
+
+    /// Points what leads to an arm or an end at its new place.
+    void link(const ir::Inst& inst, InstId place) {
+        ir::Inst& opener = body_.insts[inst.construct()];
+        if (opener.op == Op::If || opener.op == Op::Switch) body_.insts[last_arms_.back()].next_arm = place;
+        last_arms_.back() = place;
+        if (inst.op != Op::End) return;
+        opener.immediate = place.index;
+        last_arms_.pop_back();
     }
 
     const ir::Module& module_;
     ir::Body& body_;
-    IdVector<InstId, Note> notes_;
+    IdVector<InstId, uint8_t> marks_;
+    IdVector<InstId, ir::Value> moved_;
+    SmallVector<InstId, 16> last_arms_;  ///< For each open construct, where its opener or latest arm now is.
 };
 
 }  // namespace

@@ -120,7 +120,8 @@ LoweredType Instantiator::lower_uncached(Ty type, const Site& site) {
             lowered.records =
                 program_.arena.list({lower_record(module_.names.intern("Closure"), fields, names, lowered, site)});
             lowered.has_state = closure.is_move && closure.mutates && (closure.assigns || lowered.has_state);
-            lowered.has_users_type = false;
+            // Only its own body looks inside.
+            lowered.has_users_type = lowered.has_array = false;
             break;
         }
         default:
