@@ -20,6 +20,16 @@ std::vector<bool> find_declaring_regions(const Body& body) {
     return declares;
 }
 
+/// Whether one of the open constructs yields the name of `inst`, which is then a variable from outside that it assigns.
+bool is_assignment(const Body& body, const std::vector<InstId>& openers, const Inst& inst) {
+    for (const InstId opener : openers) {
+        for (const InstId result : body.results(opener)) {
+            if (body[result].name() == source_name(inst) && body[result].type == inst.type) return true;
+        }
+    }
+    return false;
+}
+
 void name_stored_values(Body& body) {
     for (const Inst& inst : body.insts) {
         if (inst.op != Op::Store) continue;
@@ -57,6 +67,7 @@ void DebugPlaces::annotate(const Module& module, Function& function) {
     const DebugPlaceId first = places_.push({head, open.back()});
 
     const std::vector<bool> declares = find_declaring_regions(body);
+    std::vector<InstId> openers;
     DebugPlaceId last = first;
     for (const InstId id : body.insts.ids()) {
         const Inst& inst = body[id];
@@ -70,7 +81,9 @@ void DebugPlaces::annotate(const Module& module, Function& function) {
         const DebugScopeId scope = inst.op == Op::Loop ? open.back() : outer;
         if (places_[last].span != span || places_[last].scope != scope) last = places_.push({span, scope});
         body.spans[id] = handle(last);
-        if (const Symbol name = source_name(inst)) {
+        if (has(inst.op, kOpener)) openers.push_back(id);
+        if (inst.op == Op::End) openers.pop_back();
+        if (const Symbol name = source_name(inst); name && !is_assignment(body, openers, inst)) {
             const Type& type = module.types[inst.type];
             declare({name, type.kind == TypeKind::Pointer ? type.element : inst.type, span, scope,
                      inst.op == Op::Param ? id.index + 1 : 0});

@@ -38,7 +38,7 @@ TEST_F(Flattening, ClosuresThatCallEachOtherTwiceStayLinear) {
 
 TEST_F(Flattening, AnErrorInAClosureListsItsCalls) {
     write("a.umb",
-          "#[compute(1)]\nfn main(output: &mut f32) {\n    *output = Some(*output).map_or(0.0, |x| dpdx(x));\n}\n");
+          "#[compute(1)]\nfn main(output: &mut f32) {\n    *output = Some(*output).map_or(0.0, |x| fwidth(x));\n}\n");
     fail("umber build a.umb", 1, {"a.umb:3:45", "in this call to `map_or`"});
 }
 
@@ -66,7 +66,7 @@ TEST_F(Flattening, AMatchTooWideForOneSwitchBecomesTwo) {
     }
     const std::string ir = unoptimized_ir(source + "_ => 777,\n} + hits; }\n}\n");
     EXPECT_NE(ir.find("switch"), ir.rfind("switch"));
-    EXPECT_EQ(succeed("run a.uir --device cpu --set values=4095,4096,4799,4800 --print values"),
+    EXPECT_EQ(succeed("umber run a.uir --device cpu --set values=4095,4096,4799,4800 --print values"),
               "values = [1255, 1256, 1299, 777]\n");
 }
 
