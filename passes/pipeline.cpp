@@ -27,12 +27,15 @@
 #include "passes/legalize/target/widen_narrow_types.h"
 #include "passes/legalize/variables_for_merges.h"
 #include "passes/optimize/bypass_copies.h"
+#include "passes/optimize/count_stepped_loops.h"
 #include "passes/optimize/fold_known_conditions.h"
 #include "passes/optimize/fold_ranges.h"
 #include "passes/optimize/forward_memory.h"
+#include "passes/optimize/guard_loops.h"
 #include "passes/optimize/hoist_invariants.h"
 #include "passes/optimize/inline_calls.h"
 #include "passes/optimize/merge_equal_values.h"
+#include "passes/optimize/merge_guarded_loads.h"
 #include "passes/optimize/merge_guards.h"
 #include "passes/optimize/merge_instances.h"
 #include "passes/optimize/merge_loops.h"
@@ -123,6 +126,10 @@ constexpr FunctionPass kSimplifications[] = {
      .needs = {Op::Extract},
      .waits_for = kLessCode | kNewAggregates,
      .causes = kNewValues | kUnusedCode},
+    {.name = "merge_guarded_loads",
+     .run = [](Subject& s) { return s.options.has_checks && merge_guarded_loads(s.module, s.function); },
+     .needs = {Op::Result},
+     .waits_for = kNewShapes},
     // Before threading, which would make nested branches of a cheap `a && b`.
     {.name = "speculate_branches",
      .run = [](Subject& s) { return speculate_branches(s.module, s.function, s.flow(), s.speculation); },
@@ -192,6 +199,18 @@ constexpr FunctionPass kLateSimplifications[] = {
      .needs = {Op::Store}},
 };
 
+/// After whatever learns from a loop's test.
+constexpr FunctionPass kLoopShaping[] = {
+    {.name = "guard_loops",
+     .run = [](Subject& s) { return s.options.has_checks && guard_loops(s.module, s.function, s.flow()); },
+     .needs = {Op::Loop},
+     .causes = kUnusedCode},
+    {.name = "count_stepped_loops",
+     .run = [](Subject& s) { return count_stepped_loops(s.module, s.function); },
+     .needs = {Op::Carried},
+     .causes = kUnusedCode},
+};
+
 /// Last, since they lengthen the lives of values, and leave nothing to simplify.
 constexpr FunctionPass kCodeMotions[] = {
     {.name = "merge_equal_values",
@@ -216,7 +235,8 @@ void simplify(Module& module, FunctionId function, Effects& effects, Speculate s
 
 Inline inlining_for(const PipelineOptions& options) {
     if (options.inline_everything) return Inline::Everything;
-    return options.keeps_source_shape || !options.optimize ? Inline::Plumbing : Inline::ByCost;
+    if (options.keeps_source_shape || !options.optimize) return Inline::Plumbing;
+    return options.has_checks ? Inline::ForProofs : Inline::ByCost;
 }
 
 /// The functions of intersection shaders, which are simplified even at `-O0`: NVIDIA's driver can miscompile a loop
@@ -265,7 +285,9 @@ void spread_constants(Module& module, std::vector<FunctionId> changed, ArgumentB
 void finish_function(Subject subject, uint8_t changes) {
     changes |= run_once(kLateSimplifications, subject);
     run_until_settled(kSimplifications, subject, changes);
-    if (!subject.options.keeps_source_shape) run_once(kCodeMotions, subject);
+    if (subject.options.keeps_source_shape) return;
+    run_until_settled(kSimplifications, subject, run_once(kLoopShaping, subject));
+    run_once(kCodeMotions, subject);
 }
 
 /// With fast math, and after inlining or specialising has brought the constants to where they are used.

@@ -46,7 +46,8 @@ void FunctionLowerer::for_range(const Expr& expr) {
     }
     const ir::Value one = module_.scalar(ir_type(type), 1);
     const ir::Value first = expr.is_reversed ? end : start, last = expr.is_reversed ? start : end;
-    if (defines_faults()) step = builder_.binary(Max, step, module_.u32(1));
+    // Even without checks, so that the rounds can be counted.
+    step = builder_.binary(Max, step, module_.u32(1));
 
     // Whether a constant bound leaves room to step past it without wrapping around.
     const std::optional<uint64_t> bound = module_.known_bits(last), stride = module_.known_bits(step);

@@ -164,12 +164,22 @@ private:
             return filled(op_ == Op::Equal || op_ == Op::LessEqual || op_ == Op::GreaterEqual ? 1 : 0);
         }
         const std::optional<uint64_t> bound = lane_bits(right());
-        if (!bound) return {};
+        if (!bound) return comparison_with_length();
         if (scalar_.kind == TypeKind::Bool) return (op_ == Op::Equal) == (*bound != 0) ? left() : invert(left());
         if (scalar_.kind == TypeKind::Unsigned && *bound == 0 && (op_ == Op::Less || op_ == Op::GreaterEqual)) {
             return filled(op_ == Op::GreaterEqual ? 1 : 0);
         }
         return types_[type_].is_scalar() ? comparison_of_choice() : Value();
+    }
+
+    /// A checked slice of a constant length is empty unless it fits. A loop over it is unrolled only if its test shows
+    /// the constant.
+    Value comparison_with_length() const {
+        if ((op_ != Op::Less && op_ != Op::GreaterEqual) || type_of(left()) != TypeTable::kU32) return {};
+        const Match length = match(right(), Op::Select);
+        if (!length || !module_.known_bits(length[1]) || module_.known_bits(length[2]) != 0) return {};
+        const Value is_inside = builder_.binary(Op::And, length[0], builder_.binary(Op::Less, left(), length[1]));
+        return op_ == Op::Less ? is_inside : invert(is_inside);
     }
 
     /// Compares each of the two constants that the left side can be. This turns an enum's tag back into a condition.

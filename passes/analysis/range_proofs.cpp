@@ -1,4 +1,6 @@
 // Answers queries from the facts that ranges.cpp collects.
+#include <bit>
+
 #include "ir/scalar_bits.h"
 #include "passes/analysis/ranges.h"
 
@@ -40,17 +42,24 @@ Interval Ranges::interval(Value value, uint32_t depth) const {
     return computed && whole_interval(type).contains(*computed) ? known.within(*computed) : known;
 }
 
-std::optional<Interval> Ranges::unwrapped(InstId id, uint32_t depth) const {
-    const Inst& inst = body_[id];
-    const auto operand = [&](size_t index) { return interval(body_.operands(inst)[index], depth); };
+template <class Operand>
+std::optional<Interval> Ranges::unwrapped_from(const Inst& inst, const Operand& operand) const {
     switch (inst.op) {
         case Op::Select: return operand(1).hull(operand(2));
         case Op::CountOnes: return Interval{0, 32};
+        case Op::LowestBit:
+        case Op::HighestBit: {
+            const Interval value = operand(0);
+            if (value.low <= 0) return std::nullopt;
+            return Interval{0, static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(value.high))) - 1};
+        }
         case Op::Convert:
         case Op::Bitcast: {
-            const Type& source = type_of(body_.operands(inst)[0]);
+            const TypeId from = module_.type_of(body_, body_.operands(inst)[0]);
+            const Type& source = module_.types[module_.types.scalar_of(from)];
             if (source.kind == TypeKind::Bool) return Interval{0, 1};
-            return has_interval(source) ? std::optional(operand(0)) : std::nullopt;
+            const bool keeps_lanes = module_.types.lanes(from) == module_.types.lanes(inst.type);
+            return has_interval(source) && keeps_lanes ? std::optional(operand(0)) : std::nullopt;
         }
         case Op::Abs: {
             const Interval value = operand(0);
@@ -64,8 +73,37 @@ std::optional<Interval> Ranges::unwrapped(InstId id, uint32_t depth) const {
         }
         default:
             if (info(inst.op).shape != OpShape::Binary) return std::nullopt;
-            return exact_interval(inst.op, operand(0), operand(1), module_.types[inst.type].bits);
+            return exact_interval(inst.op, operand(0), operand(1),
+                                  module_.types[module_.types.scalar_of(inst.type)].bits);
     }
+}
+
+std::optional<Interval> Ranges::unwrapped(InstId id, uint32_t depth) const {
+    return unwrapped_from(body_[id], [&](size_t index) { return interval(body_.operands(id)[index], depth); });
+}
+
+Interval Ranges::lane_interval(Value value, uint32_t lane, uint32_t depth) const {
+    if (type_of(value).kind != TypeKind::Vector) return interval(value, 0);
+    const Interval whole = whole_interval(scalar_of(value));
+    if (value.constant()) {
+        const Constant& constant = module_.constants[value.constant()];
+        return constant.kind == ConstantKind::Composite ? interval(constant.parts[lane], 0) : whole;
+    }
+    if (depth == 0) return whole;
+    const Inst& inst = body_[value.inst()];
+    const List<Value> operands = body_.operands(inst);
+    if (inst.op == Op::Construct || inst.op == Op::Shuffle) {
+        if (inst.op == Op::Shuffle) lane = shuffle_lane(inst.immediate, lane);
+        for (const Value part : operands) {
+            const uint32_t lanes = module_.types.lanes(module_.type_of(body_, part));
+            if (lane < lanes) return lane_interval(part, lane, depth - 1);
+            lane -= lanes;
+        }
+        return whole;
+    }
+    const std::optional<Interval> computed =
+        unwrapped_from(inst, [&](size_t index) { return lane_interval(operands[index], lane, depth - 1); });
+    return computed && whole.contains(*computed) ? *computed : whole;
 }
 
 bool Ranges::cannot_wrap(InstId id) const {
@@ -164,13 +202,26 @@ bool Ranges::is_below_by_left(InstId left, int64_t gap, Value right, uint32_t de
     }
 }
 
-/// `start + index` is at most `n` where `index` is at most an `n - start` that did not wrap, as in a sub-slice.
+/// `start + index` is at most the `end` of a sub-slice where `index` is at most its length. One of those two is worked
+/// out from the other, and `start <= end` shows that this did not wrap.
 bool Ranges::is_below_rest(Value start, Value index, int64_t gap, Value right, uint32_t depth) {
-    return any_fact(index, [&](const Fact& fact) {
-        const InstId rest = fact.bound.inst();
-        if (!fact.gap || !rest || body_[rest].op != Op::Subtract || body_.operands(rest)[1] != start) return false;
-        const Value end = body_.operands(rest)[0];
-        return is_below(start, 0, end, depth) && is_below(end, gap - *fact.gap, right, depth);
+    const auto is = [&](Value value, Op op) { return value.inst() && body_[value.inst()].op == op; };
+    const auto is_end_of = [&](Value end, Value length) {
+        if (!is(end, Op::Add) || type_of(end).kind != TypeKind::Unsigned) return false;
+        const List<Value> terms = body_.operands(end.inst());
+        return (terms[0] == start && terms[1] == length) || (terms[0] == length && terms[1] == start);
+    };
+    return any_fact(index, [&](const Fact& within) {
+        if (!within.gap) return false;
+        const Value length = within.bound;
+        const auto ends_below = [&](Value end) { return is_below(end, gap - *within.gap, right, depth); };
+        if (is(length, Op::Subtract) && body_.operands(length.inst())[1] == start) {
+            const Value end = body_.operands(length.inst())[0];
+            return is_below(start, 0, end, depth) && ends_below(end);
+        }
+        return any_fact(start, [&](const Fact& fact) {
+            return fact.gap && is_end_of(fact.bound, length) && ends_below(fact.bound);
+        });
     });
 }
 

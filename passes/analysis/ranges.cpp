@@ -13,7 +13,9 @@ using namespace ir;
 namespace {
 
 /// How far into a condition's `not`, `and` and `or` its facts are looked for.
-constexpr uint32_t kConditionDepth = 6;
+constexpr uint32_t kConditionDepth = 7;
+/// How many operations on vectors a lane is followed through.
+constexpr uint32_t kLaneDepth = 4;
 /// More than any device's workgroup, and small enough to multiply by a `u32`.
 constexpr int64_t kHugeWorkgroup = int64_t{1} << 30;
 
@@ -35,6 +37,14 @@ bool Ranges::implies(Value premise, Value conclusion) {
     const Mark before = mark();
     assume(premise, true, kConditionDepth);
     const bool is_certain = decide(conclusion) == true;
+    forget_since(before);
+    return is_certain;
+}
+
+bool Ranges::implies_less(Value premise, Value left, Value right) {
+    const Mark before = mark();
+    assume(premise, true, kConditionDepth);
+    const bool is_certain = prove(left, 1, right);
     forget_since(before);
     return is_certain;
 }
@@ -70,7 +80,9 @@ void Ranges::define(InstId id) {
     known_[id] = {whole_interval(module_.types[body_[id].type])};
     if (op == Op::Carried && !are_loops_known_) return;
     if (op != Op::Carried && op != Op::Result) {
-        known_[id].interval = interval(id, 2);
+        const Value aggregate = op == Op::Extract ? body_.operands(id)[0] : Value();
+        const bool is_lane = aggregate && type_of(aggregate).kind == TypeKind::Vector;
+        known_[id].interval = is_lane ? lane_interval(aggregate, body_[id].immediate, kLaneDepth) : interval(id, 2);
         return bound_builtin(id);
     }
     if (op == Op::Carried) note_incoming(id, initial_value(id));
@@ -163,7 +175,21 @@ void Ranges::assume(Value condition, bool is_true, uint32_t depth) {
     }
     const bool is_ascending = (op == Op::Less || op == Op::LessEqual) == is_true;
     const bool is_strict = (op == Op::Less || op == Op::Greater) == is_true;
-    assume_order(operands[is_ascending ? 0 : 1], is_strict ? 1 : 0, operands[is_ascending ? 1 : 0]);
+    assume_comparison(operands[is_ascending ? 0 : 1], is_strict ? 1 : 0, operands[is_ascending ? 1 : 0], depth - 1);
+}
+
+/// A slice whose range does not fit has a length of 0, by a `select`. So an index below the length shows that it fits.
+void Ranges::assume_comparison(Value left, int64_t gap, Value right, uint32_t depth) {
+    assume_order(left, gap, right);
+    if (!right.inst() || depth == 0) return;
+    const Op op = body_[right.inst()].op;
+    const List<Value> operands = body_.operands(right.inst());
+    if (op == Op::Min) {
+        for (const Value operand : operands) assume_comparison(left, gap, operand, depth - 1);
+    } else if (op == Op::Select && interval(left).low + gap > interval(operands[2]).high) {
+        assume(operands[0], true, depth);
+        assume_comparison(left, gap, operands[1], depth - 1);
+    }
 }
 
 void Ranges::assume_order(Value left, int64_t gap, Value right) {

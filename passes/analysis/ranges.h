@@ -25,6 +25,8 @@ public:
     std::optional<bool> decide(ir::Value condition);
     /// Whether the bool `conclusion` is certain where `premise` holds.
     bool implies(ir::Value premise, ir::Value conclusion);
+    /// Whether `left < right` is certain where `premise` holds.
+    bool implies_less(ir::Value premise, ir::Value left, ir::Value right);
     /// Whether it is certain that `left <= right`.
     bool is_at_most(ir::Value left, ir::Value right);
 
@@ -59,6 +61,7 @@ private:
     void enter(ir::InstId opener, ir::InstId marker);
     void assume(ir::Value condition, bool is_true, uint32_t depth);
     void assume_order(ir::Value left, int64_t gap, ir::Value right);
+    void assume_comparison(ir::Value left, int64_t gap, ir::Value right, uint32_t depth);
     void assume_different(ir::Value left, ir::Value right);
     void narrow(ir::Value value, Interval interval, std::optional<Fact> fact);
     Mark mark() const { return {facts_.size(), changes_.size()}; }
@@ -67,7 +70,14 @@ private:
     // Proving: range_proofs.cpp.
     const ir::Type& type_of(ir::Value value) const { return module_.types[module_.type_of(body_, value)]; }
     Interval interval(ir::Value value, uint32_t depth = 3) const;
+    /// Nothing is remembered of vectors, so this goes by definitions alone. A scalar stands for all lanes.
+    Interval lane_interval(ir::Value value, uint32_t lane, uint32_t depth) const;
     std::optional<Interval> unwrapped(ir::InstId id, uint32_t depth) const;
+    template <class Operand>
+    std::optional<Interval> unwrapped_from(const ir::Inst& inst, const Operand& operand) const;
+    const ir::Type& scalar_of(ir::Value value) const {
+        return module_.types[module_.types.scalar_of(module_.type_of(body_, value))];
+    }
     bool cannot_wrap(ir::InstId id) const;
     std::optional<bool> decide(ir::Value condition, uint32_t depth);
     bool are_different(ir::Value left, ir::Value right);

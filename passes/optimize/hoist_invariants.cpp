@@ -4,6 +4,7 @@
 
 #include "ir/fold/fold.h"
 #include "passes/analysis/effects.h"
+#include "passes/analysis/loop_invariants.h"
 #include "passes/analysis/memory_areas.h"
 #include "passes/analysis/speculation_cost.h"
 #include "passes/optimize/code_motion.h"
@@ -28,6 +29,7 @@ public:
             if (body_[loop].op != Op::Loop || loop < searched) continue;
             searched = body_[loop].end();
             for (const InstId id : IdRange<InstId>(loop.index, searched.index)) {
+                if (body_[id].op == Op::ElementPointer) hoist_index(id);
                 if (body_[id].op > Op::Variable) hoist(id);
             }
         }
@@ -42,6 +44,21 @@ private:
             motion_.move(id, loop);
             saves_work_ |= !is_pointer_step(body_[id].op) && speculation_cost(module_, body_[id]) != 0;
         }
+    }
+
+    /// From any depth of branches, if that saves enough.
+    void hoist_index(InstId pointer) {
+        constexpr size_t kLeastWork = 4;
+        const InstId index = body_.operands(pointer)[1].inst();
+        const InstId loop = index ? loop_around(body_, flow_, index) : InstId();
+        SmallVector<InstId> work;
+        if (!loop || motion_.home(index) <= loop || !is_cheap_invariant(module_, body_, loop, index, work) ||
+            work.size() < kLeastWork)
+            return;
+        for (const InstId id : work) {
+            if (motion_.home(id) > loop) motion_.move(id, loop);
+        }
+        saves_work_ = true;
     }
 
     bool is_invariant(InstId id, InstId loop) const {

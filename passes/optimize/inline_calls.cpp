@@ -24,6 +24,7 @@ constexpr uint64_t kPointerArgumentBonus = 120;
 constexpr uint64_t kMaxBonus = 200;
 /// A library function up to this size may keep its name, which depends on how large it is once simplified.
 constexpr uint64_t kLargestNamedSize = 128;
+constexpr uint64_t kMostGrowthForProofs = 400;
 constexpr uint64_t kHintBudget = 50'000;
 constexpr uint64_t kHintBudgetPerInstruction = 8;
 constexpr uint64_t kEverythingBudget = 1'000'000;
@@ -238,6 +239,7 @@ private:
             return false;
         }
         if (summary.call_count == 1 || summary.size <= kSmallSize + bonus(arguments)) return true;
+        if (which_ == Inline::ForProofs && (summary.call_count - 1) * summary.size <= kMostGrowthForProofs) return true;
         const bool is_wanted = which_ == Inline::Everything || module_.functions[callee].inlining == Inlining::Always;
         if (!is_wanted || summary.size > budget_) return false;
         budget_ -= summary.size;

@@ -9,6 +9,8 @@ namespace umber::passes {
 
 enum class Inline : uint8_t {
     ByCost,
+    /// Also what has few callers and a moderate size, since only a caller can prove the checks on its arguments.
+    ForProofs,
     Everything,
     /// By cost, but not the user's functions unless they ask for it, nor the library's larger functions on numbers.
     Plumbing,

@@ -1,5 +1,6 @@
 #include "passes/optimize/speculate_branches.h"
 
+#include "passes/analysis/loop_invariants.h"
 #include "passes/analysis/speculation_cost.h"
 #include "passes/optimize/region_copier.h"
 
@@ -23,6 +24,27 @@ uint32_t cost_of_arm(const Module& module, const Body& body, const Costs& costs,
     return body[id].op == Op::Break && body[id].construct() == opener ? cost : kTooCostly;
 }
 
+/// Whether an `if` only chooses the index of the next access, and alike in every round of its loop. As `select`s, all
+/// of that can leave the loop.
+bool chooses_invariant_index(const Module& module, const Body& body, const ControlFlow& flow, InstId opener) {
+    const InstId index(body[opener].end().index + 1), access = first_after(body, opener);
+    const bool has_one_result = body[index].op == Op::Result && body[InstId(index.index + 1)].op != Op::Result;
+    if (!has_one_result || body[access].op != Op::ElementPointer || body.operands(access)[1] != Value(index))
+        return false;
+    const InstId loop = loop_around(body, flow, opener);
+    SmallVector<InstId> work;
+    if (!loop || !is_cheap_invariant(module, body, loop, body.operands(opener)[0], work)) return false;
+    for (const InstId marker : {opener, body[opener].next_arm}) {
+        InstId id = first_inside(body, marker);
+        for (; !has(body[id].op, kTerminator); id = first_inside(body, id)) {
+            if (!is_cheap_invariant(module, body, loop, id, work)) return false;
+        }
+        if (body[id].op != Op::Break || body[id].construct() != opener) return false;
+        if (!is_cheap_invariant(module, body, loop, body.operands(id)[0], work)) return false;
+    }
+    return true;
+}
+
 Costs find_cheap_branches(const Module& module, const Body& body, const ControlFlow& flow, Speculate which) {
     Costs costs;
     for (size_t index = flow.constructs().size(); index-- > 0;) {  // Inner constructs first.
@@ -37,6 +59,8 @@ Costs find_cheap_branches(const Module& module, const Body& body, const ControlF
         }
         if (cost <= kBranchCost) cost += cost_of_arm(module, body, costs, opener, opener);
         if (cost <= kBranchCost) cost += cost_of_arm(module, body, costs, opener, body[opener].next_arm);
+        if (cost > kBranchCost && which == Speculate::All && chooses_invariant_index(module, body, flow, opener))
+            cost = kBranchCost;
         if (cost <= kBranchCost) costs[opener.index] = cost;
     }
     return costs;

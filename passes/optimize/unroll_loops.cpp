@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "passes/analysis/loop_invariants.h"
 #include "passes/analysis/loop_rehearsal.h"
 #include "passes/check/check_entry_points.h"
 #include "passes/optimize/region_copier.h"
@@ -26,6 +27,8 @@ constexpr uint32_t kCostOfLoop = 10;
 constexpr uint32_t kCostOfArray = 16;
 /// Too little of a longer loop, in instructions of the IR, folds away.
 constexpr uint32_t kLongestLoopThatPays = 80;
+/// Of a loop that `repeats_its_work`.
+constexpr uint32_t kMostRepeatedRounds = 4;
 
 struct Unrolling {
     uint32_t rounds = 0;
@@ -50,6 +53,21 @@ std::optional<uint64_t> expected_rounds(const Module& module, const Body& body, 
         return body[step].op == Op::Add ? (*bound - *first) & UINT32_MAX : (*first - *bound) & UINT32_MAX;
     }
     return std::nullopt;
+}
+
+/// Whether a loop over a table lies in another loop, from whose rounds it takes no value. Once it is unrolled, all but
+/// its loads can leave that one.
+bool repeats_its_work(const Module& module, const Body& body, const ControlFlow& flow, InstId loop) {
+    const InstId outer = loop_around(body, flow, loop);
+    if (!outer) return false;
+    const auto is_from_outer = [&](Value value) { return value.inst() && value.inst() > outer && value.inst() < loop; };
+    bool reads_table = false;
+    for (const InstId id : IdRange<InstId>(loop.index, body[loop].end().index)) {
+        if (has(body[id].op, kEffect) || std::ranges::any_of(body.operands(id), is_from_outer)) return false;
+        const GlobalId root = body[id].op == Op::Load ? body.root_of(body.operands(id)[0]).global() : GlobalId();
+        reads_table |= root && module.globals[root].space == AddressSpace::Constant;
+    }
+    return reads_table;
 }
 
 /// None if the loop does not end within the limits, or is not worth it.
@@ -95,7 +113,9 @@ WordMap<uint32_t> choose_loops(Module& module, const Body& body, const ControlFl
             const std::optional<uint64_t> expected = expected_rounds(module, body, flow, loop);
             const uint32_t length = body[loop].end().index - loop.index;
             if (!expected || *expected >= limits.rounds || (*expected > 1 && length > kLongestLoopThatPays)) continue;
-            rounds_to_pay_for = std::max<uint64_t>(*expected, 1);
+            const bool pays_by_moving =
+                *expected > 2 && *expected <= kMostRepeatedRounds && repeats_its_work(module, body, flow, loop);
+            if (!pays_by_moving) rounds_to_pay_for = std::max<uint64_t>(*expected, 1);
         }
         const std::optional<Unrolling> unrolling = try_unrolling(rehearsal, loop, limits, rounds_to_pay_for);
         if (!unrolling || growth + unrolling->growth > kMostGrowthOfFunction) continue;

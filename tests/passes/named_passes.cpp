@@ -16,12 +16,15 @@
 #include "passes/legalize/target/split_wide_integers.h"
 #include "passes/legalize/target/widen_narrow_types.h"
 #include "passes/optimize/bypass_copies.h"
+#include "passes/optimize/count_stepped_loops.h"
 #include "passes/optimize/fold_known_conditions.h"
 #include "passes/optimize/fold_ranges.h"
 #include "passes/optimize/forward_memory.h"
+#include "passes/optimize/guard_loops.h"
 #include "passes/optimize/hoist_invariants.h"
 #include "passes/optimize/inline_calls.h"
 #include "passes/optimize/merge_equal_values.h"
+#include "passes/optimize/merge_guarded_loads.h"
 #include "passes/optimize/merge_guards.h"
 #include "passes/optimize/merge_instances.h"
 #include "passes/optimize/merge_loops.h"
@@ -87,6 +90,10 @@ const std::vector<NamedPass>& other_passes() {
         {"promote_pointer_holders",
          each([](Subject s) { promote_variables(s.module, s.function, Promote::PointerHolders); }), Form::AnyPointers},
         {"resolve_views", resolve_views_or_throw},
+        // The random programs of ranges_test.cpp have the shapes that these three look for.
+        {"merge_guarded_loads", each([](Subject s) { merge_guarded_loads(s.module, s.function); })},
+        {"guard_loops", each([](Subject s) { guard_loops(s.module, s.function, s.flow); })},
+        {"count_stepped_loops", each([](Subject s) { count_stepped_loops(s.module, s.function); })},
         {"remove_checks", remove_checks},
         {"merge_instances", merge_instances},
         {"flatten_buffer_enums", [](Module& module) { flatten_buffer_enums(module, PayloadWords::InVectors); }},

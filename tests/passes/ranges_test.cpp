@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <map>
 #include <random>
 #include <string>
 #include <vector>
@@ -80,7 +81,10 @@ private:
 
     std::string arithmetic() {
         const std::string left = value(), second = operand(), third = operand();
-        switch (below(12)) {
+        switch (below(15)) {
+            case 7: return lane();
+            case 8: return define(type_, format("select {}, {}, 0{}", condition(), second, type_));
+            case 9: return type_ == "u32" ? define(type_, one_of({"lowest_bit ", "highest_bit "}) + left) : left;
             case 0: return define(type_, format("clamp {}, {}, {}", left, second, third));
             case 1: return define(type_, format("select {}, {}, {}", condition(), second, third));
             case 2: {
@@ -99,8 +103,43 @@ private:
         }
     }
 
+    std::string lane() {
+        const std::string vector = format("vec<{}, 2>", type_);
+        const auto pair = [&] {
+            const std::string first = operand(), second = operand();
+            return define(vector, format("construct {}, {}", first, second));
+        };
+        std::string result = pair();
+        for (uint32_t count = 1 + below(2); count > 0; --count) {
+            const std::string other = pair(), op = one_of({"add", "sub", "mul", "and", "shr", "min", "max"});
+            result = define(vector, format("{} {}, {}", op, result, other));
+            if (below(3) == 0) result = define(vector, format("shuffle {}, {}, 1, {}", result, other, below(4)));
+        }
+        return define(type_, format("extract {}, {}", result, below(2)));
+    }
+
+    /// As the front end indexes a checked sub-slice of the array.
+    std::string index_through_slice() {
+        const std::string start = value(), count = operand(), index = value();
+        const bool is_given_end = below(2) == 0;
+        const std::string length = is_given_end ? define("u32", format("sub {}, {}", count, start)) : count;
+        const std::string end = define("u32", format("add {}, {}", start, length));
+        const std::string is_ordered = define("bool", format("le {}, {}", start, end));
+        const std::string ends_inside = define("bool", format("le {}, {}u32", end, 7 + below(3)));
+        const std::string fits =
+            below(4) == 0 ? ends_inside : define("bool", format("and {}, {}", is_ordered, ends_inside));
+        const std::string own = define("u32", format("select {}, {}, {}u32", fits, length, below(5) / 4));
+        const std::string is_inside = define("bool", format("{} {}, {}", one_of({"lt", "lt", "le"}), index, own));
+        const std::string position = define("u32", format("add {}, {}", start, index));
+        const std::string chosen = define("u32", format("select {}, {}, 4294967295u32", is_inside, position));
+        observe(define("u32", "convert " + define("bool", format("lt {}, 8u32", chosen))));
+        return chosen;
+    }
+
     void access() {
-        const std::string index = type_ == "u32" ? value() : define("u32", "convert " + value());
+        const std::string index = type_ != "u32"  ? define("u32", "convert " + value())
+                                  : below(2) == 0 ? value()
+                                                  : index_through_slice();
         const std::string element = define("*u32", "element %array, " + index);
         observe(define("u32", "load " + element));
         text_ += format("store {}, {}u32\n", element, names_);
@@ -110,12 +149,14 @@ private:
     std::string region(int depth) {
         const size_t outer = values_.size();
         for (uint32_t count = 2 + below(8); count > 0; --count) {
-            const uint32_t choice = below(depth > 0 ? 11 : 8);
+            const uint32_t choice = below(depth > 0 ? 13 : 8);
             if (choice < 4) values_.push_back(arithmetic());
             if (choice >= 4 && choice < 7) observe(define("u32", "convert " + condition()));
             if (choice == 7) access();
             if (choice == 8) guarded_region(depth - 1);
             if (choice == 9) values_.push_back(branch(depth - 1));
+            if (choice == 11 && type_ == "u32") values_.push_back(stepped_loop(depth - 1));
+            if (choice == 12) guarded_loads();
             if (choice == 10) values_.push_back(loop(depth - 1));
         }
         std::string result = value();
@@ -165,6 +206,44 @@ private:
         return result;
     }
 
+    /// As `step_by` makes it, or as a loop over a checked slice is.
+    std::string stepped_loop(int depth) {
+        const std::string start = operand(), end = value(), fits = condition();
+        const std::string step = define("u32", format("max {}, {}u32", value(), below(3)));
+        const uint32_t label = ++names_;
+        const std::string index = format("%i{}", label), rounds = format("%n{}", label);
+        std::string result =
+            define("u32", format("loop ^l{}({}: u32 = {}, {}: u32 = 0u32) {{", label, index, start, rounds));
+        std::string test = define("bool", format("lt {}, {}", index, end));
+        if (below(3) == 0) test = define("bool", format("and {}, {}", fits, test));
+        text_ += format("if {} {{\n}} else {{\nbreak ^l{} {}\n}}\n", test, label, below(4) == 0 ? index : rounds);
+        const std::string is_spent = define("bool", format("ge {}, 4u32", rounds));
+        text_ += format("if {} {{\nbreak ^l{} {}\n}}\n", is_spent, label, index);
+        values_.push_back(index);
+        region(depth);
+        values_.pop_back();
+        const std::string rest = define("u32", format("sub {}, {}", end, index));
+        const std::string next =
+            define("u32", format("add {}, {}", index, define("u32", format("min {}, {}", step, rest))));
+        const std::string counted = define("u32", format("add {}, 1u32", rounds));
+        text_ += format("continue ^l{} {}, {}\n}}\n", label, next, counted);
+        return result;
+    }
+
+    /// Two reads under one condition, perhaps with a write between them.
+    void guarded_loads() {
+        const std::string test = condition();
+        std::vector<std::string> loaded;
+        for (int turn = 0; turn < 2; ++turn) {
+            if (below(3) == 0) access();
+            const uint32_t label = ++names_;
+            loaded.push_back(define("u32", format("if ^l{} {} {{", label, test)));
+            const std::string read = define("u32", "load " + define("*u32", format("element %array, {}u32", below(3))));
+            text_ += format("break ^l{0} {1}\n}} else {{\nbreak ^l{0} 0u32\n}}\n", label, read);
+        }
+        for (const std::string& number : loaded) observe(number);
+    }
+
     std::mt19937 random_;
     std::string type_;
     std::string text_;
@@ -192,6 +271,25 @@ TEST(RandomPrograms, RangesRemoveNoCheckThatIsNeeded) {
         ASSERT_EQ(run_probe(module), expected) << text;
     }
     EXPECT_GT(shortened, random_program_count() / 2);
+}
+
+TEST(RandomPrograms, LoopsAndGuardsKeepTheResult) {
+    constexpr uint32_t kLeastPrograms = 40;
+    std::map<std::string, uint32_t> changes{{"merge_guarded_loads", 0}, {"guard_loops", 0}, {"count_stepped_loops", 0}};
+    for (uint32_t seed = 0; seed < std::max(kLeastPrograms, random_program_count()); ++seed) {
+        SCOPED_TRACE(seed);
+        const std::string text = RangeProgramWriter(seed).program();
+        ir::Module module = parse_module("ranges.uir", text);
+        add_checks(module, std::nullopt, {.has_checks = true});
+        const uint64_t expected = run_probe(module);
+        for (auto& [name, count] : changes) {
+            const size_t before = instruction_count(module);
+            run_and_verify(pass_named(name), module);
+            count += instruction_count(module) != before ? 1U : 0U;
+            ASSERT_EQ(run_probe(module), expected) << name << '\n' << text;
+        }
+    }
+    for (const auto& [name, count] : changes) EXPECT_GE(count, 3U) << name << " is hardly tested";
 }
 
 }  // namespace
