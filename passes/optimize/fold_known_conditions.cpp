@@ -1,5 +1,6 @@
 #include "passes/optimize/fold_known_conditions.h"
 
+#include <algorithm>
 #include <array>
 
 #include "ir/support/small_vector.h"
@@ -94,8 +95,20 @@ private:
         if (!id) return {};
         if (facts_[id] || !is_integer_test(id)) return facts_[id];
         const InstId tested = body_.operands(id)[0].inst();
-        if (!tested || !facts_[tested]) return {};
+        if (!tested) return {};
+        if (!facts_[tested]) return known_by_opposite(id);
         return boolean((facts_[tested] == body_.operands(id)[1]) == (body_[id].op == Op::Equal));
+    }
+
+    /// `x != 0` where `x == 0` has failed lately, or the other way round.
+    ConstantId known_by_opposite(InstId test) const {
+        constexpr size_t kMostRecent = 4;
+        const Op opposite = body_[test].op == Op::Equal ? Op::NotEqual : Op::Equal;
+        for (const InstId other : List<InstId>(learned_).last(std::min(learned_.size(), kMostRecent))) {
+            if (body_[other].op == opposite && std::ranges::equal(body_.operands(other), body_.operands(test)))
+                return boolean(facts_[other] == boolean(false));
+        }
+        return {};
     }
 
     bool may_fold(const Inst& user) const {
