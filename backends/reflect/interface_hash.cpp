@@ -9,9 +9,9 @@ namespace umber::reflect {
 namespace {
 
 /// Spells the interface out as bytes, in an order that owes nothing to the order of declarations.
-class Speller {
+class InterfaceSpeller {
 public:
-    explicit Speller(const Program& program) : types_(program.types()), numbers_(types_.size(), kUnmet) {
+    explicit InterfaceSpeller(const Program& program) : types_(program.types()), numbers_(types_.size(), kUnmet) {
         std::vector<const EntryPoint*> entries;
         for (const Program::Entry& entry : program.entries()) entries.push_back(&entry.point);
         std::ranges::sort(entries, {}, &EntryPoint::name);
@@ -99,7 +99,7 @@ private:
 }  // namespace
 
 uint64_t interface_hash(const Program& program) {
-    const Speller speller(program);
+    const InterfaceSpeller speller(program);
     return std::max<uint64_t>(1, XXH3_64bits(speller.bytes().data(), speller.bytes().size()));
 }
 

@@ -99,9 +99,9 @@ Json scalar_json(const Type& type, uint64_t bits) {
     return std::isnan(value) ? "nan" : value < 0 ? "-inf" : "inf";
 }
 
-class Writer {
+class JsonWriter {
 public:
-    explicit Writer(const Program& program) : program_(program), types_(program.types()) {}
+    explicit JsonWriter(const Program& program) : program_(program), types_(program.types()) {}
 
     Json program_json(std::string_view target) const {
         Json json{{"version", kJsonVersion}, {"target", target}};
@@ -338,7 +338,7 @@ private:
 
 std::string write_json(const Program& program, std::string_view target) {
     // A name in IR text need not be UTF-8.
-    return Writer(program).program_json(target).dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+    return JsonWriter(program).program_json(target).dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace umber::reflect

@@ -3,11 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "backends/reflect/formula.h"
+#include "backends/reflect/type_describer.h"
 #include "ir/images.h"
-#include "ir/layout.h"
 #include "ir/raster.h"
-#include "ir/support/format.h"
-#include "ir/text.h"
 
 namespace umber::reflect {
 namespace {
@@ -32,105 +31,9 @@ void describe_descriptors(const ir::Module& module, const ir::Global& global, Re
     resource.length_id = module.constants[array.spec_length].spec_id;
 }
 
-/// Adds types to a list, each once.
-class TypeDescriber {
+class EntryPointDescriber {
 public:
-    TypeDescriber(const ir::Module& module, const ir::SourceInterface& source, std::vector<Type>& types)
-        : module_(module), source_(source), layouts_(module.types), types_(types) {}
-
-    ir::Layouts& layouts() { return layouts_; }
-
-    /// `origin`, if there is one, decides the type.
-    uint32_t index_of(ir::TypeId id, ir::Layout layout, ir::SourceTypeId origin = {}) {
-        const uint32_t index = add(id, layout, origin);
-        // A target may hold the pointer to it, so it waits until that is complete.
-        while (!open_pointers_.empty()) {
-            const auto [pointer, source] = open_pointers_.back();
-            open_pointers_.pop_back();
-            const uint32_t pointee = add(source->pointee, source->pointee_layout, source->members[0]);
-            types_[pointer].pointee = pointee;
-            types_[pointer].stride = stride_of(types_[pointee]);
-        }
-        return index;
-    }
-
-private:
-    static uint64_t stride_of(const Type& element) {
-        return (element.size + element.alignment - 1) / element.alignment * element.alignment;
-    }
-
-    uint32_t add(ir::TypeId id, ir::Layout layout, ir::SourceTypeId origin) {
-        const ir::SourceType& source = origin ? source_.types[origin] : no_source_;
-        if (origin) id = source.type;
-        const ir::Type& shape = module_.types[id];
-        const ir::Layout own_layout = shape.is_scalar() || shape.is_address ? ir::Layout::None : layout;
-        WordMap<uint32_t>& indices = origin ? by_source_ : by_ir_;
-        const uint64_t key = pair_key(origin ? origin.index : id.index, static_cast<uint32_t>(own_layout));
-        if (const uint32_t* known = indices.find(key)) return *known;
-
-        const auto part = [&](ir::TypeId type, size_t at) {
-            return add(type, layout, at < source.members.size() ? source.members[at] : ir::SourceTypeId());
-        };
-        const ir::TypeLayout laid_out = layouts_.of(id, layout);
-        Type type{.kind = shape.kind,
-                  .size = laid_out.size,
-                  .stride = laid_out.stride,
-                  .count = shape.count,
-                  .alignment = laid_out.alignment,
-                  .layout = own_layout,
-                  .variants = source.variants};
-        if (shape.is_address) {
-            type = {.kind = TypeKind::Pointer, .size = laid_out.size, .alignment = laid_out.alignment};
-            if (source.pointee) open_pointers_.emplace_back(size32(types_), &source);
-        } else if (shape.element) {
-            type.element = part(shape.element, 0);
-        }
-        for (size_t i = 0; i < shape.fields.size(); ++i) {
-            const ir::Field& field = shape.fields[i];
-            type.members.push_back({text(field.name), part(field.type, i), laid_out.offsets[i], field.tag});
-        }
-        type.name = source.name.empty() ? name_of(id, type) : source.name;
-        type.full_name = origin ? source.full_name : type.name;
-        if (!origin && type.kind == TypeKind::Enum) add_known_variants(type);
-        types_.push_back(std::move(type));
-        return indices[key] = size32(types_) - 1;
-    }
-
-    std::string text(Symbol symbol) const { return std::string(module_.names.text(symbol)); }
-
-    std::string name_of(ir::TypeId id, const Type& type) const {
-        switch (type.kind) {
-            case TypeKind::Array: return format("[{}; {}]", types_[type.element].name, type.count);
-            case TypeKind::UnsizedArray: return format("[{}]", types_[type.element].name);
-            case TypeKind::Struct:
-            case TypeKind::Enum: return module_.types[id].name ? text(module_.types[id].name) : "(..)";
-            default: return ir::print(module_, id);
-        }
-    }
-
-    /// IR text names only the variants that have a payload, but `Option`'s other one is known.
-    static void add_known_variants(Type& type) {
-        if (type.name == "Option" && type.members.size() == 2 && type.members[1].tag == 1) {
-            type.variants.push_back({"None", 0});
-        }
-        for (const Type::Member& payload : List<Type::Member>(type.members).subspan(1)) {
-            type.variants.push_back({payload.name, payload.tag});
-        }
-    }
-
-    const ir::Module& module_;
-    const ir::SourceInterface& source_;
-    const ir::SourceType no_source_{};
-    ir::Layouts layouts_;
-    std::vector<Type>& types_;
-    WordMap<uint32_t> by_ir_;
-    WordMap<uint32_t> by_source_;
-    std::vector<std::pair<uint32_t, const ir::SourceType*>> open_pointers_;
-};
-
-class Describer {
-public:
-    Describer(const ir::Module& module, const ir::SourceInterface& source)
+    EntryPointDescriber(const ir::Module& module, const ir::SourceInterface& source)
         : module_(module), source_(source), types_(module, source, result_.types), uses_(module.globals.size()) {}
 
     EntryPoint describe(const ir::EntryPoint& entry) {
@@ -148,7 +51,7 @@ public:
 
         for (size_t axis = 0; axis < 3; ++axis) {
             result_.workgroup_size[axis] = static_cast<uint32_t>(module_.constants[entry.workgroup_size[axis]].bits);
-            result_.workgroup_size_formulas[axis] = formula(entry.workgroup_size[axis]);
+            result_.workgroup_size_formulas[axis] = formula_of(module_, entry.workgroup_size[axis]);
         }
         return std::move(result_);
     }
@@ -257,31 +160,6 @@ private:
         }
     }
 
-    Formula formula(ir::ConstantId id) const {
-        Formula formula;
-        WordMap<uint32_t> known;
-        add_step(id, formula, known);
-        return formula;
-    }
-
-    uint32_t add_step(ir::ConstantId id, Formula& formula, WordMap<uint32_t>& known) const {
-        if (const uint32_t* index = known.find(id.index)) return *index;
-        const ir::Constant& constant = module_.constants[id];
-        const ir::Type& type = module_.types[constant.type];
-        Formula::Step step{.op = constant.op,
-                           .scalar = type.kind,
-                           .width = type.bits,
-                           .spec_id = constant.spec_id,
-                           .bits = constant.bits};
-        if (constant.kind == ir::ConstantKind::Spec) step.kind = Formula::Step::Kind::SpecConstant;
-        if (constant.kind == ir::ConstantKind::SpecOp) {
-            step.kind = Formula::Step::Kind::Operation;
-            for (const ir::ConstantId part : constant.parts) step.operands.push_back(add_step(part, formula, known));
-        }
-        formula.steps.push_back(std::move(step));
-        return known[id.index] = size32(formula.steps) - 1;
-    }
-
     void add_uses(ir::FunctionId root) {
         std::vector<bool> is_reached(module_.functions.size());
         std::vector<ir::FunctionId> pending{root};
@@ -364,7 +242,7 @@ private:
             const ir::Type& array = module_.types[type];
             if (!array.spec_length) continue;
             memory.bytes /= array.count;
-            memory.lengths.push_back(formula(array.spec_length));
+            memory.lengths.push_back(formula_of(module_, array.spec_length));
         }
         return memory;
     }
@@ -385,28 +263,10 @@ void append_scalars(const ir::Module& module, ir::ConstantId id, std::vector<uin
     for (const ir::ConstantId part : constant.parts) append_scalars(module, part, scalars);
 }
 
-ir::TypeId type_of(const Formula::Step& step, ir::TypeTable& types) {
-    if (step.scalar == TypeKind::Bool) return ir::TypeTable::kBool;
-    if (step.scalar == TypeKind::Float) return types.floating(step.width);
-    return types.integer(step.width, step.scalar == TypeKind::Signed);
-}
-
 }  // namespace
 
-const ir::Variant* Type::variant(uint64_t tag) const {
-    const auto found = std::ranges::find(variants, tag, &ir::Variant::tag);
-    return found == variants.end() ? nullptr : &*found;
-}
-
-const Type::Member* Type::payload(uint64_t tag) const {
-    for (size_t i = 1; i < members.size(); ++i) {
-        if (members[i].tag == tag) return &members[i];
-    }
-    return nullptr;
-}
-
 EntryPoint describe(const ir::Module& module, const ir::EntryPoint& entry, const ir::SourceInterface& source) {
-    return Describer(module, source).describe(entry);
+    return EntryPointDescriber(module, source).describe(entry);
 }
 
 Constants describe_constants(const ir::Module& module, const ir::SourceInterface& source) {
@@ -420,28 +280,6 @@ Constants describe_constants(const ir::Module& module, const ir::SourceInterface
         append_scalars(module, constant.value, result.all.back().scalars);
     }
     return result;
-}
-
-std::optional<uint64_t> evaluate(const Formula& formula, List<Specialization> specializations) {
-    // With every operand known, the IR's own folder does the arithmetic.
-    ir::Module scratch;
-    std::vector<ir::ConstantId> values;
-    for (const Formula::Step& step : formula.steps) {
-        const ir::TypeId type = type_of(step, scratch.types);
-        if (step.kind == Formula::Step::Kind::Operation) {
-            SmallVector<ir::ConstantId> operands;
-            for (const uint32_t operand : step.operands) operands.push_back(values[operand]);
-            values.push_back(scratch.spec_op(step.op, type, operands));
-            if (!values.back()) return std::nullopt;
-            continue;
-        }
-        uint64_t bits = step.bits;
-        for (const Specialization& given : specializations) {
-            if (step.kind == Formula::Step::Kind::SpecConstant && given.id == step.spec_id) bits = given.bits;
-        }
-        values.push_back(scratch.scalar(type, bits));
-    }
-    return scratch.known_bits(values.back());
 }
 
 }  // namespace umber::reflect
