@@ -6,6 +6,7 @@
 
 #include "backends/cross/codes.h"
 #include "backends/cross/features.h"
+#include "backends/spirv/instructions.h"
 
 namespace umber::cross {
 namespace {
@@ -34,21 +35,18 @@ uint64_t inlined_size(Functions& functions, uint32_t id) {
 }  // namespace
 
 bool check_limits(const Job& job) {
-    constexpr size_t kHeaderWords = 5;
-    const std::vector<uint32_t>& words = job.binary.words;
     Functions functions;
     FunctionSize* function = nullptr;
     uint32_t entry = 0;
     uint64_t most_blocks = 0;
-    for (size_t at = kHeaderWords; at < words.size(); at += words[at] >> spv::WordCountShift) {
-        const uint32_t op = words[at] & spv::OpCodeMask;
-        if (op == spv::OpEntryPoint) entry = words[at + 2];
-        if (op == spv::OpFunction) function = &functions[words[at + 2]];
-        if (function == nullptr) continue;
+    spirv::for_each_instruction(job.binary.words, [&](uint32_t op, List<uint32_t> operands) {
+        if (op == spv::OpEntryPoint) entry = operands[1];
+        if (op == spv::OpFunction) function = &functions[operands[1]];
+        if (function == nullptr) return;
         ++function->instructions;
         if (op == spv::OpLabel) most_blocks = std::max(most_blocks, ++function->blocks);
-        if (op == spv::OpFunctionCall) function->callees.push_back(words[at + 3]);
-    }
+        if (op == spv::OpFunctionCall) function->callees.push_back(operands[2]);
+    });
 
     const auto is_within = [&](uint64_t count, uint64_t most, std::string_view things, const char* help) {
         if (count <= most) return true;

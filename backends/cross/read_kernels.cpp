@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "ir/support/format.h"
+#include "ir/support/saturating.h"
 #include "ir/text.h"
 
 namespace umber::cross {
@@ -35,14 +36,9 @@ constexpr spv::ImageFormat kImageFormats[] = {
     throw std::runtime_error(format("it uses {}, which `umber run` cannot provide", what));
 }
 
-/// Saturates far above any limit.
-uint64_t multiply(uint64_t left, uint64_t right) {
-    return right == 0 ? 0 : std::min(left, (uint64_t{1} << 48) / right) * right;
-}
-
-class Reader : spirv_cross::Compiler {
+class KernelReader : spirv_cross::Compiler {
 public:
-    explicit Reader(const std::vector<uint32_t>& words) : Compiler(words) {}
+    explicit KernelReader(const std::vector<uint32_t>& words) : Compiler(words) {}
 
     Kernels read() {
         Kernels kernels{.features = features()};
@@ -177,8 +173,8 @@ private:
         if (stride == 0 || stride < entry_.types[element].size) refuse("an array whose elements overlap");
         const std::string& name = entry_.types[element].name;
         return add({count == 0 ? TypeKind::UnsizedArray : TypeKind::Array,
-                    count == 0 ? format("[{}]", name) : format("[{}; {}]", name, count), multiply(stride, count),
-                    stride, count, element});
+                    count == 0 ? format("[{}]", name) : format("[{}; {}]", name, count),
+                    saturating_product(stride, count), stride, count, element});
     }
 
     uint32_t add_struct(const SPIRType& type) {
@@ -226,7 +222,7 @@ private:
         if (matrices.stride < size) refuse("a matrix whose columns overlap");
         const uint32_t count = is_rows ? type.vecsize : type.columns;
         id = is_rows ? spellings_.types.array(id, count) : spellings_.types.matrix(id, count);
-        return add({spellings_.types[id].kind, ir::print(spellings_, id), multiply(matrices.stride, count),
+        return add({spellings_.types[id].kind, ir::print(spellings_, id), saturating_product(matrices.stride, count),
                     matrices.stride, count, index});
     }
 
@@ -271,9 +267,10 @@ private:
     uint64_t packed_size(uint32_t id) {
         if (const auto known = packed_sizes_.find(id); known != packed_sizes_.end()) return known->second;
         const SPIRType& type = get_type(id);
-        if (!type.array.empty()) return packed_sizes_[id] = multiply(packed_size(type.parent_type), length_of(type));
+        if (!type.array.empty())
+            return packed_sizes_[id] = saturating_product(packed_size(type.parent_type), length_of(type));
         uint64_t size = uint64_t{type.width} / 8 * type.vecsize * type.columns;
-        for (const uint32_t member : type.member_types) size = multiply(size + packed_size(member), 1);
+        for (const uint32_t member : type.member_types) size = std::min(size + packed_size(member), kSaturatedSize);
         return packed_sizes_[id] = size;
     }
 
@@ -285,6 +282,6 @@ private:
 
 }  // namespace
 
-Kernels read_kernels(const std::vector<uint32_t>& words) { return Reader(words).read(); }
+Kernels read_kernels(const std::vector<uint32_t>& words) { return KernelReader(words).read(); }
 
 }  // namespace umber::cross

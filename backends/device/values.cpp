@@ -48,9 +48,9 @@ std::optional<uint64_t> parse_scalar(std::string_view word, const Type& type) {
     return ir::float_bits(*value, width);
 }
 
-class Setter {
+class FieldSetter {
 public:
-    Setter(const TypedBytes& target, std::string_view path, std::string_view value)
+    FieldSetter(const TypedBytes& target, std::string_view path, std::string_view value)
         : target_(target), path_(path), value_(value), words_(split_words(value)) {}
 
     void apply(size_t root_length) {
@@ -231,7 +231,7 @@ void store_float(uint8_t* at, uint64_t bytes, double value) {
 }
 
 FieldPlace find_field(const TypedBytes& target, std::string_view path, size_t root_length) {
-    return Setter(target, path, "").find(root_length);
+    return FieldSetter(target, path, "").find(root_length);
 }
 
 bool leads_into(std::string_view path, std::string_view root) {
@@ -241,7 +241,7 @@ bool leads_into(std::string_view path, std::string_view root) {
 
 void apply_setting(const TypedBytes& target, std::string_view setting, size_t root_length) {
     const size_t equals = setting.find('=');
-    Setter(target, setting.substr(0, equals), setting.substr(equals + 1)).apply(root_length);
+    FieldSetter(target, setting.substr(0, equals), setting.substr(equals + 1)).apply(root_length);
 }
 
 void apply_bytes(const TypedBytes& target, std::string_view path, size_t root_length, std::string_view value) {

@@ -1,7 +1,8 @@
 #include "backends/interpreter/reporter.h"
-#include "backends/device/descriptors.h"
 
 #include <algorithm>
+
+#include "backends/device/descriptors.h"
 
 namespace umber::interpreter {
 namespace {

@@ -82,7 +82,7 @@ void Subgroup::perform_for_each_descriptor(const Step& step) {
     single.descriptor.reset();
     LaneMask waiting = active_, still_active = 0;
     while (waiting != 0) {
-        const uint64_t chosen = indices[*LanesOf{waiting}.begin()];
+        const uint64_t chosen = indices[first_lane(waiting)];
         active_ = 0;
         for (const uint32_t lane : LanesOf{waiting}) active_ |= indices[lane] == chosen ? lane_bit(lane) : 0;
         waiting &= ~active_;

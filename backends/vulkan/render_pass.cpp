@@ -52,9 +52,8 @@ void RenderPass::check_limits() const {
     if (std::ranges::any_of(state_.blends, differs)) device_.require_feature("independentBlend", "the blending");
     if (state_.views == 0) return;
     device_.require_feature("multiview", "a draw with views");
-    VkPhysicalDeviceMultiviewProperties multiview{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_PROPERTIES};
-    VkPhysicalDeviceProperties2 properties{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &multiview};
-    device_.vk().GetPhysicalDeviceProperties2(device_.physical(), &properties);
+    const auto multiview =
+        device_.properties<VkPhysicalDeviceMultiviewProperties>(VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_PROPERTIES);
     device_.require_within(state_.views, multiview.maxMultiviewViewCount, "views");
 }
 

@@ -2,6 +2,7 @@
 
 #include "backends/vulkan/cooperative_matrices.h"
 #include "ir/support/format.h"
+#include "ir/support/saturating.h"
 
 namespace umber::vulkan {
 namespace {
@@ -36,9 +37,6 @@ WorkgroupLimits limits_of(const Device& device, ir::Stage stage) {
             all.maxMeshPayloadAndSharedMemorySize};
 }
 
-/// Saturates far above any device's limit.
-uint64_t multiply(uint64_t total, uint64_t factor) { return std::min(total, (uint64_t{1} << 48) / factor) * factor; }
-
 uint64_t positive(const reflect::Formula& formula, const Resources& resources, std::string_view what) {
     const std::optional<uint64_t> value = reflect::evaluate(formula, resources.specializations);
     if (value && *value != 0) return *value;
@@ -58,7 +56,7 @@ void check_workgroups(const Device& device, const reflect::EntryPoint& entry, st
         device.require_within(groups[axis], limits.count[axis], format("workgroups along {}", "xyz"[axis]));
         if (axis == 0) require_cooperative_matrices(device, entry, size);
         invocations *= size;
-        total = multiply(total, std::max(groups[axis], 1U));
+        total = saturating_product(total, std::max(groups[axis], 1U));
     }
     device.require_within(total, limits.total, "workgroups");
     device.require_within(invocations, limits.invocations, "invocations in a workgroup");
@@ -67,7 +65,7 @@ void check_workgroups(const Device& device, const reflect::EntryPoint& entry, st
     for (const reflect::WorkgroupMemory& variable : entry.workgroup_memory) {
         uint64_t bytes = variable.bytes;
         for (const reflect::Formula& length : variable.lengths) {
-            bytes = multiply(bytes, positive(length, resources, "an array's length"));
+            bytes = saturating_product(bytes, positive(length, resources, "an array's length"));
         }
         shared += bytes;
     }
