@@ -96,7 +96,7 @@ TEST(OneEntry, SeesWhatOtherBodiesDeclare) {
 
 TEST(OneEntry, GivesTheModuleThatCheckingEverythingGives) {
     size_t compared = 0;
-    for (const auto& file : std::filesystem::directory_iterator("tests/reference/graphics")) {
+    for (const auto& file : std::filesystem::directory_iterator(UMBER_SOURCE_DIR "/tests/reference/graphics")) {
         if (file.path().extension() != ".vert") continue;
         const Source source{std::filesystem::path(file.path()).replace_extension(".umb").string()};
         for (const char* entry : {"vs", "fs"}) {
