@@ -10,7 +10,8 @@ targets=("${@:2}")
 ((${#targets[@]} > 0)) || targets=(source ir)
 
 tools/setup.sh build fuzz
-cmake --preset default
+# A first build leaves out the tests, whose packages may be missing.
+[[ -f build/build.ninja ]] || cmake --preset default -DUMBER_BUILD_TESTS=OFF
 cmake --build --preset default --target umber
 cmake --preset fuzz
 cmake --build --preset fuzz
