@@ -14,6 +14,7 @@
 #include "tools/lib/messages.h"
 #include "tools/lib/packages/manifest.h"
 #include "tools/lib/packages/resolve.h"
+#include "tools/lib/split_definition.h"
 
 namespace umber::doc {
 namespace {
@@ -92,11 +93,7 @@ private:
         if (root_.empty()) return request;
         request.packages =
             packages::resolve(root_, sources_, diagnostics_, {site_.report.files, site_.report.missing_files});
-        for (const std::string& text : options_.definitions) {
-            const size_t equals = text.find('=');
-            request.definitions.push_back(
-                {text.substr(0, equals), equals == text.npos ? "true" : text.substr(equals + 1)});
-        }
+        for (const std::string& text : options_.definitions) request.definitions.push_back(split_definition(text));
         return request;
     }
 

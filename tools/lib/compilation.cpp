@@ -22,6 +22,7 @@
 #include "tools/lib/rehearsal.h"
 #include "tools/lib/source_names.h"
 #include "tools/lib/spirv_tools.h"
+#include "tools/lib/split_definition.h"
 
 namespace umber {
 
@@ -284,12 +285,12 @@ void Compilation::describe_tests(frontend::Tests tests) {
 std::vector<frontend::Definition> Compilation::definitions() {
     std::vector<frontend::Definition> definitions;
     for (const std::string& text : options_.definitions) {
-        const size_t equals = text.find('=');
-        if (equals == 0 || equals + 1 == text.size() || text.empty()) {
+        frontend::Definition definition = split_definition(text);
+        if (definition.name.empty() || definition.value.empty()) {
             result_.status = Status::BadRequest;
             diagnostics_.report(codes::kBadDefinition, {}, "expected `-D NAME=VALUE`, found `-D {}`", text);
         } else {
-            definitions.push_back({text.substr(0, equals), equals == text.npos ? "true" : text.substr(equals + 1)});
+            definitions.push_back(std::move(definition));
         }
     }
     return definitions;

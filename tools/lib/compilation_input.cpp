@@ -2,12 +2,13 @@
 #include <algorithm>
 #include <cerrno>
 
-#include "frontend/syntax/parse.h"
 #include "ir/text.h"
 #include "tools/lib/call_host.h"
 #include "tools/lib/codes.h"
 #include "tools/lib/compilation.h"
+#include "tools/lib/decode_source.h"
 #include "tools/lib/files.h"
+#include "tools/lib/list_words.h"
 #include "tools/lib/loaded_module.h"
 
 namespace umber {
@@ -88,10 +89,7 @@ std::optional<ir::Module> Compilation::parse_ir(std::string bytes) {
         diagnostics_.report(codes::kBadUsage, {}, "a snippet cannot be added to `{}`, which is IR", source_.path);
         return std::nullopt;
     }
-    Interner symbols;
-    Arena arena;
-    syntax::Context context{sources_, symbols, arena, diagnostics_};
-    const SourceFile* file = syntax::load_source(context, source_.path, std::move(bytes));
+    const SourceFile* file = decode_source(source_.path, std::move(bytes), sources_, diagnostics_);
     if (file == nullptr) return std::nullopt;
     std::optional<ir::Module> module = ir::parse(*file, diagnostics_);
     finish_pass("parse IR");
@@ -100,17 +98,17 @@ std::optional<ir::Module> Compilation::parse_ir(std::string bytes) {
 }
 
 bool Compilation::select_entry_point(ir::Module& module) {
-    std::string names;
+    std::vector<std::string_view> names;
     for (const ir::EntryPoint& entry : module.entry_points) {
         const std::string_view name = module.names.text(entry.name);
         if (name == options_.entry) {
             module.entry_points = std::vector{entry};
             return true;
         }
-        names += format("{}`{}`", names.empty() ? "" : ", ", name);
+        names.push_back(name);
     }
     diagnostics_.report(codes::kUnknownEntryPoint, {}, "`{}` has no entry point `{}`", source_.path, options_.entry)
-        .note(names.empty() ? "it has none at all" : "it has " + names);
+        .note(names.empty() ? "it has none at all" : "it has " + list_words(names));
     return false;
 }
 

@@ -14,6 +14,7 @@
 #include <cctype>
 
 #include "tools/lib/codes.h"
+#include "tools/lib/list_words.h"
 #include "tools/lib/packages/manifest.h"
 
 namespace umber {
@@ -57,11 +58,10 @@ protected:
     }
 
     void check_keys(const toml::table& table, std::initializer_list<std::string_view> known) {
-        std::string names;
-        for (const std::string_view name : known) names += format("{}`{}`", names.empty() ? "" : ", ", name);
         for (const auto& [key, node] : table) {
             if (std::find(known.begin(), known.end(), key.str()) != known.end()) continue;
-            error(span_of(key.source()), format("unknown key `{}`", key.str())).note("the keys here are " + names);
+            error(span_of(key.source()), format("unknown key `{}`", key.str()))
+                .note("the keys here are " + list_words(known));
         }
     }
 

@@ -7,6 +7,7 @@
 
 #include "ir/support/format.h"
 #include "tools/cli/failure.h"
+#include "tools/lib/list_words.h"
 #include "tools/lib/toml_reader.h"
 
 namespace umber::cli {
@@ -66,9 +67,7 @@ private:
     void check_keys(const toml::table& fields, std::initializer_list<std::string_view> known) const {
         for (const auto& [key, value] : fields) {
             if (std::ranges::count(known, key.str()) != 0) continue;
-            std::string names;
-            for (const std::string_view name : known) names += format("{}`{}`", names.empty() ? "" : ", ", name);
-            fail(key.source(), format("`{}` is not one of {}", key.str(), names));
+            fail(key.source(), format("`{}` is not one of {}", key.str(), list_words(known)));
         }
     }
 

@@ -4,8 +4,8 @@
 #include <filesystem>
 #include <map>
 
-#include "frontend/syntax/parse.h"
 #include "tools/lib/codes.h"
+#include "tools/lib/decode_source.h"
 #include "tools/lib/files.h"
 #include "tools/lib/packages/git.h"
 #include "tools/lib/packages/manifest.h"
@@ -95,10 +95,7 @@ private:
                                 describe_error(contents.error));
             return std::nullopt;
         }
-        Interner symbols;
-        Arena arena;
-        syntax::Context context{sources_, symbols, arena, diagnostics_};
-        const SourceFile* file = syntax::load_source(context, path, std::move(contents.bytes));
+        const SourceFile* file = decode_source(path, std::move(contents.bytes), sources_, diagnostics_);
         return file != nullptr ? parse_manifest(*file, diagnostics_) : std::nullopt;
     }
 

@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "ir/support/format.h"
+#include "tools/lib/list_words.h"
 
 namespace umber::runner {
 namespace {
@@ -63,9 +64,7 @@ std::string read_word(std::string_view word, List<std::string_view> words, Enum&
         value = static_cast<Enum>(found - words.begin());
         return "";
     }
-    std::string expected;
-    for (const std::string_view known : words) expected += format("{}`{}`", expected.empty() ? "" : ", ", known);
-    return expected;
+    return list_words(words);
 }
 
 std::string read_equation(std::string_view text, Blend::Equation& equation) {

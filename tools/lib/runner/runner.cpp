@@ -134,29 +134,6 @@ void run_draw(device::Device& device, DeviceKind kind, const CompileResult& prog
 
 }  // namespace
 
-Selection select_entry(const CompileResult& program, ir::Stage stage, std::string_view name) {
-    Selection selection;
-    std::vector<std::string> names;
-    for (const Output& output : program.outputs) {
-        for (const reflect::EntryPoint& entry : output.entry_points) {
-            if (entry.stage != stage) continue;
-            names.push_back(entry.name);
-            if (name.empty() || entry.name == name) selection = {&output, &entry};
-        }
-    }
-    selection.candidates = size32(names);
-    const std::string_view kind = ir::info(stage).name;
-    if (name.empty() && names.size() > 1) {
-        selection = {.candidates = selection.candidates};
-        selection.error = format("there are several {} entry points: {}", kind, list_names(names));
-    } else if (selection.entry == nullptr && name.empty()) {
-        selection.error = format("there is no {} entry point", kind);
-    } else if (selection.entry == nullptr) {
-        selection.error = format("there is no {} entry point `{}`; the program has {}", kind, name, list_names(names));
-    }
-    return selection;
-}
-
 struct Runner::State {
     DeviceKind kind = DeviceKind::Vulkan;
     std::unique_ptr<device::Device> device;

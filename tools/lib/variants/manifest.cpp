@@ -3,8 +3,8 @@
 #include <cmath>
 #include <set>
 
-#include "frontend/syntax/parse.h"
 #include "ir/support/render_diagnostics.h"
+#include "tools/lib/decode_source.h"
 #include "tools/lib/files.h"
 #include "tools/lib/messages.h"
 #include "tools/lib/toml_reader.h"
@@ -245,11 +245,8 @@ private:
 std::vector<Shader> read_manifest(const std::string& path, std::string bytes, const CompileOptions& options,
                                   CompileResult& report) {
     SourceMap sources;
-    Interner symbols;
-    Arena arena;
     Diagnostics diagnostics;
-    syntax::Context context{sources, symbols, arena, diagnostics};
-    const SourceFile* file = syntax::load_source(context, path, std::move(bytes));
+    const SourceFile* file = decode_source(path, std::move(bytes), sources, diagnostics);
     std::vector<Shader> shaders = file != nullptr ? VariantsReader(*file, diagnostics).read() : std::vector<Shader>();
     for (Diagnostic& diagnostic : arrange_diagnostics(sources, diagnostics)) {
         add_message(std::move(diagnostic), sources, options, report);
