@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "ir/support/format.h"
+#include "tools/cli/flag_values.h"
 #include "tools/cli/heap.h"
 #include "tools/cli/in_order.h"
-#include "tools/cli/job.h"
 #include "tools/cli/watcher.h"
 
 namespace umber::cli {
@@ -38,7 +38,7 @@ size_t Batch::thread_count(size_t task_count) const {
     }
     const std::vector<uint32_t> numbers = parse_numbers(jobs_, ',');
     if (numbers.size() == 1 && numbers[0] != 0) return numbers[0];
-    throw bad_usage(format("`-j` does not take `{}`", jobs_), "it takes a whole number above zero");
+    throw bad_value("-j", jobs_, "a whole number above zero");
 }
 
 void Batch::run(Session& session, const Finish& finish) const {

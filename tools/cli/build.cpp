@@ -6,6 +6,7 @@
 
 #include "ir/support/format.h"
 #include "tools/cli/batch.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/depfile.h"
 #include "tools/cli/host_flags.h"
 #include "tools/cli/session.h"

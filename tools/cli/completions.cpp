@@ -2,6 +2,8 @@
 #include <array>
 
 #include "ir/support/format.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/flag_values.h"
 #include "tools/cli/session.h"
 #include "tools/cli/usage.h"
 

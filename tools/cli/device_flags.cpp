@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "ir/support/format.h"
-#include "tools/cli/session.h"
+#include "tools/cli/flag_values.h"
 #include "tools/lib/codes.h"
 
 namespace umber::cli {
@@ -14,7 +14,7 @@ uint64_t parse_step_limit(std::string_view text) {
     uint64_t limit = 0;
     const auto [end, error] = std::from_chars(text.begin(), text.end(), limit);
     if (error == std::errc() && end == text.end() && limit != 0) return limit;
-    throw bad_usage(format("`--step-limit` does not take `{}`", text), "it takes a whole number above zero");
+    throw bad_value("--step-limit", text, "a whole number above zero");
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 // `umber doc`
 #include "ir/support/format.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/session.h"
 #include "tools/doc/site.h"
 

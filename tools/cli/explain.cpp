@@ -5,6 +5,8 @@
 #include <cctype>
 
 #include "ir/support/format.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/flag_values.h"
 #include "tools/cli/session.h"
 #include "tools/lib/embedded_files.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "tools/cli/job.h"
+#include "tools/cli/data_files.h"
 #include "tools/lib/load_spirv.h"
 
 namespace umber::cli {

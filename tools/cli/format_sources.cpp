@@ -8,6 +8,7 @@
 #include <filesystem>
 
 #include "ir/support/terminal_text.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/session.h"
 #include "tools/cli/signals.h"
 #include "tools/fmt/format.h"

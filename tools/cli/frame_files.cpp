@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "ir/support/format.h"
-#include "tools/cli/job.h"
+#include "tools/cli/data_files.h"
 #include "tools/cli/npy.h"
 #include "tools/cli/png.h"
 

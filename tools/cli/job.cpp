@@ -1,100 +1,22 @@
 #include "tools/cli/job.h"
 
-#include <cctype>
-#include <charconv>
+#include <algorithm>
 
 #include "backends/device/refuse.h"
+#include "tools/cli/data_files.h"
+#include "tools/cli/flag_values.h"
+#include "tools/cli/image_shapes.h"
 #include "tools/cli/npy.h"
 #include "tools/cli/png.h"
 #include "tools/cli/scene/scene_file.h"
 #include "tools/lib/codes.h"
-#include "tools/lib/files.h"
 #include "tools/lib/runner/pointers.h"
 #include "tools/lib/runner/resource_arguments.h"
 
 namespace umber::cli {
-namespace {
 
-using ir::ImageDimension;
 using ir::ImageFormat;
 using ir::TypeKind;
-
-bool has_extension(std::string_view path, std::string_view extension) {
-    const auto is_same = [](char wanted, unsigned char found) { return wanted == std::tolower(found); };
-    return path.size() >= extension.size() && std::equal(extension.rbegin(), extension.rend(), path.rbegin(), is_same);
-}
-
-bool is_picture(std::string_view path) {
-    return has_extension(path, ".png") || has_extension(path, ".jpg") || has_extension(path, ".jpeg");
-}
-
-/// Gives `image` the size `WIDTH[xHEIGHT[xCOUNT]]`, where the count is of slices, of layers or of samples as `shape`
-/// has them. A multisampled array takes it for four samples to a layer.
-void set_size(Image& image, std::vector<uint32_t> size, const ir::ImageShape& shape) {
-    if (size.size() < 2) size.push_back(1);
-    if (size.size() < 3) size.push_back(shape.dimension == ImageDimension::Cube ? 6 : 1);
-    image.width = size[0];
-    image.height = size[1];
-    image.depth = shape.dimension == ImageDimension::D3 ? size[2] : 1;
-    image.samples = !shape.is_multisampled ? 1 : shape.is_array ? 4 : size[2];
-    image.layers = shape.dimension == ImageDimension::D3 ? 1 : size[2] / std::max(image.samples, 1U);
-}
-
-/// A picture of squares, one below the other, holds the faces of a cube or the slices of a volume.
-std::vector<uint32_t> natural_size(const Image& image, const ir::ImageShape& shape) {
-    const bool has_squares = shape.dimension == ImageDimension::D3 || shape.dimension == ImageDimension::Cube;
-    const bool is_strip = has_squares && image.layers == 1 && image.height % image.width == 0;
-    if (is_strip) return {image.width, image.width, image.height / image.width};
-    return {image.width, image.height, image.layers};
-}
-
-/// A storage image has its own format. For a texture, the size of a texel decides.
-ImageFormat raw_format(const reflect::Resource& resource, TypeKind texel, uint64_t texel_bytes) {
-    if (resource.image.format != ImageFormat::Unknown) return resource.image.format;
-    if (resource.image.is_depth) return ImageFormat::R32f;
-    if (texel == TypeKind::Unsigned) return texel_bytes == 4 ? ImageFormat::R32ui : ImageFormat::Rgba32ui;
-    if (texel == TypeKind::Signed) return texel_bytes == 4 ? ImageFormat::R32i : ImageFormat::Rgba32i;
-    return texel_bytes == 4 ? ImageFormat::Rgba8 : ImageFormat::Rgba32f;
-}
-
-/// The format of the pixels in a buffer that is saved as a picture.
-ImageFormat pixel_format(const reflect::EntryPoint& entry, const reflect::Resource& buffer) {
-    const reflect::Type& type = entry.types[buffer.type];
-    if (type.kind == TypeKind::Array || type.kind == TypeKind::UnsizedArray) {
-        const std::string& pixel = entry.types[type.element].name;
-        if (pixel == "vec4") return ImageFormat::Rgba32f;
-        if (pixel == "f32" && type.stride == 4) return ImageFormat::R32f;
-        if (pixel == "u32" && type.stride == 4) return ImageFormat::Rgba8;
-    }
-    throw bad_usage(format("`{}: {}` cannot be saved as a picture", buffer.name, type.name),
-                    "a picture is an array of `vec4`, of `f32` for grey, or of `u32` for packed RGBA");
-}
-
-}  // namespace
-
-std::vector<uint32_t> parse_numbers(std::string_view text, char separator) {
-    std::vector<uint32_t> numbers;
-    for (const char* at = text.begin();;) {
-        const auto [end, error] = std::from_chars(at, text.end(), numbers.emplace_back());
-        if (error != std::errc() || (end != text.end() && *end != separator)) return {};
-        if (end == text.end()) return numbers;
-        at = end + 1;
-    }
-}
-
-std::string read_data(Session& session, const std::string& path) {
-    FileContents contents = read_file(path, kMaxDataBytes);
-    if (contents.error != 0) throw cannot_read(path, contents.error);
-    session.outputs.protect(path);
-    return std::move(contents.bytes);
-}
-
-std::string encode_image(const std::string& path, const Image& image) {
-    if (has_extension(path, ".png")) return encode_png(path, image);
-    if (is_picture(path)) throw bad_usage(format("cannot write `{}` as JPEG", path), "name a `.png` file");
-    if (has_extension(path, ".npy")) return image_to_npy(image);
-    return {image.texels.begin(), image.texels.end()};
-}
 
 const reflect::EntryPoint& require_entry(const Selection& selection) {
     if (selection.entry != nullptr) return *selection.entry;

@@ -1,4 +1,4 @@
-// What `run` and `render` share: the flags that carry data between files and parameters, and the device.
+// What `run`, `render` and `trace` share: the flags that carry data between files and parameters, and the device.
 #pragma once
 
 #include "tools/cli/device_flags.h"
@@ -7,14 +7,6 @@
 
 namespace umber::cli {
 
-inline constexpr uint64_t kMaxDataBytes = uint64_t{2} << 30;
-
-/// Whole numbers between separators, as in `64,1,1` or `640x480`. Empty if `text` is anything else.
-std::vector<uint32_t> parse_numbers(std::string_view text, char separator);
-/// Reads a file of data, and keeps outputs from replacing it.
-std::string read_data(Session& session, const std::string& path);
-/// The file's extension decides between PNG, NumPy and raw texels.
-std::string encode_image(const std::string& path, const Image& image);
 /// Throws `Failure` unless `selection` has an entry point.
 const reflect::EntryPoint& require_entry(const Selection& selection);
 

@@ -1,6 +1,7 @@
 // `umber lsp`.
 #include <unistd.h>
 
+#include "tools/cli/commands.h"
 #include "tools/cli/session.h"
 #include "tools/lsp/serve.h"
 

@@ -1,6 +1,7 @@
 // The `umber` command. docs/command-line.md is its manual.
 #include <csignal>
 
+#include "tools/cli/commands.h"
 #include "tools/cli/session.h"
 #include "tools/cli/signals.h"
 #include "tools/lib/codes.h"

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "ir/support/format.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/session.h"
 #include "tools/cli/usage.h"
 

@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "backends/device/values.h"
-#include "tools/cli/session.h"
+#include "tools/cli/flag_values.h"
 
 namespace umber::cli {
 namespace {

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "ir/support/format.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/session.h"
 #include "tools/lib/embedded_files.h"
 #include "tools/lib/packages/manifest.h"

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ir/support/format.h"
 #include "tools/cli/failure.h"
 #include "tools/cli/model.h"
 

@@ -4,6 +4,9 @@
 
 #include "ir/support/format.h"
 #include "tools/cli/baked_draw.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/data_files.h"
+#include "tools/cli/flag_values.h"
 #include "tools/cli/frame_files.h"
 #include "tools/cli/job.h"
 #include "tools/cli/model.h"
@@ -37,7 +40,7 @@ public:
             for (const std::string& value : values) {
                 const std::string expected = flag->apply(value, draw);
                 if (expected.empty()) continue;
-                throw bad_usage(format("`{}` does not take `{}`", flag->name, value), "it takes " + expected);
+                throw bad_value(flag->name, value, expected);
             }
         }
     }

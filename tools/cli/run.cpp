@@ -1,5 +1,6 @@
 // `umber run`.
-#include "ir/support/format.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/flag_values.h"
 #include "tools/cli/foreign_kernel.h"
 #include "tools/cli/job.h"
 
@@ -17,8 +18,7 @@ void run(Session& session, const Invocation& invocation) {
     Dispatch dispatch;
     const std::vector<uint32_t> counts = parse_numbers(groups, ',');
     if (counts.empty() || counts.size() > 3) {
-        throw bad_usage(format("`--groups` does not take `{}`", groups),
-                        "it takes one to three numbers, as in `64,1,1`");
+        throw bad_value("--groups", groups, "one to three numbers, as in `64,1,1`");
     }
     std::copy(counts.begin(), counts.end(), dispatch.groups.begin());
 

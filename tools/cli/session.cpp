@@ -3,33 +3,24 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "ir/support/format.h"
-#include "tools/cli/job.h"
+#include "tools/cli/flag_values.h"
 #include "tools/lib/messages.h"
 
 namespace umber::cli {
 namespace {
 
-bool terminal_has_color(int descriptor) {
-    const char* no_color = std::getenv("NO_COLOR");
-    const char* terminal = std::getenv("TERM");
-    return (no_color == nullptr || *no_color == '\0') && terminal != nullptr && std::string_view(terminal) != "dumb" &&
-           ::isatty(descriptor) != 0;
-}
-
 ir::report::Binding parse_binding(const std::string& text) {
     const std::vector<uint32_t> numbers = parse_numbers(text, ',');
     if (numbers.size() == 2) return {numbers[0], numbers[1]};
-    throw bad_usage(format("`--report-binding` does not take `{}`", text), "it takes a set and a binding, as in `3,0`");
+    throw bad_value("--report-binding", text, "a set and a binding, as in `3,0`");
 }
 
 FieldValue parse_field_value(const std::string& text) {
     const size_t equals = text.find('=');
     if (equals != std::string::npos) return {text.substr(0, equals), text.substr(equals + 1)};
-    throw bad_usage(format("`--specialize` does not take `{}`", text),
-                    "it takes a field's value, as in `params.count=4`");
+    throw bad_value("--specialize", text, "a field's value, as in `params.count=4`");
 }
 
 /// The time of each pass, in the order in which they first ran.
@@ -61,19 +52,6 @@ private:
 };
 
 }  // namespace
-
-size_t choose(std::string_view flag, std::string_view value, std::initializer_list<std::string_view> choices) {
-    const auto* found = std::find(choices.begin(), choices.end(), value);
-    if (found != choices.end()) return static_cast<size_t>(found - choices.begin());
-    std::string names;
-    for (const std::string_view choice : choices) names += format("{}`{}`", names.empty() ? "" : ", ", choice);
-    throw bad_usage(format("`{}` does not take `{}`", flag, value), "it takes " + names);
-}
-
-bool wants_color(std::string_view when, int descriptor) {
-    choose("--color", when, {"auto", "always", "never"});
-    return when == "always" || (when == "auto" && terminal_has_color(descriptor));
-}
 
 bool Session::parse_without_compiling(const Invocation& invocation, Flags flags) {
     std::string error_format = "human";

@@ -47,25 +47,4 @@ private:
     std::vector<std::string> error_codes_;
 };
 
-/// The position of `value` among `choices`. Throws `Failure` if it has none.
-size_t choose(std::string_view flag, std::string_view value, std::initializer_list<std::string_view> choices);
-
-/// Settles `--color` for what is written to a file descriptor. Throws `Failure`.
-bool wants_color(std::string_view when, int descriptor);
-
-// The commands. Each throws `Failure`.
-void build(Session& session, const Invocation& invocation);
-void check(Session& session, const Invocation& invocation);
-void serve_editor(Session& session, const Invocation& invocation);
-void run(Session& session, const Invocation& invocation);
-void render(Session& session, const Invocation& invocation);
-void document(Session& session, const Invocation& invocation);
-void explain(Session& session, const Invocation& invocation);
-void trace(Session& session, const Invocation& invocation);
-void test(Session& session, const Invocation& invocation);
-void format_sources(Session& session, const Invocation& invocation);
-void new_package(Session& session, const Invocation& invocation);
-void print_completions(Session& session, const Invocation& invocation);
-void print_man_page(Session& session, const Invocation& invocation);
-
 }  // namespace umber::cli

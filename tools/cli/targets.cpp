@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "ir/support/format.h"
-#include "tools/cli/job.h"
-#include "tools/cli/session.h"
+#include "tools/cli/flag_values.h"
 #include "tools/lib/language_versions.h"
+#include "tools/lib/list_words.h"
 
 namespace umber::cli {
 namespace {
@@ -26,13 +26,13 @@ constexpr Extension kExtensions[] = {{".spv", Target::Spirv}, {".spvasm", Target
 /// `6.2` gives 62, and `450` itself. Without a value, 0.
 uint32_t parse_version(std::string_view flag, const std::string& value, cross::Language language) {
     if (value.empty()) return 0;
-    std::string names;
+    std::vector<std::string> names;
     for (const uint32_t version : versions_of(language)) {
         const std::string name = version < 100 ? format("{}.{}", version / 10, version % 10) : std::to_string(version);
         if (name == value) return version;
-        names += format("{}`{}`", names.empty() ? "" : ", ", name);
+        names.push_back(name);
     }
-    throw bad_usage(format("`{}` does not take `{}`", flag, value), "it takes " + names);
+    throw bad_value(flag, value, list_words(names));
 }
 
 cross::SlotOverride parse_slot(const std::string& text) {
@@ -42,7 +42,7 @@ cross::SlotOverride parse_slot(const std::string& text) {
         if (numbers.size() == 1) return {text.substr(0, equals), numbers[0]};
         if (numbers.size() == 2) return {text.substr(0, equals), numbers[1], numbers[0]};
     }
-    throw bad_usage(format("`--slot` does not take `{}`", text), "it takes `NAME=INDEX` or `NAME=SPACE,INDEX`");
+    throw bad_value("--slot", text, "`NAME=INDEX` or `NAME=SPACE,INDEX`");
 }
 
 }  // namespace

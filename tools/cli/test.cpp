@@ -5,6 +5,7 @@
 
 #include "ir/support/format.h"
 #include "ir/support/terminal_text.h"
+#include "tools/cli/commands.h"
 #include "tools/cli/device_flags.h"
 #include "tools/cli/session.h"
 #include "tools/lib/codes.h"

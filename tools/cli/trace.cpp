@@ -1,7 +1,8 @@
 // `umber trace`.
 #include <algorithm>
 
-#include "ir/support/format.h"
+#include "tools/cli/commands.h"
+#include "tools/cli/flag_values.h"
 #include "tools/cli/job.h"
 
 namespace umber::cli {
@@ -30,7 +31,7 @@ void trace(Session& session, const Invocation& invocation) {
     if (!job.parse(invocation, flags)) return;
     const std::vector<uint32_t> counts = parse_numbers(size, 'x');
     if (counts.empty() || counts.size() > 3) {
-        throw bad_usage(format("`--size` does not take `{}`", size), "it takes one to three numbers, as in `1280x720`");
+        throw bad_value("--size", size, "one to three numbers, as in `1280x720`");
     }
 
     const CompileResult program = session.compile(source);

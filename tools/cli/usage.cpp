@@ -55,10 +55,10 @@ std::string join(const std::vector<std::string>& words, std::string_view separat
     return text;
 }
 
-std::string escaped(std::string_view text, std::string_view special, std::string_view escape) {
+std::string escaped(std::string_view text, std::string_view special) {
     std::string result;
     for (const char c : text) {
-        if (special.find(c) != std::string_view::npos) result += escape;
+        if (special.find(c) != std::string_view::npos) result += '\\';
         result += c;
     }
     return result;

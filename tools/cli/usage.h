@@ -26,7 +26,7 @@ struct CommandUsage {
 std::vector<CommandUsage> usage_of(std::span<const Command> commands);
 
 std::string join(const std::vector<std::string>& words, std::string_view separator);
-/// Puts `escape` before each of the `special` characters.
-std::string escaped(std::string_view text, std::string_view special, std::string_view escape = "\\");
+/// Puts a backslash before each of the `special` characters.
+std::string escaped(std::string_view text, std::string_view special);
 
 }  // namespace umber::cli
