@@ -10,13 +10,14 @@
 namespace umber::cli {
 namespace {
 
-bool holds_floats(const std::string& path) { return path.ends_with(".npy") || path.ends_with(".bin"); }
+bool holds_floats(const std::string& path) { return has_extension(path, ".npy") || has_extension(path, ".bin"); }
 
 /// A picture has its layers one below the other.
 Image read_layers(Session& session, const std::string& path, const DrawState& state) {
-    if (path.ends_with(".bin")) throw bad_usage(format("`{}` has no size or format", path), "use `.npy` or `.png`");
+    if (has_extension(path, ".bin"))
+        throw bad_usage(format("`{}` has no size or format", path), "use `.npy` or `.png`");
     const std::string file = read_data(session, path);
-    Image image = path.ends_with(".npy") ? npy_to_image(path, file) : decode_picture(path, file);
+    Image image = has_extension(path, ".npy") ? npy_to_image(path, file) : decode_picture(path, file);
     if (image.layers == 1 && image.height == uint64_t{state.height} * state.target_layers()) {
         image.height = state.height;
         image.layers = state.target_layers();
@@ -26,7 +27,7 @@ Image read_layers(Session& session, const std::string& path, const DrawState& st
 
 void save_image(Session& session, const std::string& path, const Image& image) {
     const bool is_stream = path == "-" || path.starts_with("/dev/std");
-    if (!is_stream && !holds_floats(path) && !path.ends_with(".png") && path != "/dev/null") {
+    if (!is_stream && !holds_floats(path) && !has_extension(path, ".png") && path != "/dev/null") {
         throw bad_usage(format("cannot tell what to write to `{}`", path), "use `.png`, `.npy` or `.bin`");
     }
     session.outputs.add(path, holds_floats(path) ? encode_image(path, image) : encode_png(path, image));

@@ -46,6 +46,16 @@ TEST_F(Passes, OneDrawGoesOnFromAnother) {
     EXPECT_FALSE(exists("a.png"));
 }
 
+TEST_F(Passes, ExtensionsMayBeInCapitals) {
+    const std::string draw = "umber render --device cpu sheet.umb --size 2x1 --set sheet=0.25,0,1,0,0,1 ";
+    succeed(draw + "-o a.png");
+    succeed(draw + "-o B.PNG");
+    EXPECT_EQ(read("B.PNG"), read("a.png"));
+    succeed(draw + "-o A.NPY");
+    succeed(draw + "--over A.NPY --blend add -o TWICE.BIN");
+    EXPECT_THAT(floats("TWICE.BIN"), ElementsAre(2, 0, 0, 2, 0, 0, 0, 1));
+}
+
 TEST_F(Passes, NameMistakesInTheState) {
     const std::string draw = "render sheet.umb -o a.png --size 4x4 ";
     fail(draw + "--blend 1,src9", 2, {"`--blend`", "`1-src-alpha`"});
