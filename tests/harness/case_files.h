@@ -45,8 +45,8 @@ std::vector<std::string> split_words(std::string_view text, std::string_view sep
 std::vector<Directive> find_directives(std::string_view text);
 
 std::optional<Checks> checks_named(std::string_view name);
-/// Applies `--entry`, `--checks`, `-D` or `-I`, the last from the folder of `case_path`. Returns false for any other
-/// flag.
+/// Applies `--entry`, `--checks`, `--specialize`, `--target-env`, `-D` or `-I`, the last from the folder of
+/// `case_path`. Returns false for any other flag.
 bool apply_compile_flag(std::string_view flag, const std::string& value, const std::string& case_path,
                         CompileOptions& options);
 
