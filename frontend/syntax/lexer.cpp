@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 
 #include "frontend/syntax/characters.h"
 #include "frontend/syntax/codes.h"
 #include "frontend/syntax/delimiters.h"
+#include "frontend/syntax/directives.h"
 #include "frontend/syntax/lexer_tables.h"
 #include "frontend/syntax/limits.h"
 #include "frontend/syntax/scan.h"
@@ -318,34 +318,22 @@ private:
         push(Error, last != nullptr ? last : end_);
     }
 
-    static std::string_view word_at(const char* at) {
-        at += std::strspn(at, " \t");
-        const char* last = at;
-        while (is_word_byte(*last)) ++last;
-        return {at, last};
-    }
-
     /// Reports and skips a line for the C preprocessor, if this is one.
     bool directive() {
-        const std::string_view word = word_at(at_ + 1);
-        const Directive* found = std::ranges::find(kDirectives, word, &Directive::name);
-        if (found == std::end(kDirectives)) return false;
-        const char* after_word = word.data() + word.size();
-        if (!found->advice.empty() || !has_reported_conditional_) {
+        const std::optional<Directive> line = scan_directive(at_, end_);
+        if (!line) return false;
+        if (!line->continues_conditional || !has_reported_conditional_) {
             context_.diagnostics
-                .report(kPreprocessorDirective, span(at_, after_word), "Umber has no preprocessor, and so no `#{}`",
-                        word)
-                .help(std::string(found->advice.empty() ? kUseCfg : found->advice));
+                .report(kPreprocessorDirective, span(at_, line->name.data() + line->name.size()),
+                        "Umber has no preprocessor, and so no `#{}`", line->name)
+                .help(std::string(line->advice));
         }
-        has_reported_conditional_ |= found->advice == kUseCfg;
-        const char* last = skip_line(at_, end_);
-        while (last < end_ && last[last[-1] == '\r' ? -2 : -1] == '\\') last = skip_line(last + 1, end_);
+        has_reported_conditional_ |= line->opens_conditional;
         const TokenKind before = kind_before(1);
         const bool may_be_item =
             before == End || before == Semicolon || before == OpenBrace || before == CloseBrace || before == Define;
-        const std::string_view defined = word == "define" ? word_at(after_word) : "";
-        if (may_be_item && !defined.empty()) push(Define, last, context_.symbols.intern(defined));
-        at_ = last;
+        if (may_be_item && !line->defined.empty()) push(Define, line->end, context_.symbols.intern(line->defined));
+        at_ = line->end;
         return true;
     }
 

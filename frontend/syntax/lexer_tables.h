@@ -1,4 +1,4 @@
-// What the lexer looks up: the first bytes of tokens, and the lines of the C preprocessor that it explains.
+// What the lexer's main loop dispatches on.
 #pragma once
 
 #include <array>
@@ -7,31 +7,6 @@
 #include "frontend/syntax/characters.h"
 
 namespace umber::syntax {
-
-struct Directive {
-    std::string_view name;
-    std::string_view advice;  ///< Empty for the later parts of a conditional.
-};
-
-inline constexpr std::string_view kUseCfg =
-    "declare `#[option] const NAME: bool = false;`, then test it with `if` or `#[cfg(NAME)]`";
-inline constexpr std::string_view kRemoveLine = "remove this line: the compiler works out what the shader needs";
-inline constexpr Directive kDirectives[] = {
-    {"include", "load a file with `mod name;`, and bring its items into scope with `use name::*;`"},
-    {"define", "write `const NAME: f32 = ...;` for a value, or a `fn` or `macro_rules!` for code"},
-    {"undef", "remove this line: a name lasts to the end of its block or module"},
-    {"error", "write a static check: `const _: () = assert!(...);`"},
-    {"version", kRemoveLine},
-    {"extension", kRemoveLine},
-    {"pragma", kRemoveLine},
-    {"line", kRemoveLine},
-    {"if", kUseCfg},
-    {"ifdef", kUseCfg},
-    {"ifndef", kUseCfg},
-    {"elif", {}},
-    {"else", {}},
-    {"endif", {}},
-};
 
 /// What the first byte of a token leaves to find out. The rest go to `Lexer::uncommon`.
 enum class Lead : uint8_t { Uncommon, Word, Number, Newline, Operator, Comma, Semicolon, Open, Close };

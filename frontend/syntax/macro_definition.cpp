@@ -121,8 +121,7 @@ private:
     size_t match_variable(List<Token> tokens) {
         constexpr std::string_view kKinds =
             "the kinds are `expr`, `ty`, `ident`, `pat`, `pat_param`, `stmt`, `block`, `item`, `literal`, `tt`, "
-            "`path`, "
-            "`meta`, `vis` and `lifetime`";
+            "`path`, `meta`, `vis` and `lifetime`";
         const Token& name = tokens[1];
         if (kind_at(tokens, 2) != Colon || !is_name(kind_at(tokens, 3))) {
             fail(name.span, format("`${0}` needs a kind of fragment, as in `${0}:expr`", text(name)))

@@ -5,6 +5,7 @@
 
 #include "frontend/syntax/characters.h"
 #include "frontend/syntax/parser.h"
+#include "frontend/syntax/symbols.h"
 #include "ir/support/utf8.h"
 
 namespace umber::syntax {
@@ -309,7 +310,7 @@ ast::Expr* Parser::byte_literal(std::string_view spelled, Span span) {
     }
     auto* node = make<ast::IntegerExpr>();
     node->value = decode_utf8(value).value;
-    node->suffix = context_.symbols.intern("u8");
+    node->suffix = sym::kU8;
     node->span = span;
     return node;
 }

@@ -282,16 +282,19 @@ private:
     ast::Expr* bad_literal(Span span, std::string message, std::string help);
     bool unescape(std::string_view body, Span span, std::string& value);
 
-    // Expressions (parse_expr.cpp)
+    // Operators (parse_expr.cpp)
     ast::Expr* binary(Precedence lowest, ExprRules rules);
     bool at_lone_operand() const;
     ast::Expr* lone_operand();
     ast::Expr* operators_after(ast::Expr* left, Chain& chain, Precedence lowest, ExprRules rules);
     Precedence precedence_here();
     ast::Expr* apply_operator(ast::Expr* left, Span start, ExprRules rules);
+    bool range_operator();
     ast::Expr* range(const ast::Expr* low, Span start, ExprRules rules);
     ast::Expr* unary(ExprRules rules);
     ast::Expr* prefix_operator(ast::UnaryOp op, ExprRules rules);
+
+    // Operands (parse_operand.cpp)
     ast::Expr* suffixes_after(ast::Expr* operand, Chain& chain);
     ast::Expr* member(const ast::Expr* base, Span start);
     bool arguments(List<const ast::Expr*>& out);
@@ -333,12 +336,14 @@ private:
     void add_inner_attributes(ast::Attributes* target);
     ast::Attributes concatenate(ast::Attributes first, ast::Attributes second);
 
-    // Types and paths (parse_type.cpp)
+    // Types (parse_type.cpp)
     const ast::Type* view_type(PathStyle style);
     const ast::Type* tuple_type();
     const ast::Type* array_type();
     const ast::Type* named_type(PathStyle style);
     const ast::Type* left_out_type();
+
+    // Paths and generics (parse_path.cpp)
     bool path_head(ast::Path& path, SmallVector<ast::PathSegment, 4>& segments);
     ast::PathSegment path_segment(PathStyle style);
     size_t after_angle_brackets() const;
@@ -362,7 +367,6 @@ private:
     const ast::Expr* pattern_value();
     List<const ast::Pattern*> pattern_list(Group& group);
     bool at_range_operator() const;
-    bool range_operator();
 
     // Items (parse_item.cpp)
     bool at_item() const;
@@ -370,6 +374,14 @@ private:
     ast::Item* named_item(ItemPlace place);
     ast::Item* left_out_item(ItemPlace place);
     ast::Item* skip_item(ast::Ident name);
+    ast::Item* module();
+    ast::Item* use();
+    void use_tree(SmallVector<ast::Ident>& prefix, std::vector<ast::Import>& imports);
+    ast::Item* export_item();
+    ast::Item* macro_rules();
+    ast::Item* macro_item();
+
+    // Constants, types, traits and impls (parse_definition.cpp)
     ast::Item* constant(ItemPlace place);
     ast::Item* structure();
     ast::Fields fields();
@@ -377,13 +389,7 @@ private:
     ast::Item* alias(ItemPlace place);
     ast::Item* trait();
     ast::Item* impl();
-    ast::Item* module();
     List<const ast::Item*> item_body(ItemPlace place, ast::Item& owner);
-    ast::Item* use();
-    void use_tree(SmallVector<ast::Ident>& prefix, std::vector<ast::Import>& imports);
-    ast::Item* export_item();
-    ast::Item* macro_rules();
-    ast::Item* macro_item();
 
     // Functions (parse_function.cpp)
     ast::Item* function();
@@ -392,7 +398,7 @@ private:
     ast::Param self_param();
     ast::Param param();
 
-    // What people write who come from GLSL, HLSL or C (parse_foreign.cpp)
+    // The declarations of GLSL, HLSL and C (parse_foreign.cpp)
     struct Declaration;
     bool at_foreign_declaration() const;
     size_t count_foreign_qualifiers() const;
@@ -407,12 +413,14 @@ private:
     ast::Item* foreign_function();
     ast::Param foreign_param(std::string* spelling);
     void foreign_fields(SmallVector<ast::FieldDecl, 4>& out, Group& group);
+    bool at_foreign_cast() const;
+    ast::Expr* foreign_cast(ExprRules rules);
+
+    // Their control flow (parse_foreign_control.cpp)
     bool at_foreign_for() const;
     ast::Expr* foreign_for(ast::Ident label);
     ast::Expr* foreign_switch();
     ast::MatchArm foreign_case();
-    bool at_foreign_cast() const;
-    ast::Expr* foreign_cast(ExprRules rules);
     bool at_ternary() const;
     ast::Expr* ternary(const ast::Expr* condition, Span start, ExprRules rules);
     bool at_doubled(TokenKind kind) const { return at(kind) && next_is(kind) && token_.span.end == peek(1).span.begin; }
