@@ -205,6 +205,10 @@ private:
         Def* type = word && !is_literal ? lookup(program_, def_, {word, inner.span}, Namespace::Type) : nullptr;
         if (type != nullptr && names_type(type)) {
             operand.type = type_of(program_, type);
+            if (operand.type == nullptr) {
+                fail(written.span, format("`{}` is no type without its arguments", program_.text(word)),
+                     "name an alias, such as `vec3` or `mat4`");
+            }
         } else {
             operand.constant = constant_in_type(program_, def_, inner, program_.types.u32);
         }
