@@ -1,7 +1,5 @@
 #include "frontend/sema/attributes.h"
 
-#include <algorithm>
-
 #include "frontend/sema/constants.h"
 #include "frontend/sema/describe.h"
 #include "frontend/sema/suggest.h"
@@ -88,7 +86,8 @@ constexpr AttributeRule kRules[] = {
     {"clippy", kAnywhere, 0, kAny, {}, true},
 };
 
-bool is_one_of(std::string_view word, std::string_view words) {
+/// `words` are separated by a comma and a space.
+bool is_listed(std::string_view word, std::string_view words) {
     for (;; words.remove_prefix(words.find(' ') + 1)) {
         const std::string_view first = words.substr(0, words.find(','));
         if (first == word) return true;
@@ -129,43 +128,12 @@ void check_arguments(Program& program, const ast::Attribute& attribute, const At
     if (rule.words.empty()) return;
     for (const ast::Expr* argument : attribute.arguments) {
         const Symbol word = attribute.name.name == sym::kDerive ? derived_name(*argument) : as_word(*argument);
-        if (argument->kind == ast::ExprKind::Error || is_one_of(program.text(word), rule.words)) continue;
+        if (argument->kind == ast::ExprKind::Error || is_listed(program.text(word), rule.words)) continue;
         program
             .error(kBadAttribute, argument->span, "`#[{}]` does not take `{}`", rule.name,
                    program.sources.text(argument->span))
             .help(format("it takes: {}", rule.words));
     }
-}
-
-struct LintInfo {
-    std::string_view name;
-    DiagnosticCode code;
-};
-
-constexpr LintInfo kLints[] = {{"unused_variables", kUnusedVariable},
-                               {"unused_imports", kUnusedImport},
-                               {"dead_code", kUnusedFunction},
-                               {"unreachable_code", kUnreachableCode}};
-
-std::optional<LintLevel> level_named(Symbol name) {
-    if (name == sym::kAllow || name == sym::kExpect) return LintLevel::Allow;
-    if (name == sym::kWarn) return LintLevel::Warn;
-    if (name == sym::kDeny || name == sym::kForbid) return LintLevel::Deny;
-    return std::nullopt;
-}
-
-/// The level that the attributes set for any of `names`.
-std::optional<LintLevel> level_of(const Program& program, ast::Attributes attributes,
-                                  std::initializer_list<std::string_view> names) {
-    std::optional<LintLevel> level;
-    for (const ast::Attribute& attribute : attributes) {
-        const std::optional<LintLevel> named = level_named(attribute.name.name);
-        if (!named) continue;
-        for (const ast::Expr* argument : attribute.arguments) {
-            if (std::ranges::find(names, program.text(as_word(*argument))) != names.end()) level = named;
-        }
-    }
-    return level;
 }
 
 }  // namespace
@@ -227,12 +195,6 @@ bool evaluate_cfg(Program& program, Def* scope, const ast::Expr& condition) {
 
 List<AttributeRule> attribute_rules() { return kRules; }
 
-std::vector<std::string_view> lint_names() {
-    std::vector<std::string_view> names{"unused", "warnings", "divergent_barrier", "divergent_derivative"};
-    for (const LintInfo& lint : kLints) names.push_back(lint.name);
-    return names;
-}
-
 void check_attribute(Program& program, const ast::Attribute& attribute, ast::Attributes among, AttributeSite site) {
     if (!attribute.name.name || program.is_in_library(attribute.span)) return;
     const std::string_view name = program.text(attribute.name.name);
@@ -251,41 +213,6 @@ void check_attribute(Program& program, const ast::Attribute& attribute, ast::Att
     } else {
         check_arguments(program, attribute, *rule);
     }
-}
-
-std::optional<LintLevel> lint_level(const Program& program, ast::Attributes attributes, Lint lint) {
-    return level_of(program, attributes, {kLints[static_cast<size_t>(lint)].name, "unused", "warnings"});
-}
-
-ir::DivergenceLints divergence_lints(const Program& program, const Def& function) {
-    std::optional<LintLevel> barrier, derivative;
-    if (!function.is_within(program.root())) derivative = LintLevel::Allow;
-    for (const Def* scope = &function; scope != nullptr; scope = scope->parent) {
-        if (scope->attributes.empty()) continue;
-        if (!barrier) barrier = level_of(program, scope->attributes, {"divergent_barrier"});
-        if (!derivative) derivative = level_of(program, scope->attributes, {"divergent_derivative", "warnings"});
-    }
-    return {barrier == LintLevel::Allow, derivative == LintLevel::Allow, derivative == LintLevel::Deny};
-}
-
-LintLevel lint_level(const Program& program, const Def* scope, Lint lint) {
-    if (!scope->is_within(program.root())) return LintLevel::Allow;
-    for (; scope != nullptr; scope = scope->parent) {
-        if (scope->attributes.empty()) continue;
-        if (const auto level = lint_level(program, scope->attributes, lint)) return *level;
-    }
-    return LintLevel::Warn;
-}
-
-Diagnostic* report_lint(Program& program, Lint lint, LintLevel level, Span span, std::string message) {
-    if (level == LintLevel::Allow || program.sources.is_in_library(span)) return nullptr;
-    const LintInfo& info = kLints[static_cast<size_t>(lint)];
-    if (level == LintLevel::Deny) {
-        return &program.diagnostics.report(kDeniedLint, span, std::move(message))
-                    .note(format("an attribute denies `{}`", info.name));
-    }
-    return &program.diagnostics.report(info.code, span, std::move(message))
-                .note(format("`#[allow({})]` silences this", info.name));
 }
 
 }  // namespace umber::sema

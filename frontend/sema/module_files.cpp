@@ -85,7 +85,7 @@ List<const ast::Item*> read_module(Program& program, Def* module) {
         file = read_module_file(program, module, stem);
     }
     if (file == nullptr) {
-        module->kind = module->parent != nullptr ? DefKind::Error : module->kind;
+        if (module->parent != nullptr) module->kind = DefKind::Error;
         return {};
     }
     add_inner_attributes(program, module, *file);

@@ -113,7 +113,7 @@ class CompletionTest(Editor):
             ("#[‸", "compute vertex derive -LIMIT -intrinsic"),
             ("fn f(#[glo‸] id: uvec3) {}", "global_id bind"),
             ("#[derive(Clone, ‸)] struct S;", "PartialEq Default -compute"),
-            ("#[allow(‸)] fn f() {}", "dead_code divergent_barrier"),
+            ("#[allow(‸)] fn f() {}", "dead_code divergent_barrier unmatched_ray_data"),
             ("#[compute(‸)] fn f() {}", "LIMIT"),
             ("st‸", "struct fn -let -LIMIT"),
             ("#[inline] ‸", "fn pub"),

@@ -13,6 +13,14 @@ class NearestName;
 using Exprs = SmallVector<Expr*>;
 using Arguments = List<const ast::Expr*>;
 
+inline const ast::Expr& without_parentheses(const ast::Expr& expr) {
+    return expr.kind == ast::ExprKind::Paren ? without_parentheses(*expr.as<ast::ParenExpr>().inner) : expr;
+}
+
+inline bool is_number_literal(const ast::Expr& expr) {
+    return expr.kind == ast::ExprKind::Integer || expr.kind == ast::ExprKind::Float;
+}
+
 class BodyChecker {
 public:
     BodyChecker(Program& program, Def* owner);
@@ -135,8 +143,6 @@ private:
     // Expressions: expressions.cpp. `expected` is the type that the result will be coerced to, if that is known.
     Expr* check(const ast::Expr& expr, Ty expected = nullptr);
     Expr* check_as(const ast::Expr& expr, Ty type) { return coerce(check(expr, type), type); }
-    Expr* check_declared(Declared declared, Ty type);
-    Expr* check_const_block(const ast::BlockExpr& syntax, Ty expected);
     Expr* check_kind(const ast::Expr& expr, Ty expected);
     Expr* check_number(const ast::Expr& literal, Ty expected, bool is_negated, Span span);
     Arguments enabled(Arguments expressions);
@@ -148,6 +154,7 @@ private:
     Expr* check_closure(const ast::ClosureExpr& syntax, Ty expected);
 
     // Coercions: coercions.cpp.
+    Expr* check_declared(Declared declared, Ty type);
     Expr* coerce(Expr* expr, Ty type) { return expr->type == type ? expr : coerce_distinct(expr, type); }
     Expr* coerce_distinct(Expr* expr, Ty type);
     Expr* try_coerce(Expr* expr, Ty type);
@@ -163,7 +170,6 @@ private:
     void mark_borrowed(const Expr* place);
     void require_mutable(Expr* place, std::string_view action);
     void report_read_only(const Expr& view, const Expr& place, std::string_view action);
-    const FieldDef* find_field(Def* variant, Symbol name);
     bool check_field_privacy(const FieldDef& field, const Def* type, Span span);
     void report_unknown_field(DiagnosticCode code, Ty type, Def* variant, ast::Ident name);
     Expr* check_borrow(const ast::BorrowExpr& syntax, Ty expected);
@@ -171,13 +177,15 @@ private:
     Expr* check_swizzle(Expr* vector, const ast::FieldExpr& syntax);
     Expr* check_index(const ast::IndexExpr& syntax);
 
-    // Operators, casts and assignment: operators.cpp.
+    // Operators and casts: operators.cpp.
     Expr* check_unary(const ast::UnaryExpr& syntax, Ty expected);
     Expr* check_binary(const ast::BinaryExpr& syntax);
     Expr* check_right_operand(ast::BinaryOp op, const Expr& left, const ast::Expr& syntax);
     Expr* apply_binary(ast::BinaryOp op, Span span, Span op_span, Expr* left, Expr* right);
     Expr* check_cast(const ast::CastExpr& syntax);
     void check_cast_types(Expr& cast);
+
+    // Assignment: assignment.cpp.
     Expr* check_assign(const ast::AssignExpr& syntax);
     Expr* check_assignee(const ast::Expr& syntax, bool is_read);
     Pattern* destructure(const ast::Expr& target, Ty type, Exprs& assignments);
@@ -212,6 +220,8 @@ private:
     Expr* check_math_call(Def* first, Span name, Span span, Expr* receiver, Arguments syntax);
     Ty choose_overload(Def* first, Ty subject, Ty lanes);
     Ty overload_for_bound(Ty function, Ty expected);
+
+    // Constructors of vectors and matrices: compose.cpp.
     Expr* check_compose(Ty type, Span span, Arguments syntax);
     Expr* compose_vector(Ty type, Span span, Exprs& parts);
     Expr* compose_matrix(Ty type, Span span, Exprs& parts);
@@ -230,6 +240,7 @@ private:
 
     // Blocks and control flow: blocks.cpp and control.cpp.
     Expr* check_block(const ast::BlockExpr& syntax, Ty expected);
+    Expr* check_const_block(const ast::BlockExpr& syntax, Ty expected);
     Expr* check_statements(List<const ast::Stmt*> syntax, Ty expected, Exprs& statements);
     void declare_items(List<const ast::Stmt*> syntax, Exprs& statements);
     Expr* check_let(const ast::LetStmt& syntax);
@@ -268,7 +279,7 @@ private:
     // Format strings: message_builder.cpp.
     void check_message_types(const Expr& expr);
 
-    // Patterns: patterns.cpp.
+    // Patterns: patterns.cpp and compound_patterns.cpp.
     /// Checks a whole pattern and brings its names into scope. `place` is what it is matched against, if anything.
     Pattern* bind_pattern(const ast::Pattern& syntax, Ty type, Expr* place);
     Pattern* check_pattern(const ast::Pattern& syntax, Ty type, BindingMode mode, Bindings& bindings);

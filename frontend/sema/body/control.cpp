@@ -19,8 +19,7 @@ bool has_let(const ast::Expr& condition) {
 }
 
 const ast::RangeExpr* as_bounded_range(const ast::Expr& expr) {
-    if (const auto* inner = expr.try_as<ast::ParenExpr>()) return as_bounded_range(*inner->inner);
-    const auto* range = expr.try_as<ast::RangeExpr>();
+    const auto* range = without_parentheses(expr).try_as<ast::RangeExpr>();
     return range != nullptr && range->low != nullptr && range->high != nullptr ? range : nullptr;
 }
 

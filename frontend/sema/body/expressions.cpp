@@ -172,7 +172,7 @@ Expr* BodyChecker::check_struct(const ast::StructExpr& literal, Ty expected) {
     for (const ast::FieldInit& init : literal.fields) {
         check_attributes(program_, init.attributes, kOnOther);
         if (!is_enabled(program_, scope_, init.attributes)) continue;
-        const FieldDef* field = find_field(variant, init.name.name);
+        const FieldDef* field = field_named(program_, variant, init.name.name);
         if (field == nullptr) {
             report_unknown_field(kUnknownStructField, type, variant, init.name);
             check_as(*init.value, types_.error);

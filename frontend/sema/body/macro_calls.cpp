@@ -47,7 +47,6 @@ const BuiltinMacro* builtin_named(std::string_view name) {
 
 Ty approx_function(Program& program, std::string_view name, Ty type) {
     Def* module = find_member(program, program.standard, program.symbols.intern("approx"), Namespace::Type);
-    members_of(program, module);
     Def* function = find_member(program, module, program.symbols.intern(name), Namespace::Value);
     return program.types.apply(TyKind::Function, function, Tys{type});
 }

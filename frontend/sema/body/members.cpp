@@ -189,8 +189,7 @@ Expr* BodyChecker::check_method_call(const ast::MethodCallExpr& syntax, Ty expec
     if (def->is_math && syntax.method.arguments.empty())
         return check_math_call(def, name.span, syntax.span, receiver, arguments);
     if (def->is_math) {
-        // As in `x.to_int_unchecked::<i32>()`: the arguments written are for the parameters that the receiver leaves
-        // open.
+        // As in `x.to_int_unchecked::<i32>()`, the arguments are for the parameters that the receiver leaves open.
         Expr* call = check_math_call(def, name.span, syntax.span, receiver, arguments);
         List<ast::GenericArg> written = syntax.method.arguments;
         for (const Ty arg : call->reference != nullptr ? call->reference->args : List<Ty>()) {
@@ -237,7 +236,7 @@ void BodyChecker::report_unknown_member(Ty type, ast::Ident name, bool is_method
                                        text);
     if (!program_.is_worth_advising() || advise_on_builtin(error, subject, name_of(subject), text, name.span)) return;
     const bool is_struct = subject->is(TyKind::Adt) && subject->def->is(DefKind::Struct);
-    if (is_method && is_struct && find_field(subject->def, name.name) != nullptr) {
+    if (is_method && is_struct && field_named(program_, subject->def, name.name) != nullptr) {
         error.help(format("`{0}` is a field; if it holds a closure, call it as `(value.{0})(..)`", text));
         return;
     }

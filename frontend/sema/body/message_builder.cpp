@@ -31,11 +31,6 @@ std::string quoted_string(std::string_view text) {
 
 }  // namespace
 
-const ast::StringExpr* as_string(const ast::Expr& expr) {
-    const auto* parentheses = expr.try_as<ast::ParenExpr>();
-    return parentheses != nullptr ? as_string(*parentheses->inner) : expr.try_as<ast::StringExpr>();
-}
-
 auto BodyChecker::MessageBuilder::add(std::string_view text) -> MessageBuilder& {
     text_ += text;
     return *this;

@@ -7,7 +7,9 @@
 namespace umber::sema {
 
 /// The string literal that an expression is, or null.
-const ast::StringExpr* as_string(const ast::Expr& expr);
+inline const ast::StringExpr* as_string(const ast::Expr& expr) {
+    return without_parentheses(expr).try_as<ast::StringExpr>();
+}
 
 class BodyChecker::MessageBuilder {
 public:

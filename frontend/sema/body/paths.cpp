@@ -117,8 +117,9 @@ Ty BodyChecker::resolve_plain_value(const ast::Path& path, Def* value, Ty* const
     if (!name.name) return types_.error;
     const bool is_self = name.name == sym::kSelfType;
     if (value != nullptr) {
-        const bool is_local_constant = value->is(DefKind::Const);
-        return reference_to(value, is_local_constant ? Tys(generics_of(program_, value).identity) : Tys(), segment);
+        // A constant in a generic function's body has that function's parameters.
+        return reference_to(value, value->is(DefKind::Const) ? Tys(generics_of(program_, value).identity) : Tys(),
+                            segment);
     }
     Def* named = lookup(program_, scope_, name, Namespace::Type);
     program_.observe(name, named);
@@ -155,7 +156,8 @@ void BodyChecker::report_unknown_value(ast::Ident name) {
     const std::string_view text = program_.text(name.name);
     const Local* self = find_local({sym::kSelfValue, name.span});
     const Ty own = self != nullptr ? strip_view(solver_, self->type) : types_.error;
-    if (own->is(TyKind::Adt) && own->def->is(DefKind::Struct) && find_field(own->def, name.name) != nullptr) {
+    if (own->is(TyKind::Adt) && own->def->is(DefKind::Struct) &&
+        field_named(program_, own->def, name.name) != nullptr) {
         program_.error(kUnknownName, name.span, "cannot find `{}` in this scope", text)
             .suggest("a field is reached through `self`", name.span, format("self.{}", text));
         return;

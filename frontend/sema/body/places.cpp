@@ -138,8 +138,6 @@ Expr* BodyChecker::check_borrow(const ast::BorrowExpr& syntax, Ty expected) {
     return view;
 }
 
-const FieldDef* BodyChecker::find_field(Def* variant, Symbol name) { return field_named(program_, variant, name); }
-
 bool BodyChecker::check_field_privacy(const FieldDef& field, const Def* type, Span span) {
     if (program_.observer != nullptr) program_.observer->named_field(span, field, type);
     if (is_visible(field.visible_in, scope_)) return true;
@@ -189,7 +187,7 @@ Expr* BodyChecker::check_field(const ast::FieldExpr& syntax) {
                 return field_node(base, i, type->args[i], syntax.span);
         }
         const bool is_struct = type->is(TyKind::Adt) && type->def->is(DefKind::Struct);
-        if (const FieldDef* field = is_struct ? find_field(type->def, syntax.name.name) : nullptr) {
+        if (const FieldDef* field = is_struct ? field_named(program_, type->def, syntax.name.name) : nullptr) {
             check_field_privacy(*field, type->def, syntax.name.span);
             const auto index = static_cast<size_t>(field - fields_of(program_, type->def).data());
             return field_node(base, index, solver_.instantiate(field->type, type->args, syntax.span), syntax.span);
