@@ -4,6 +4,7 @@
 #   build       what building and running `umber` needs
 #   test        what the tests and the benchmark need as well
 #   newer       a current validator, layers and lavapipe from conda-forge, where micromamba exists
+#   node        Node.js for the VS Code extension, likewise, unless the PATH has one that is new enough
 #   lint        the formatters and linters
 #   fuzz        clang and libFuzzer
 #   acceptance  what the acceptance cases need
@@ -32,6 +33,7 @@ command -v cargo >/dev/null || rust_packages+=(cargo-web)
 cargo clippy --version &>/dev/null || lint_packages+=(rust-web-clippy)
 cargo fmt --version &>/dev/null || rust_packages+=(rustfmt-web)
 newer_packages=('spirv-tools>=2025' 'mesa-lavapipe>=25' vulkan-validation-layers)
+node_packages=(nodejs=22)
 
 install_debian_packages() {
     if ! command -v apt-get >/dev/null; then
@@ -56,22 +58,25 @@ install_debian_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}"
 }
 
-install_newer_tools() {
+# Usage: install_conda_packages FOLDER PACKAGE...
+install_conda_packages() {
     command -v micromamba >/dev/null || return 0
     # Written last, so that an interrupted installation is done again.
-    local stamp="$UMBER_NEWER_TOOLS/umber-packages.txt" verb=create
-    [[ -f $stamp && $(<"$stamp") == "${newer_packages[*]}" ]] && return
-    [[ -d $UMBER_NEWER_TOOLS/conda-meta ]] && verb=install
-    echo "Installing ${newer_packages[*]} into $UMBER_NEWER_TOOLS"
-    if micromamba "$verb" --quiet --yes --prefix "$UMBER_NEWER_TOOLS" --channel conda-forge "${newer_packages[@]}"; then
-        echo "${newer_packages[*]}" >"$stamp"
+    local folder=$1 stamp=$1/umber-packages.txt verb=create
+    shift
+    [[ -f $stamp && $(<"$stamp") == "$*" ]] && return
+    [[ -d $folder/conda-meta ]] && verb=install
+    echo "Installing $* into $folder"
+    if micromamba "$verb" --quiet --yes --prefix "$folder" --channel conda-forge "$@"; then
+        echo "$*" >"$stamp"
     else
-        echo "warning: micromamba failed, so the tests that need the newer tools will skip" >&2
+        echo "warning: micromamba failed, so the tests that need $* will skip" >&2
     fi
 }
 
 packages=()
 wants_newer=false
+wants_node=false
 for group in "${@:-build}"; do
     case $group in
         build) packages+=("${build_packages[@]}") ;;
@@ -79,12 +84,14 @@ for group in "${@:-build}"; do
         lint) packages+=("${lint_packages[@]}" "${rust_packages[@]}") ;;
         fuzz) packages+=("${fuzz_packages[@]}") ;;
         newer) wants_newer=true ;;
+        node) has_node || wants_node=true ;;
         acceptance) packages+=("${acceptance_packages[@]}" "${rust_packages[@]}") ;;
         *)
-            echo "usage: $0 [build] [test] [newer] [lint] [fuzz] [acceptance]" >&2
+            echo "usage: $0 [build] [test] [newer] [node] [lint] [fuzz] [acceptance]" >&2
             exit 2
             ;;
     esac
 done
 install_debian_packages "${packages[@]}"
-if $wants_newer; then install_newer_tools; fi
+if $wants_newer; then install_conda_packages "$UMBER_NEWER_TOOLS" "${newer_packages[@]}"; fi
+if $wants_node; then install_conda_packages "$UMBER_NODE" "${node_packages[@]}"; fi

@@ -19,7 +19,7 @@ done
 folder=build
 [[ $preset == default ]] || folder=build-$preset
 
-tools/setup.sh build test newer
+tools/setup.sh build test newer node
 cmake --preset "$preset" -DUMBER_BUILD_TESTS=ON
 cmake --build --preset "$preset"
 ctest --preset "$preset" "${ctest_arguments[@]}"

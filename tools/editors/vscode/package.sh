@@ -11,8 +11,9 @@ here=$(realpath "$(dirname "${BASH_SOURCE[0]}")")
 source "$here/../../environment.sh"
 export UMBER_SOURCE_DIR=$PWD
 
-if ! command -v npm >/dev/null || ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)'; then
-    echo "skipped: this needs npm, and Node.js 20 or later" >&2
+has_node || PATH=$UMBER_NODE/bin:$PATH
+if ! has_node; then
+    echo "[  SKIPPED ] this needs npm and Node.js 20 or later; with micromamba on PATH, tools/setup.sh node installs them" >&2
     exit 77
 fi
 
