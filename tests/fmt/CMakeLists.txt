@@ -2,7 +2,12 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 umber_test(fmt_tests umber_fmt umber_harness umber_generator)
 
-foreach(name command repository)
+set(names command)
+# This checks the repository more than the formatter.
+if(NOT UMBER_SANITIZE AND NOT UMBER_SANITIZE_THREADS)
+    list(APPEND names repository)
+endif()
+foreach(name IN LISTS names)
     add_test(NAME fmt_${name}
              COMMAND Python3::Interpreter -B -m tests.fmt.${name}_test
              WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

@@ -1,6 +1,11 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
-foreach(name protocol diagnostics navigation completion rename neovim typing)
+set(names protocol diagnostics navigation completion rename typing)
+# Neovim asks nothing of the server that the others do not.
+if(NOT UMBER_SANITIZE AND NOT UMBER_SANITIZE_THREADS)
+    list(APPEND names neovim)
+endif()
+foreach(name IN LISTS names)
     add_test(NAME lsp_${name}
              COMMAND Python3::Interpreter -B -m tests.lsp.${name}_test
              WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

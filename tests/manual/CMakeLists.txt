@@ -11,7 +11,12 @@ Cflags: -I${PROJECT_SOURCE_DIR}/tools/lib/include
 Libs: -L${PROJECT_BINARY_DIR}/lib -Wl,-rpath,${PROJECT_BINARY_DIR}/lib -lumber ${sanitizers}
 ")
 
-foreach(name explain doc tutorial links)
+set(names explain doc tutorial)
+# This runs none of our C++.
+if(NOT UMBER_SANITIZE AND NOT UMBER_SANITIZE_THREADS)
+    list(APPEND names links)
+endif()
+foreach(name IN LISTS names)
     add_test(NAME manual_${name}
              COMMAND Python3::Interpreter -B -m tests.manual.${name}_test
              WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
