@@ -101,7 +101,8 @@ struct Node {
     int breaks_before = 0;          ///< Line breaks after the last of `leading`.
     std::vector<Comment> trailing;  ///< On the line where it ends.
 
-    std::vector<Comment> closing;  ///< Of a list or a block: after its last part.
+    std::vector<Comment> closing;       ///< Of a list or a block: after its last part.
+    std::vector<Comment> before_brace;  ///< Of an item, a branch or a `match`: between its head and its body.
 
     bool has_comments() const { return !leading.empty() || !trailing.empty(); }
     bool holds_comments() const {

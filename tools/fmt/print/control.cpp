@@ -62,18 +62,19 @@ Printer::Text Printer::statement(const Node& node, Shape shape) {
 
 /// Up to the brace.
 Printer::Text Printer::branch_head(const Node& node, Shape shape) {
-    if (node.value == nullptr) return node.text + ' ';
+    if (node.value == nullptr) return node.text + gap_before_brace(node, true, shape.indent);
     const Shape room = shape.widened().after(node.text).after(1);
     const Text condition = layout(*node.value, room);
     if (!condition) return std::nullopt;
     const bool is_closed = ends_in_closers(*condition) && indentation_of(last_line(*condition)) <= shape.column;
     const bool shares_line = is_closed || room.less(2).holds_on_one_line(*condition);
     const bool starts_line = condition->starts_with('\n');
-    return node.text + (starts_line ? "" : " ") + *condition + (shares_line ? " " : new_line(shape.indent));
+    return node.text + (starts_line ? "" : " ") + *condition + gap_before_brace(node, shares_line, shape.indent);
 }
 
 Printer::Text Printer::if_on_one_line(const Node& node, Shape shape) {
     if (node.parts.size() != 2 || node.parts[1]->value != nullptr || node.holds_comments()) return std::nullopt;
+    if (!node.parts[1]->before_brace.empty()) return std::nullopt;
     const Shape room = shape.at_most(widths_.if_else);
     const Text head = branch_head(*node.parts[0], shape);
     if (!head || !room.holds_on_one_line(*head)) return std::nullopt;
@@ -116,7 +117,7 @@ Printer::Text Printer::match(const Node& node, Shape shape) {
     const Text value = layout(*node.value, room);
     if (!value) return std::nullopt;
     const bool shares_line = ends_in_closers(*value) || room.less(2).holds_on_one_line(*value);
-    return "match " + *value + (shares_line ? " " : new_line(shape.indent)) + members(*node.body, shape.indent);
+    return "match " + *value + gap_before_brace(node, shares_line, shape.indent) + members(*node.body, shape.indent);
 }
 
 Printer::Text Printer::arm(const Node& node, Shape shape) {

@@ -35,7 +35,7 @@ Printer::Text Printer::function_head(const Node& node, Shape shape) {
         *text += (trim_start(last_line(*text)) == ")" ? " " : new_line(shape.indent)) + *clause;
     }
     if (node.body == nullptr) return *text + ';';
-    return *text + (node.clause == nullptr && shape.after(*text).width >= 2 ? " " : new_line(shape.indent));
+    return *text + gap_before_brace(node, node.clause == nullptr && shape.after(*text).width >= 2, shape.indent);
 }
 
 Printer::Text Printer::container_head(const Node& node, Shape shape) {
@@ -52,10 +52,11 @@ Printer::Text Printer::container_head(const Node& node, Shape shape) {
     }
     if (node.clause == nullptr) {
         const bool shares_line = ends_in_closers(*text) || shape.less(2).holds_on_one_line(*text);
-        return *text + (shares_line ? " " : new_line(shape.indent));
+        return *text + gap_before_brace(node, shares_line, shape.indent);
     }
     const Text clause = where_clause(*node.clause, shape, true);
-    return clause ? Text(*text + new_line(shape.indent) + *clause + new_line(shape.indent)) : std::nullopt;
+    if (!clause) return std::nullopt;
+    return *text + new_line(shape.indent) + *clause + gap_before_brace(node, false, shape.indent);
 }
 
 Printer::Text Printer::where_clause(const Node& node, Shape shape, bool has_body) {

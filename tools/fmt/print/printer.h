@@ -89,6 +89,8 @@ private:
     static std::string fill(const Node& list, const std::vector<std::string>& rows, Shape shape);
     static std::string leading_comments(const Node& node, int indent, bool keeps_blanks, bool is_first);
     static std::string trailing_comments(const Node& node, int indent);
+    /// What goes between the node's head and its brace. A comment may keep them from sharing a line.
+    static std::string gap_before_brace(const Node& node, bool shares_line, int indent);
     /// Whatever comes before `next` when it starts a line.
     static std::string break_between(const Node& previous, const Node& next, int indent);
     /// None if a row or a comment needs a line break.

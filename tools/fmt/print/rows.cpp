@@ -48,6 +48,15 @@ std::string Printer::trailing_comments(const Node& node, int indent) {
     return text;
 }
 
+std::string Printer::gap_before_brace(const Node& node, bool shares_line, int indent) {
+    std::string text;
+    for (const Comment& comment : node.before_brace) {
+        text += separator_for(comment.breaks_before, indent, false) + reindent_comment(comment.text, indent);
+        shares_line &= !comment.ends_line() && comment.breaks_before == 0;
+    }
+    return text + (shares_line ? " " : new_line(indent));
+}
+
 std::string Printer::break_between(const Node& previous, const Node& next, int indent) {
     return trailing_comments(previous, indent) + leading_comments(next, indent, false, false);
 }

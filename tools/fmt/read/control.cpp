@@ -88,6 +88,7 @@ Node* Reader::branch(std::string keywords, const ast::Expr* condition, const ast
     Node* node = make(Kind::Branch, std::move(keywords));
     node->text += take();
     if (condition != nullptr) node->value = expression(*condition);
+    claim_before_brace(*node);
     node->body = expression(body);
     return node;
 }
@@ -112,6 +113,7 @@ Node* Reader::for_loop(const ast::ForExpr& expr) {
     Node* pattern = phrase({In});
     take(In);
     node->value = infix(Kind::Assign, pattern, " in", *expr.source);
+    claim_before_brace(*node);
     node->body = expression(*expr.body);
     return node;
 }
@@ -132,6 +134,7 @@ Node* Reader::match(const ast::MatchExpr& expr) {
     Node* node = make(Kind::Match);
     take(Match);
     node->value = expression(*expr.value);
+    claim_before_brace(*node);
     node->body =
         list(ListKind::Members, [&](size_t index) { return attributed([&] { return read_arm(expr.arms[index]); }); });
     return node;

@@ -74,6 +74,7 @@ Node* Reader::function(const ast::FunctionItem& declared) {
     node->value = phrase_list(ListKind::Parameters);
     if (eat(Arrow)) node->result = phrase({Where, OpenBrace, Semicolon});
     node->clause = where_clause(*node);
+    claim_before_brace(*node);
     if (!eat(Semicolon)) node->body = expression(*declared.body);
     return node;
 }
@@ -106,6 +107,7 @@ Node* Reader::container(Node* head, const std::function<Node*()>& body) {
     Node* node = make(Kind::Container);
     node->head = head;
     node->clause = where_clause(*node);
+    claim_before_brace(*node);
     node->body = body();
     return node;
 }

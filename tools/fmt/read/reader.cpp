@@ -151,6 +151,12 @@ void Reader::claim(Gap& gap) {
     count_breaks_until(offset());
 }
 
+void Reader::claim_before_brace(Node& owner) {
+    Gap gap;
+    if (at(TokenKind::OpenBrace)) claim(gap);
+    owner.before_brace = std::move(gap.comments);
+}
+
 void Reader::place(Gap gap, Node* previous, Node* next, Node& parent) {
     auto split = gap.comments.begin();
     if (previous != nullptr) {

@@ -55,6 +55,7 @@ private:
     Node* verbatim(Node* node, size_t first);
     /// Takes the comments before the current token.
     void claim(Gap& gap);
+    void claim_before_brace(Node& owner);
     /// Shares `gap` out between its neighbours, either of which may be null. What is left at the end closes `parent`.
     static void place(Gap gap, Node* previous, Node* next, Node& parent);
     static void append(Node& parent, Node* part, Gap gap);
