@@ -38,6 +38,8 @@ class RenameTest(Editor):
     def test_within_a_file(self) -> None:
         for text in [
             "fn f(‸old: u32) { let a = || old; println!(\"{old} same\"); let same = old; same; } // same",
+            r'fn f(‸old: u32) { println!("\t{old} \u{e9}é\x41 {old:?}\n{:old$}", 1); }',
+            'fn f(‸old: u32) { println!("a \\\n   b {old}"); println!(r"\\n{old}{old}"); }',
             "fn f(p: (u32, u32)) { match p { (‸old, 0) | (0, mut old) => old, _ => 0 }; }",
             "struct ‸old<T>(T); impl<T> old<T> { fn f(t: T) -> Self { let old(a) = old(t); Self(a) } }",
             "enum E { ‸old(u32), B } use E::*; fn f(e: E) -> E { match e { old(a) => E::old(a), B => B } }",

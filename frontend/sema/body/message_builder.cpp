@@ -29,6 +29,26 @@ std::string quoted_string(std::string_view text) {
     return quoted + '"';
 }
 
+/// How many bytes of a string literal spell `prefix`, which is the start of its value.
+size_t written_length(std::string_view literal, std::string_view prefix) {
+    size_t at = literal.find('"') + 1;
+    if (at != 1) return at + prefix.size();
+    for (size_t done = 0; done < prefix.size() && at < literal.size() - 1;) {
+        const char escape = literal[at] == '\\' ? literal[at + 1] : '\0';
+        if (escape == '\n' || escape == '\r') {
+            at = literal.find_first_not_of(" \t\r\n", at + 1);
+        } else if (escape == 'u') {
+            at = literal.find('}', at) + 1;
+            ++done;
+            while (done < prefix.size() && (prefix[done] & 0xc0) == 0x80) ++done;
+        } else {
+            at += escape == 'x' ? 4U : escape != '\0' ? 2U : 1U;
+            ++done;
+        }
+    }
+    return at;
+}
+
 }  // namespace
 
 auto BodyChecker::MessageBuilder::add(std::string_view text) -> MessageBuilder& {
@@ -222,11 +242,14 @@ auto BodyChecker::MessageBuilder::use_argument(std::string_view reference, Span 
         }
     } else if (is_name(reference)) {
         const Symbol name = program_.symbols.intern(reference);
+        const Span span = span_of(reference);
         if (named_arguments_.find(name.index) == nullptr) {
             named_arguments_[name.index] = arguments_.size();
-            arguments_.push_back({name, placeholder, nullptr, add_value(capture({name, span_of(reference)}))});
+            arguments_.push_back({name, span, nullptr, add_value(capture({name, span}))});
         }
         index = named_arguments_[name.index];
+        if (program_.observer != nullptr && index >= written_arguments_ && span != format_->span)
+            program_.observer->repeated(span, arguments_[index].span);
     } else {
         program_.error(kBadFormat, placeholder, "a placeholder holds a name or a position, not `{}`", reference)
             .help(reference == "?" ? "write `{:?}`" : "write `{}` here, and pass the expression as an argument");
@@ -243,12 +266,13 @@ Expr* BodyChecker::MessageBuilder::capture(ast::Ident name) {
     return checker_.check(*path);
 }
 
-/// Where a part of the format string was written. After an escape that is unknown, and the whole literal stands in.
+/// Where a part of the format string was written. If it is spelt with an escape, the whole literal stands in.
 Span BodyChecker::MessageBuilder::span_of(std::string_view part) const {
     const std::string_view written = program_.sources.text(format_->span);
-    const size_t first = written.find('"') + 1, offset = static_cast<size_t>(part.data() - format_->value.data());
-    if (!written.substr(first).starts_with(format_->value.substr(0, offset + part.size()))) return format_->span;
-    const uint32_t begin = format_->span.begin + static_cast<uint32_t>(first + offset);
+    const size_t offset = static_cast<size_t>(part.data() - format_->value.data());
+    const size_t start = written_length(written, format_->value.substr(0, offset));
+    if (start > written.size() || !written.substr(start).starts_with(part)) return format_->span;
+    const uint32_t begin = format_->span.begin + static_cast<uint32_t>(start);
     return {begin, begin + size32(part)};
 }
 
