@@ -76,7 +76,24 @@ std::string operator_message(BinaryOp op, const std::string& left, const std::st
     }
 }
 
-void advise_operands(Solver& solver, Diagnostic& error, Ty trait, BinaryOp op) {
+/// The decimal integer that stands beside an operator, or none. A failed bound knows only where the operator is.
+Span integer_beside(const SourceMap& sources, Span op, bool is_right) {
+    const SourceFile* file = sources.spelling(op) == op ? sources.file_of(op) : nullptr;
+    if (file == nullptr) return {};
+    constexpr std::string_view kDigits = "0123456789";
+    const std::string_view text = file->text;
+    const size_t inside = is_right ? text.find_first_not_of(" -", op.end - file->first_offset)
+                                   : text.substr(0, op.begin - file->first_offset).find_last_not_of(' ');
+    if (inside == text.npos || kDigits.find(text[inside]) == text.npos) return {};
+    const size_t before = text.find_last_not_of(kDigits, inside), after = text.find_first_not_of(kDigits, inside);
+    const auto is_apart = [&](size_t at) {
+        return at != text.npos && std::string_view(" \t\r\n()[]{},;=<>+-*/%").find(text[at]) != text.npos;
+    };
+    if (!is_apart(before) || !is_apart(after)) return {};
+    return {file->first_offset + static_cast<uint32_t>(before + 1), file->first_offset + static_cast<uint32_t>(after)};
+}
+
+void advise_operands(Solver& solver, Diagnostic& error, Ty trait, BinaryOp op, Span op_span) {
     Program& program = solver.program();
     const Ty left = trait->args[0], right = trait->args[1];
     const auto name = [&](Ty type) { return describe(program, type, &solver); };
@@ -104,8 +121,14 @@ void advise_operands(Solver& solver, Diagnostic& error, Ty trait, BinaryOp op) {
         const Ty literal = right->scalar()->is(TyKind::Variable) ? right->scalar() : left->scalar();
         const bool is_integer_literal =
             literal->is(TyKind::Variable) && solver.kind_of(literal) == VariableKind::Integer;
-        error.help(is_integer_literal ? "write the literal as a float, such as `2.0`"
-                                      : "numbers are never converted by themselves: convert one side with `as`");
+        const Span digits = integer_beside(program.sources, op_span, literal == right->scalar());
+        if (!is_integer_literal) {
+            error.help("numbers are never converted by themselves: convert one side with `as`");
+        } else if (digits) {
+            error.suggest("write the literal as a float", digits, format("{}.0", program.sources.text(digits)));
+        } else {
+            error.help("write the literal as a float, such as `2.0`");
+        }
     } else if (left->is(TyKind::Matrix) && right->is(TyKind::Vector)) {
         error.help(
             format("the vector needs {} components: extend it, as in `vec4(p, 1.0)`, or cut the matrix down, as in "
@@ -175,7 +198,7 @@ bool report_operator_failure(Solver& solver, Ty trait, Span span) {
     Diagnostic& error = program.error(kBadOperands, span, "{}{}",
                                       operator_message(op, left, describe(program, trait->args[1], &solver)),
                                       is_assignment ? " in place" : "");
-    advise_operands(solver, error, trait, op);
+    advise_operands(solver, error, trait, op, span);
     return true;
 }
 

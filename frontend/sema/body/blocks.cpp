@@ -7,6 +7,19 @@
 #include "frontend/sema/signatures.h"
 
 namespace umber::sema {
+namespace {
+
+void advise_removing_semicolon(const SourceMap& sources, Diagnostic& error, Span last, Span block) {
+    constexpr const char* kAdvice = "remove the `;` after its last expression";
+    const Span after{last.end, last.end + 1};
+    if (block.begin < after.begin && after.end < block.end && sources.text(after) == ";") {
+        error.suggest(kAdvice, after, "");
+    } else {
+        error.help(kAdvice);
+    }
+}
+
+}  // namespace
 
 Expr* BodyChecker::check_block(const ast::BlockExpr& syntax, Ty expected) {
     Def* const outer_scope = scope_;
@@ -33,7 +46,7 @@ Expr* BodyChecker::check_block(const ast::BlockExpr& syntax, Ty expected) {
                     program_.error(kMismatchedTypes, last == block ? brace : last->span,
                                    "expected `{}`, but this block ends without a value", name_of(merge.type));
                 if (solver_.probe([&] { return solver_.unify(last->type, merge.type); }))
-                    error.help("remove the `;` after its last expression");
+                    advise_removing_semicolon(program_.sources, error, last->span, syntax.span);
             }
             statements.push_back(node(ExprKind::Error, brace, merge.type));
         }
