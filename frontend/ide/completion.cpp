@@ -38,7 +38,7 @@ public:
         const bool is_new_name = before(1) == Fn || before(1) == Struct || before(1) == Enum || before(1) == Mod ||
                                  before(1) == Trait || before(1) == Type || before(1) == Const;
         if (is_in_token || follows_number || is_new_name) return Candidates();
-        if (!open_.empty() && lexemes_.opens_attribute(open_.back())) return attributes();
+        if (!open_.empty() && lexemes_.opens_attribute(open_.back())) return attributes(attribute_sites());
         if (open_.size() > 1 && lexemes_.opens_attribute(open_[open_.size() - 2]))
             return attribute_arguments(lexemes_.text(open_.back() - 1));
         if (starts_statement() && is_among_items()) return keywords(kItemKeywords);
@@ -54,6 +54,21 @@ public:
         while (std::ranges::count(std::array{Ident, ColonColon, Comma, OpenBrace, CloseBrace, As, Star}, before(back)))
             ++back;
         return before(back) == Use;
+    }
+
+    /// The `>` that would end the generic lists around the word, if that is what each `<` before it starts.
+    std::string angle_closers() const {
+        using enum TokenKind;
+        std::string closers;
+        size_t closed = 0;
+        for (size_t at = index_ - 1; at < index_ && (open_.empty() || at > open_.back()); --at) {
+            const TokenKind kind = lexemes_.kind(at);
+            if (kind == Semicolon || kind == CloseBrace) break;
+            closed += kind == Greater ? 1U : kind == ShiftRight ? 2U : 0U;
+            if (kind == Less && closed == 0) closers += '>';
+            if (kind == Less && closed != 0) --closed;
+        }
+        return closers;
     }
 
     void add_keywords(Candidates& candidates, const sema::Search& search) const {
@@ -99,22 +114,41 @@ private:
     /// Whether the word stands directly in a file, or in the braces of a module, an impl or a trait.
     bool is_among_items() const {
         using enum TokenKind;
-        if (open_.empty()) return true;
+        return open_.empty() || std::ranges::count(std::array{Mod, Impl, Trait}, keyword_of_braces(open_.back())) != 0;
+    }
+
+    /// The keyword of the item whose braces open here, or `End`.
+    TokenKind keyword_of_braces(size_t open) const {
+        using enum TokenKind;
         TokenKind first_keyword = End;
-        for (size_t at = open_.back() - 1;; --at) {
+        for (size_t at = open - 1;; --at) {
             const TokenKind kind = lexemes_.kind(at);
             if (kind == End || kind == OpenBrace || kind == CloseBrace) break;
             if (kind == Semicolon && lexemes_.kind(at + 2) != CloseBracket) break;
-            if (kind == Mod || kind == Impl || kind == Trait || kind == Fn) first_keyword = kind;
+            if (std::ranges::count(std::array{Mod, Impl, Trait, Fn, Struct, Enum}, kind) != 0) first_keyword = kind;
         }
-        return first_keyword != End && first_keyword != Fn;
+        return first_keyword;
     }
 
-    static Candidates attributes() {
+    /// What the attribute that holds the word could be standing on.
+    uint16_t attribute_sites() const {
+        using enum TokenKind;
+        using namespace sema;
+        constexpr uint16_t kOnItem = kOnFunction | kOnConst | kOnType | kOnModule | kOnMacro | kOnOther;
+        if (open_.size() == 1) return kOnItem;
+        const size_t outer = open_[open_.size() - 2];
+        if (lexemes_.kind(outer) == OpenParen) return kOnParam | kOnField;
+        const TokenKind keyword = keyword_of_braces(outer);
+        if (keyword == Struct) return kOnField;
+        if (keyword == Enum) return kOnVariant;
+        return keyword == End || keyword == Fn ? kOnItem | kOnStatement : kOnItem;
+    }
+
+    static Candidates attributes(uint16_t sites) {
         Candidates candidates;
         for (const sema::AttributeRule& rule : sema::attribute_rules()) {
             const bool is_listed = std::ranges::count(candidates.list, rule.name, &Candidate::name) != 0;
-            if (is_listed || rule.name.find('.') != std::string_view::npos) continue;
+            if (is_listed || (rule.sites & sites) == 0 || rule.name.find('.') != std::string_view::npos) continue;
             candidates.list.push_back({std::string(rule.name), Role::Attribute,
                                        format("#[{}{}]", rule.name, rule.fewest_arguments > 0 ? "(...)" : "")});
         }
@@ -194,9 +228,13 @@ std::optional<Candidates> complete(const Lexemes& lexemes, uint32_t cursor, cons
     const auto watch = [&](sema::Program& program) {
         return std::make_unique<CursorWatcher>(program, context, typed, result);
     };
-    for (const std::string& text : finished_texts(lexemes, word, kCursorWord)) {
-        reanalyse(text, watch);
-        if (result) break;
+    std::vector<std::string> endings{""};
+    if (const std::string closers = context.angle_closers(); !closers.empty()) endings = {"", closers, closers + "()"};
+    for (const std::string& ending : endings) {
+        for (const std::string& text : finished_texts(lexemes, word, std::string(kCursorWord) + ending)) {
+            reanalyse(text, watch);
+            if (result) return result;
+        }
     }
     return result;
 }

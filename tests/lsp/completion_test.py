@@ -95,6 +95,11 @@ class CompletionTest(Editor):
             ("fn f(a: u32) { let b: ‸ }", "Light Shape u32 vec3 lights -a -LIMIT -dot"),
             ("struct S { a: Li‸ }", "Light Uniform -later"),
             ("fn f(a: Uni‸", "Uniform"),
+            ("fn f(a: Push<‸", "Light"),
+            ("fn f(a: Push<‸, b: u32) -> u32 { b }", "Light"),
+            ("fn f() { let a: Option<Result<vec<f32, 2>, ‸ }", "Light"),
+            ("fn f<T: ‸", "Area"),
+            ("struct S<T: ‸", "Area"),
             ("impl ‸", "Area Pair"),
             ("impl Pair { fn f(&self) { ‸ } }", "self Self"),
             ("#[test] fn f() { let own = 1; ‸ }", "own"),
@@ -110,8 +115,11 @@ class CompletionTest(Editor):
 
     def test_attributes_and_keywords(self) -> None:
         self.expect(
-            ("#[‸", "compute vertex derive -LIMIT -intrinsic"),
-            ("fn f(#[glo‸] id: uvec3) {}", "global_id bind"),
+            ("#[‸", "compute vertex derive -LIMIT -intrinsic -bind -unroll"),
+            ("fn f(#[glo‸] id: uvec3) {}", "global_id bind cfg -compute -derive"),
+            ("struct S { #[‸] a: u32 }", "position flat -vertex"),
+            ("enum E { #[‸] A }", "default -flat"),
+            ("fn f() { #[‸] loop {} }", "unroll -flat"),
             ("#[derive(Clone, ‸)] struct S;", "PartialEq Default -compute"),
             ("#[allow(‸)] fn f() {}", "dead_code divergent_barrier unmatched_ray_data"),
             ("#[compute(‸)] fn f() {}", "LIMIT"),
