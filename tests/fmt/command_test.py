@@ -110,6 +110,16 @@ class New(Files):
         self.assertEqual((self.folder / "main.spv").read_bytes()[:4], b"\x03\x02\x23\x07")
         self.umber("fmt", "--check")
 
+    def test_commands_without_a_path_take_the_enclosing_package(self) -> None:
+        for command in ("test", "doc", "fmt"):
+            self.assertIn("not in a package", self.umber(command, status=2))
+        self.assertIn("`umber new` is missing its DIR argument", self.umber("new", status=2))
+        self.umber("new", "game")
+        self.folder /= "game/src"
+        self.assertIn("1 passed, 0 failed", self.umber("test"))
+        self.umber("doc")
+        self.assertIn("game", self.read("../build/doc/index.html"))
+
     def test_nothing_is_overwritten(self) -> None:
         for package, mine, other in (("a", "umber.toml", "src"), ("b", "src/main.umb", "umber.toml")):
             self.write(f"{package}/{mine}")

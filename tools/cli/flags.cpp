@@ -83,6 +83,10 @@ bool parse_flags(const Invocation& invocation, const Flags& flags) {
     } catch (const CLI::CallForHelp&) {
         print(app.help());
         return false;
+    } catch (const CLI::RequiredError&) {
+        const auto operand = std::ranges::find_if(flags, [](const Flag& flag) { return flag.names[0] != '-'; });
+        throw bad_usage("`" + name + "` is missing its " + operand->value_name + " argument",
+                        "`" + name + " --help` says what it takes");
     } catch (const CLI::ParseError& error) {
         std::string message = error.what();
         if (message.starts_with("The ")) message.front() = 't';

@@ -5,32 +5,21 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <filesystem>
 
 #include "ir/support/terminal_text.h"
 #include "tools/cli/commands.h"
+#include "tools/cli/enclosing_package.h"
 #include "tools/cli/session.h"
 #include "tools/cli/signals.h"
 #include "tools/fmt/format.h"
 #include "tools/lib/codes.h"
 #include "tools/lib/find_sources.h"
-#include "tools/lib/packages/manifest.h"
 
 namespace umber::cli {
 namespace {
 
 /// More than the compiler takes, so that it is the compiler which says so.
 constexpr uint64_t kMaxFormattedBytes = uint64_t{256} << 20;
-
-std::string enclosing_package() {
-    std::error_code error;
-    for (std::filesystem::path folder = std::filesystem::current_path(error); !error; folder = folder.parent_path()) {
-        if (is_regular_file(folder / packages::kManifestName)) return std::filesystem::proximate(folder, error);
-        if (!folder.has_relative_path()) break;
-    }
-    throw bad_usage("this folder is not in a package, so there is nothing to format",
-                    "name files or folders, such as `.`, or `-` for standard input");
-}
 
 /// Shows the first line that would change.
 void print_difference(const std::string& path, std::string_view actual, std::string_view wanted) {
@@ -100,7 +89,8 @@ void format_sources(Session& session, const Invocation& invocation) {
         {"paths", "[PATH]", "Files, folders, packages, or - for standard input; by default this package", &paths},
         {"--check", "", "Change nothing, and fail if a file is not formatted", &only_checks}};
     if (!session.parse_without_compiling(invocation, std::move(flags))) return;
-    if (paths.empty()) paths = {enclosing_package()};
+    if (paths.empty())
+        paths = {enclosing_package("format", "name files or folders, such as `.`, or `-` for standard input")};
     if (std::ranges::count(paths, "-") != 0) {
         if (paths.size() > 1) throw bad_usage("`-` cannot be formatted together with files");
         return format_one(session, "-", only_checks);

@@ -7,6 +7,7 @@
 #include "ir/support/terminal_text.h"
 #include "tools/cli/commands.h"
 #include "tools/cli/device_flags.h"
+#include "tools/cli/enclosing_package.h"
 #include "tools/cli/session.h"
 #include "tools/lib/codes.h"
 #include "tools/lib/unit_tests.h"
@@ -127,7 +128,7 @@ void test(Session& session, const Invocation& invocation) {
     std::vector<std::string> paths;
     TestFilter filter;
     bool lists = false, shows_output = false, runs_only_ignored = false, includes_ignored = false;
-    Flags flags{{"paths", "PATH", "Source files, and folders or packages to search", &paths},
+    Flags flags{{"paths", "[PATH]", "Source files, and folders or packages to search; by default this package", &paths},
                 {"--filter", "TEXT", "Run only the tests whose names contain this", &filter.names},
                 {"--skip", "TEXT", "Leave out the tests whose names contain this", &filter.skipped},
                 {"--exact", "", "--filter and --skip take whole names", &filter.is_exact},
@@ -138,6 +139,7 @@ void test(Session& session, const Invocation& invocation) {
     DeviceFlags device(DeviceKind::Cpu);
     device.add_to(flags);
     if (!session.parse(invocation, std::move(flags))) return;
+    if (paths.empty()) paths = {enclosing_package("test", "name files or folders, such as `.`")};
     if (includes_ignored) filter.ignored = TestFilter::Ignored::Include;
     if (runs_only_ignored) filter.ignored = TestFilter::Ignored::Only;
     // Colour was chosen for standard error, but the report goes to standard output.

@@ -31,7 +31,7 @@ TEST_F(Build, LoadsOnlyTheCLibrary) {
 TEST_F(Build, RefusesBadUsage) {
     fail("umber", 2, {"Usage"});
     fail("umber scale.uir", 2, {"E4106", "umber build scale.uir"});
-    fail("umber build", 2, {"required"});
+    fail("umber build", 2, {"missing its FILE argument"});
     fail("umber build scale.uir --nonsense", 2, {"--nonsense"});
     fail("umber build scale.uir -o", 2, {"-o"});
     fail("umber build scale.uir --target wgsl", 2, {"`wgsl`", "`spirv-asm`"});

@@ -186,7 +186,7 @@ TEST_F(TestCommand, GoesOnAfterAFileThatDoesNotCompile) {
 TEST_F(TestCommand, RefusesBadUsage) {
     write("a.umb", "#[test] fn t() {}");
     write("empty/notes.txt", "");
-    fail("umber test", 2, {"required"});
+    fail("umber test", 2, {"not in a package"});
     fail("umber test missing.umb", 2, {"cannot read `missing.umb`"});
     fail("umber test empty", 2, {"no `.umb` file"});
     fail("umber test a.umb --device abacus", 2, {"`cpu`"});
