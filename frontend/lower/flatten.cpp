@@ -155,19 +155,28 @@ FunctionLowerer::Place FunctionLowerer::in_registers(const Place& value, Symbol 
 }
 
 FunctionLowerer::Place FunctionLowerer::field_in_registers(const Place& base, const Record& record, size_t index) {
-    if (base.held != Held::Split) {
-        Place part = field({base.type, read(base)}, record, index);
-        part.held = Held::Copy;
-        return part;
-    }
+    if (base.held != Held::Split) return copy_from(base, field(settled(base), record, index));
     RegisterId first = base.first;
     for (const Ty earlier : record.fields.first(index)) first.index += lowered(earlier).register_count();
     const Ty type = record.fields[index];
     return {.type = type, .first = first, .held = lowered(type).is_split ? Held::Split : Held::Whole};
 }
 
+/// `part` lies in what the one register of `base` holds now.
+FunctionLowerer::Place FunctionLowerer::copy_from(const Place& base, const Place& part) {
+    return {.type = part.type,
+            .value = read(part),
+            .first = base.first,
+            .original = registers_[base.first],
+            .held = Held::Copy};
+}
+
 ir::Value FunctionLowerer::read_registers(const Place& place) {
-    if (place.held == Held::Copy) return place.value;
+    if (place.held == Held::Copy) {
+        // An index, a guard or an operand has assigned the variable since, and a place must show that.
+        if (registers_[place.first] != place.original && builder_.is_reachable()) throw CannotFlatten();
+        return place.value;
+    }
     if (place.held == Held::Split) {
         const Record& record = lowered(place.type).records[0];
         ir::Values fields;
@@ -210,7 +219,8 @@ void FunctionLowerer::add_changes(const Expr& expr, Changes& changes) {
     const bool assigns = expr.is(ExprKind::Assign) || expr.is(ExprKind::CompoundAssign);
     const Expr& subject = assigns ? root_of(expr[0]) : expr;
     const Place* place = subject.is(ExprKind::Local) ? find_local(*subject.local) : nullptr;
-    if (place != nullptr && place->first && (assigns || place->is_lent || place->held == Held::Split)) {
+    const bool can_change = place != nullptr && place->is_register() && place->held != Held::Copy;
+    if (can_change && (assigns || place->is_lent || place->held == Held::Split)) {
         const uint32_t count = place->held == Held::Split ? lowered(place->type).register_count() : 1;
         for (const RegisterId id : IdRange<RegisterId>(place->first.index, place->first.index + count)) {
             if (changes.empty() || changes.back() != id) changes.push_back(id);

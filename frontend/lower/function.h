@@ -48,6 +48,7 @@ private:
         Ty swizzled = nullptr;
         uint32_t lanes = 0;
         RegisterId first;
+        ir::Value original;  ///< For a copy, what the register `first` held when it was taken.
         Held held = Held::No;
         bool is_lent = false;  ///< In `locals_`: the local is a view, and this is what it leads to.
 
@@ -130,6 +131,7 @@ private:
     Place flat_home(const sema::Local& local, const LoweredType& type, Place initial);
     Place in_registers(const Place& value, Symbol name, bool is_split);
     Place field_in_registers(const Place& base, const Record& record, size_t index);
+    Place copy_from(const Place& base, const Place& part);
     ir::Value read_registers(const Place& place);
     void write_registers(const Place& place, ir::Value value);
     /// The registers that running any of these may change. Some may be null.

@@ -117,22 +117,22 @@ ir::Value FunctionLowerer::array_behind(ir::Value unsized) const {
 }
 
 FunctionLowerer::Place FunctionLowerer::index_place(const Expr& expr, bool will_change) {
-    Place base = place(expr[0], will_change);
+    const Place whole = place(expr[0], will_change);
     const ir::Value index = value(expr[1]);
     if (!builder_.is_reachable()) return {concrete(expr.type)};
-    if (base.is_register() && will_change) throw CannotFlatten();
-    base = settled(base);
+    if (whole.is_register() && will_change) throw CannotFlatten();
+    const Place base = settled(whole);
     builder_.set_span(expr.span);
     const ir::Value length = length_of(base);
     if (base.type->is(TyKind::Slice) || !base.value || program_.request.checks_every_index)
         builder_.emit(ir::Op::CheckIndex, ir::TypeTable::kVoid, {index, length});
     const std::optional<uint64_t> position = module_.known_bits(index), count = module_.known_bits(length);
     // Only an index that is written as a constant counts, so that no error depends on what happens to fold.
-    if (position && count && *position >= *count && !base.type->is(TyKind::Slice) &&
-        !instance_.reference->def->is_library && as_constant(program_, expr[1]) != nullptr) {
+    if (position && count && *position >= *count && !base.type->is(TyKind::Slice) && !frame_.is_library &&
+        as_constant(program_, expr[1]) != nullptr) {
         report_certain_fault(format("the index {} is out of range for a length of {}", *position, *count));
     }
-    return element(base, index);
+    return whole.is_register() ? copy_from(whole, element(base, index)) : element(base, index);
 }
 
 FunctionLowerer::Place FunctionLowerer::as_slice(const Place& sequence) {
