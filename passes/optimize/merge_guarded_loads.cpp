@@ -85,6 +85,11 @@ private:
         return std::ranges::all_of(body_.operands(exit_of_then(choice)), is_at_hand);
     }
 
+    bool stays_after(InstId terminator, InstId leader) const {
+        const Inst& inst = body_[terminator];
+        return (inst.op == Op::Break || inst.op == Op::Continue) && inst.construct() > leader;
+    }
+
     void find_followers(InstId leader) {
         Group group{leader};
         bool follows_effect = false;
@@ -92,7 +97,8 @@ private:
         const uint32_t first = body_[leader].end().index + 1;
         for (const InstId id : IdRange<InstId>(first, std::min(first + kFarthestMove, body_.insts.size()))) {
             const Op op = body_[id].op;
-            if (depth == 0 && has(op, kTerminator)) break;
+            // An exit may be all that keeps a later read within its array, whose own check has then been proved away.
+            if (has(op, kTerminator) && !stays_after(id, leader)) break;
             if (depth == 0 && op == Op::If && !is_follower(id) && can_join(id, leader, follows_effect)) {
                 group.push_back(id);
                 followers_[id.index] = true;
