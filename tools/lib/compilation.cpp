@@ -169,16 +169,25 @@ bool Compilation::needs_code_as_written() const {
            !diagnostics_.all().empty();
 }
 
-void Compilation::compile(const std::string& bytes) {
-    const bool as_written = needs_code_as_written();
-    Checked checked = lower_and_check(bytes, as_written);
-    if (checked.has_findings && !as_written) {
-        // A message lists the calls that led to its place, and flat code has lost some.
+std::optional<ir::Module> Compilation::checked_module(const std::string& bytes) {
+    if (needs_code_as_written()) return lower_and_check(bytes, true).module;
+    const auto start_again = [&](bool as_written) {
         diagnostics_ = {};
         result_.stages.clear();
-        checked = lower_and_check(bytes, true);
+        return lower_and_check(bytes, as_written);
+    };
+    // `-g -O0` sees mistakes in branches that flat code folds away, and no error may depend on the level.
+    if (has_debug_info()) {
+        Checked written = lower_and_check(bytes, true);
+        if (written.has_findings || !written.module) return std::move(written.module);
     }
-    std::optional<ir::Module>& module = checked.module;
+    Checked flat = start_again(false);
+    // A message lists the calls that led to its place, and flat code has lost some.
+    return flat.has_findings ? start_again(true).module : std::move(flat.module);
+}
+
+void Compilation::compile(const std::string& bytes) {
+    std::optional<ir::Module> module = checked_module(bytes);
     if (!module) return;
     const std::optional<cross::Language> language = language_of(options_.target);
     if (has_failed()) return;

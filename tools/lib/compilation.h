@@ -38,6 +38,7 @@ private:
     void compile(const std::string& bytes);
     Checked lower_and_check(const std::string& bytes, bool as_written);
     bool needs_code_as_written() const;
+    std::optional<ir::Module> checked_module(const std::string& bytes);
     void describe_tests(frontend::Tests tests);
     void add_messages();
     std::optional<std::string> read_root();

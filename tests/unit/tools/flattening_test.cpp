@@ -56,6 +56,22 @@ TEST_F(Flattening, MakesNoMisuseOfViewsLegal) {
     }
 }
 
+// `pick` keeps `main` from being flattened, so the closure ends up within the library's `map_or`.
+TEST_F(Flattening, AClosureKeepsItsErrorsWithinTheLibrary) {
+    write("a.umb", R"(#[compute(1)]
+fn main(a: &[u32], out: &mut u32) {
+    let pick = |first: bool| if first { &a[0] } else { &a[1] };
+    *out = Some(*pick(a[2] > 0)).map_or(0, |x| x + [1u32, 2][5]);
+})");
+    fail("umber build a.umb", 1, {"a.umb:4:52", "out of range"});
+}
+
+TEST_F(Flattening, AMistakeInAFoldedBranchDoesNotDependOnTheLevel) {
+    write("a.umb", "#[compute(1)]\nfn main() { let mut on = true; on = !on; if on { discard(); } }\n");
+    EXPECT_EQ(shell("umber build a.umb -O0").err, shell("umber build a.umb -O").err);
+    for (const std::string level : {"-O0", "-O"}) fail("umber build a.umb -g " + level, 1, {"E3104"});
+}
+
 TEST_F(Flattening, AMatchTooWideForOneSwitchBecomesTwo) {
     std::string source =
         "#[compute(1)]\nfn main(values: &mut [u32; 4]) {\nfor value in values { let mut hits = 0;\n*value = match "
