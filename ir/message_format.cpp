@@ -8,11 +8,12 @@
 #include "ir/scalar_bits.h"
 #include "ir/support/ascii.h"
 #include "ir/support/format.h"
+#include "ir/support/utf8.h"
 
 namespace umber::ir {
 namespace {
 
-bool starts_character(char byte) { return (byte & 0xc0) != 0x80; }
+bool starts_character(char byte) { return !is_utf8_continuation(byte); }
 
 /// How many bytes the first `count` characters take.
 size_t bytes_of_characters(std::string_view text, size_t count) {

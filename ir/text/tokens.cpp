@@ -2,6 +2,7 @@
 
 #include <charconv>
 
+#include "ir/support/utf8.h"
 #include "ir/text/spelling.h"
 
 namespace umber::ir::text {
@@ -117,7 +118,7 @@ Token Tokens::scan() {
         token.text = text_.substr(start, at_ - start);
     } else {
         // The span takes in the whole of a UTF-8 character.
-        for (++at_; (character() & 0xc0) == 0x80;) ++at_;
+        for (++at_; is_utf8_continuation(character());) ++at_;
         throw ParseError{codes::kIrSyntax, span_from(start), "this character has no meaning outside quotes"};
     }
     token.span = span_from(start);

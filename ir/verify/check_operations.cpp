@@ -1,6 +1,5 @@
-// The typing rule of each op, but for those on images.
+// The typing rule of each op, but for the families that have a file of their own.
 #include <algorithm>
-#include <bit>
 
 #include "ir/memory_order.h"
 #include "ir/message.h"
@@ -33,43 +32,13 @@ public:
             case OpShape::Unpack2: return check_lanes(TypeTable::kU32, 1, TypeTable::kF32, 2);
             case OpShape::Unpack4: return check_lanes(TypeTable::kU32, 1, TypeTable::kF32, 4);
             case OpShape::Atomic: return check_atomic(2);
-            case OpShape::Subgroup: return check_subgroup();
+            case OpShape::Subgroup: return check_subgroup_operation(checker_, body_, inst_);
             case OpShape::Cooperative: return check_cooperative_operation(checker_, body_, inst_);
             case OpShape::Ray: return check_ray_operation(checker_, body_, inst_);
         }
     }
 
 private:
-    const Type& scalar(TypeId type) const { return types_[types_.scalar_of(type)]; }
-
-    /// Checks a first operand that is a scalar or a vector, and gives its type.
-    TypeId first_lanes() const {
-        require_operand(0, types_[operand(0)].is_scalar_or_vector(), "a scalar or a vector");
-        if (!takes(inst_.op, scalar(operand(0)).kind)) {
-            checker_.fail("`{}` does not take `{}`", name(), print(checker_.module, operand(0)));
-        }
-        return operand(0);
-    }
-
-    TypeId same_operands(size_t count) const {
-        require_count(count);
-        for (size_t index = 1; index < count; ++index) require_operand(index, operand(0));
-        return first_lanes();
-    }
-
-    void check_signature(std::initializer_list<TypeId> operands, TypeId result) const {
-        require_count(operands.size());
-        size_t index = 0;
-        for (const TypeId type : operands) require_operand(index++, type);
-        require_result(result);
-    }
-
-    void check_lanes(TypeId from, uint32_t from_lanes, TypeId to, uint32_t to_lanes) const {
-        require_count(1);
-        require_operand_lanes(0, from, from_lanes);
-        require_result_lanes(to, to_lanes);
-    }
-
     void check_interpolation() const {
         require_count(inst_.op == Op::InterpolateAtCentroid ? 1 : 2);
         const Value root = body_.root_of(operands_[0]);
@@ -120,42 +89,6 @@ private:
 
     bool is_device_memory(Value value) const {
         return value.global() && checker_.module.globals[value.global()].space == AddressSpace::Device;
-    }
-
-    /// Checks an op that takes a value and a `u32`, and gives that number if it is a literal.
-    std::optional<uint64_t> check_lane_operand() const {
-        require_count(2);
-        check_signature({first_lanes(), TypeTable::kU32}, operand(0));
-        return checker_.module.known_bits(operands_[1]);
-    }
-
-    void check_subgroup() const {
-        switch (inst_.op) {
-            case Op::SubgroupSize:
-            case Op::SubgroupLane:
-            case Op::SubgroupId:
-            case Op::SubgroupCount: return check_signature({}, TypeTable::kU32);
-            case Op::SubgroupBarrier: return check_signature({}, TypeTable::kVoid);
-            case Op::SubgroupElect: return check_signature({}, TypeTable::kBool);
-            case Op::SubgroupAny:
-            case Op::SubgroupAll: return check_signature({TypeTable::kBool}, TypeTable::kBool);
-            case Op::SubgroupAllEqual: same_operands(1); return require_result(TypeTable::kBool);
-            case Op::SubgroupBallot: return check_lanes(TypeTable::kBool, 1, TypeTable::kU32, 4);
-            case Op::SubgroupBallotRank: return check_lanes(TypeTable::kU32, 4, TypeTable::kU32, 1);
-            case Op::SubgroupBroadcast:
-            case Op::SubgroupShuffle:
-            case Op::SubgroupShuffleXor:
-            case Op::SubgroupShuffleUp:
-            case Op::SubgroupShuffleDown: check_lane_operand(); return;
-            case Op::SubgroupQuadBroadcast:
-                return require_operand(1, check_lane_operand().value_or(4) < 4, "a literal below 4");
-            case Op::SubgroupQuadSwap:
-                return require_operand(1, check_lane_operand().value_or(3) < 3, "a literal below 3");
-            default: break;
-        }
-        const std::optional<SubgroupArithmetic> arithmetic = subgroup_arithmetic(inst_.op);
-        if (!arithmetic || arithmetic->range != LaneRange::Cluster) return require_result(same_operands(1));
-        require_operand(1, std::has_single_bit(check_lane_operand().value_or(0)), "a literal power of two");
     }
 
     void check_mesh_tasks() const {

@@ -43,6 +43,36 @@ protected:
         return types_[type].is_scalar_or_vector() && types_.scalar_of(type) == scalar && types_.lanes(type) == lanes;
     }
 
+    const Type& scalar(TypeId type) const { return types_[types_.scalar_of(type)]; }
+
+    /// Checks a first operand that is a scalar or a vector, and gives its type.
+    TypeId first_lanes() const {
+        require_operand(0, types_[operand(0)].is_scalar_or_vector(), "a scalar or a vector");
+        if (!takes(inst_.op, scalar(operand(0)).kind)) {
+            checker_.fail("`{}` does not take `{}`", name(), print(checker_.module, operand(0)));
+        }
+        return operand(0);
+    }
+
+    TypeId same_operands(size_t count) const {
+        require_count(count);
+        for (size_t index = 1; index < count; ++index) require_operand(index, operand(0));
+        return first_lanes();
+    }
+
+    void check_signature(std::initializer_list<TypeId> operands, TypeId result) const {
+        require_count(operands.size());
+        size_t index = 0;
+        for (const TypeId type : operands) require_operand(index++, type);
+        require_result(result);
+    }
+
+    void check_lanes(TypeId from, uint32_t from_lanes, TypeId to, uint32_t to_lanes) const {
+        require_count(1);
+        require_operand_lanes(0, from, from_lanes);
+        require_result_lanes(to, to_lanes);
+    }
+
     /// What a pointer operand leads to.
     TypeId target(size_t index) const {
         require_operand(index, types_[operand(index)].kind == TypeKind::Pointer, "a pointer");
@@ -67,5 +97,7 @@ private:
         return lanes == 1 ? "`" + spell(scalar) + "`" : format("a vector of {} `{}`", lanes, spell(scalar));
     }
 };
+
+void check_subgroup_operation(const Checker& checker, const Body& body, const Inst& inst);
 
 }  // namespace umber::ir

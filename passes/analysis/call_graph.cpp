@@ -45,13 +45,13 @@ std::vector<FunctionId> callees_first(const Module& module) {
     return callees_first(module, roots);
 }
 
-std::vector<CallSite> calls_leading_to(const ir::Module& module, ir::FunctionId root, ir::FunctionId callee) {
-    IdVector<ir::FunctionId, CallSite> first_calls(module.functions.size());
-    std::vector<ir::FunctionId> reached{root};
+std::vector<CallSite> calls_leading_to(const Module& module, FunctionId root, FunctionId callee) {
+    IdVector<FunctionId, CallSite> first_calls(module.functions.size());
+    std::vector<FunctionId> reached{root};
     for (size_t next = 0; next < reached.size(); ++next) {
-        const ir::Body& body = module.functions[reached[next]].body;
-        for (const ir::InstId id : body.insts.ids()) {
-            if (body[id].op != ir::Op::Call || first_calls[body[id].callee()].caller) continue;
+        const Body& body = module.functions[reached[next]].body;
+        for (const InstId id : body.insts.ids()) {
+            if (body[id].op != Op::Call || first_calls[body[id].callee()].caller) continue;
             first_calls[body[id].callee()] = {reached[next], id};
             reached.push_back(body[id].callee());
         }

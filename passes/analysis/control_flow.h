@@ -69,6 +69,11 @@ public:
         return {exits_.data() + first_exit_[list], exits_.data() + first_exit_[list + 1]};
     }
     List<ir::InstId> breaks(ir::InstId opener) const { return exits_to(body_[opener].end()); }
+    /// The arm whose terminator is the construct's only `break`, or none. Its condition holds after the construct.
+    ir::InstId only_arm_that_stays(ir::InstId opener) const {
+        const List<ir::InstId> exits = breaks(opener);
+        return exits.size() == 1 && parent(exits[0]) == opener ? region(exits[0]) : ir::InstId();
+    }
     bool has_exit_to(ir::InstId opener, Destination destination) const;
     Crossing crossing(ir::InstId break_inst) const;
 

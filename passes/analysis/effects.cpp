@@ -22,7 +22,9 @@ void Effects::analyze(FunctionId function) {
 bool is_repeatable(const Module& module, const Body& body, InstId id) {
     if (body[id].op != Op::Load) return has(body[id].op, kPure);
     const GlobalId global = body.root_of(body.operands(id)[0]).global();
-    // Each hit that an intersection shader reports may shorten the ray.
+    // Each hit that an intersection shader reports may shorten the ray, and the language gives its length on entry. So
+    // an
+    // earlier load may stand in for a later one, as the builder lets it, but none may be made again or put off.
     return global && module.globals[global].is_immutable() && module.globals[global].builtin != Builtin::RayTMax;
 }
 

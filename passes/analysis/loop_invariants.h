@@ -8,7 +8,7 @@
 
 namespace umber::passes {
 
-/// The nearest, or none.
+/// The innermost loop that holds `id`, or none.
 ir::InstId loop_around(const ir::Body& body, const ControlFlow& flow, ir::InstId id);
 
 /// Whether `value` comes from before `loop`, or is made of such values by a few instructions that may run unasked.

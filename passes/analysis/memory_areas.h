@@ -19,7 +19,7 @@ inline bool may_overlap(const ir::Module& module, const ir::Body& body, ir::Valu
     return area_of(module, body, first) == area_of(module, body, second) && !are_apart(module, body, first, second);
 }
 
-/// Whether the pointer leads into memory of which the user wants every access to be made.
+/// Whether the pointer leads into `#[coherent]` memory, whose loads stay in their loops and whose stores all stay.
 bool is_coherent(const ir::Module& module, const ir::Body& body, ir::Value pointer);
 
 }  // namespace umber::passes

@@ -66,11 +66,7 @@ void Ranges::sweep(const std::function<void(InstId)>& visit) {
         } else if (inst.op == Op::End) {
             forget_since(open_constructs.back());
             open_constructs.pop_back();
-            // After a construct that only one arm breaks from, that arm's condition holds.
-            const List<InstId> breaks = flow_.breaks(inst.construct());
-            if (breaks.size() == 1 && flow_.parent(breaks[0]) == inst.construct()) {
-                enter(inst.construct(), flow_.region(breaks[0]));
-            }
+            if (const InstId arm = flow_.only_arm_that_stays(inst.construct())) enter(inst.construct(), arm);
         }
     }
 }
@@ -79,7 +75,7 @@ void Ranges::define(InstId id) {
     const Op op = body_[id].op;
     known_[id] = {whole_interval(module_.types[body_[id].type])};
     if (op == Op::Carried && !are_loops_known_) return;
-    if (op != Op::Carried && op != Op::Result) {
+    if (!is_merge_op(op)) {
         const Value aggregate = op == Op::Extract ? body_.operands(id)[0] : Value();
         const bool is_lane = aggregate && type_of(aggregate).kind == TypeKind::Vector;
         known_[id].interval = is_lane ? lane_interval(aggregate, body_[id].immediate, kLaneDepth) : interval(id, 2);

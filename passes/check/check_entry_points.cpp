@@ -9,6 +9,7 @@
 #include "passes/check/call_chain.h"
 #include "passes/check/check_rays.h"
 #include "passes/codes.h"
+#include "passes/limits.h"
 
 namespace umber::passes {
 
@@ -33,7 +34,7 @@ constexpr bool has_no_rule(Op op) {
     const bool is_plain = (shape >= OpShape::Unary && shape <= OpShape::Unpack4) ||
                           (op >= Op::Construct && op <= Op::Select) || is_pointer_step(op) || op == Op::Else ||
                           (op >= Op::Result && op <= Op::Return);
-    return is_plain && (info(op).flags >> 32) == 0 && !has(op, kNoF64) && !has(op, kOnly32Bits);
+    return is_plain && stages_of(op) == stages::kAll && !has(op, kNoF64) && !has(op, kOnly32Bits);
 }
 
 constexpr auto kOpsWithoutRules = [] {
@@ -42,9 +43,9 @@ constexpr auto kOpsWithoutRules = [] {
     return table;
 }();
 
-class Checker {
+class EntryPointChecker {
 public:
-    Checker(const Module& module, Diagnostics& diagnostics) : module_(module), diagnostics_(diagnostics) {}
+    EntryPointChecker(const Module& module, Diagnostics& diagnostics) : module_(module), diagnostics_(diagnostics) {}
 
     void check(const EntryPoint& entry_point) {
         entry_point_ = &entry_point;
@@ -111,7 +112,7 @@ private:
         if (info(inst.op).shape == OpShape::Cooperative) check_cooperative_matrix(id);
         if (has(inst.op, kNoF64) || has(inst.op, kOnly32Bits)) check_width(id);
 
-        const bool is_atomic = inst.op >= Op::AtomicLoad && inst.op <= Op::AtomicCompareExchange;
+        const bool is_atomic = is_memory_atomic(inst.op);
         if (has_memory_order(inst.op)) check_scope(id);
         if (is_atomic) check_atomic(id);
         if (is_atomic || writes_texels(inst)) check_access(id);
@@ -207,7 +208,7 @@ private:
     }
 
     void check_atomic(InstId id) {
-        Value pointer = body().operands(id)[0];
+        const Value pointer = body().operands(id)[0];
         const TypeId type = module_.types[module_.type_of(body(), pointer)].element;
         if (module_.types[type].is_integer() && module_.types[type].bits < 32) {
             report(kUnsupportedWidth, body().spans[id], format("a GPU has no atomics for `{}`", print(module_, type)))
@@ -219,14 +220,9 @@ private:
                 .label(root ? format("`{}` is neither", module_.names.text(module_.globals[root].name))
                             : "this one is in a local variable")
                 .help("use a plain integer where no other invocation can write it");
-            return;
-        }
-        while (pointer.inst()) {
-            pointer = body().operands(pointer.inst())[0];
-            if (module_.types[module_.types[module_.type_of(body(), pointer)].element].kind != TypeKind::Enum) continue;
+        } else if (leads_through_enum(pointer)) {
             report(kMisplacedAtomic, body().spans[id], "an atomic cannot be in an enum")
                 .help("move it into a field beside the enum");
-            return;
         }
     }
 
@@ -270,7 +266,7 @@ private:
 
 bool check_entry_points(const Module& module, Diagnostics& diagnostics) {
     const uint32_t earlier_errors = diagnostics.error_count();
-    Checker checker(module, diagnostics);
+    EntryPointChecker checker(module, diagnostics);
     for (const EntryPoint& entry_point : module.entry_points) checker.check(entry_point);
     for (const EntryPoint& entry_point : module.entry_points) check_rays(module, entry_point, diagnostics);
     return diagnostics.error_count() == earlier_errors;

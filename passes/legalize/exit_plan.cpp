@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "passes/analysis/control_flow.h"
+
 namespace umber::passes {
 
 using namespace ir;
@@ -65,12 +67,6 @@ InstId ExitPlan::next_stop(InstId stop, RouteId route) const {
     return obstacle(body_, construct(stop).outside, body_[routes_[route].first_exit].construct());
 }
 
-InstId ExitPlan::follower(InstId opener) const {
-    InstId id(body_[opener].end().index + 1);
-    while (body_[id].op == Op::Result || body_[id].op == Op::Nop) ++id.index;
-    return id;
-}
-
 void ExitPlan::find_constructs() {
     std::vector<InstId> open;
     for (const InstId id : body_.insts.ids()) {
@@ -132,7 +128,7 @@ void ExitPlan::settle(InstId opener) {
     } else if (stop.routes.size() == 1) {
         Route& route = routes_[stop.routes[0]];
         const Inst& exit = body_[route.first_exit];
-        const InstId next = follower(opener);
+        const InstId next = first_after(body_, opener);
         stop.ends_in_route = body_[next].op == exit.op && body_[next].construct() == exit.construct();
         if (stop.ends_in_route) add_values(route, next);
     }

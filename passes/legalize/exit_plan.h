@@ -54,8 +54,6 @@ public:
     ir::InstId first_stop(ir::InstId exit) const { return *first_stops_.find(exit.index); }
     /// Where a route stops after `stop`, or none if it can then go straight to its target.
     ir::InstId next_stop(ir::InstId stop, RouteId route) const;
-    /// The first instruction after a construct and its results.
-    ir::InstId follower(ir::InstId opener) const;
 
 private:
     Construct& edit(ir::InstId opener) { return constructs_[numbers_[opener]]; }

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "ir/fold/fold.h"
+#include "passes/analysis/use_counts.h"
 #include "passes/optimize/substitution.h"
 
 namespace umber::passes {
@@ -60,14 +61,7 @@ private:
     }
 
     bool is_used_once(InstId id) {
-        if (uses_.empty()) {
-            uses_.resize(body_.insts.size());
-            for (const Inst& inst : body_.insts) {
-                for (const Value operand : body_.operands(inst)) {
-                    if (operand.inst()) ++uses_[operand.inst()];
-                }
-            }
-        }
+        if (uses_.empty()) uses_ = count_uses(body_);
         return uses_[id] == 1;
     }
 

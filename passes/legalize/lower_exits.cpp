@@ -12,6 +12,7 @@
 
 #include <algorithm>
 
+#include "passes/analysis/control_flow.h"
 #include "passes/legalize/body_writer.h"
 #include "passes/legalize/exit_plan.h"
 
@@ -88,7 +89,7 @@ private:
         if (construct.falls_through()) {
             for (const InstId result : source_.results(opener)) copy(result);
         }
-        const InstId follower = plan_.follower(opener);
+        const InstId follower = first_after(source_, opener);
         if (construct.routes.empty()) return follower;
 
         const TypeId selector_type = selector_type_of(construct);
@@ -180,7 +181,7 @@ private:
         if (exit.op == Op::Break && construct.ends_in_route) {
             const Value* value = values.begin();
             for (const InstId result : source_.results(target)) values_[result] = *value++;
-            return depart(construct.routes[0], target, map(source_.operands(plan_.follower(target))));
+            return depart(construct.routes[0], target, map(source_.operands(first_after(source_, target))));
         }
         if (exit.op == Op::Break && !construct.routes.empty()) {
             values.push_back(module_.zero(selector_type_of(construct)));

@@ -22,7 +22,7 @@ void remove_checks(Module& module) {
     Effects effects(module);
     for (const FunctionId id : callees_first(module)) {
         Function& function = module.functions[id];
-        if (showed_values[id.index]) remove_dead_code(module, function, ControlFlow(function.body), effects);
+        if (showed_values[id.index]) remove_dead_code(function, ControlFlow(function.body), effects);
         effects.analyze(id);
     }
 }

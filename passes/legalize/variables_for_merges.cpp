@@ -88,7 +88,7 @@ private:
 
     void rewrite(InstId id) {
         const Inst& inst = source_[id];
-        if (inst.op == Op::Nop || inst.op == Op::Carried || inst.op == Op::Result) return;
+        if (inst.op == Op::Nop || is_merge_op(inst.op)) return;
         if (inst.op == Op::Loop) return begin_loop(id);
         if (inst.op == Op::Break || inst.op == Op::Continue) return leave(id);
         if (has(inst.op, kOpener)) {
@@ -178,7 +178,7 @@ private:
 }  // namespace
 
 void variables_for_merges(Module& module, Function& function) {
-    const auto is_merge = [](const Inst& inst) { return inst.op == Op::Carried || inst.op == Op::Result; };
+    const auto is_merge = [](const Inst& inst) { return is_merge_op(inst.op); };
     if (std::ranges::any_of(function.body.insts, is_merge)) function.body = MergeLowering(module, function.body).run();
 }
 

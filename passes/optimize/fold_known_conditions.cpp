@@ -38,7 +38,7 @@ public:
             } else if (inst.op == Op::End) {
                 forget_region();
                 marks_.pop_back();
-                leave(inst.construct());
+                if (const InstId arm = flow_.only_arm_that_stays(inst.construct())) enter(inst.construct(), arm);
             }
         }
         return has_changed_;
@@ -53,12 +53,6 @@ private:
         } else if (body_[marker].op == Op::Case && body_[marker].operand_count == 1) {
             learn(body_.operands(opener)[0], body_.operands(marker)[0].constant(), kMaxDepth);
         }
-    }
-
-    /// After a construct that only one arm breaks from, that arm's condition holds.
-    void leave(InstId opener) {
-        const List<InstId> breaks = flow_.breaks(opener);
-        if (breaks.size() == 1 && flow_.parent(breaks[0]) == opener) enter(opener, flow_.region(breaks[0]));
     }
 
     void forget_region() {

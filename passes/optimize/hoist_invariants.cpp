@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ir/fold/fold.h"
+#include "passes/analysis/early_execution.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/loop_invariants.h"
 #include "passes/analysis/memory_areas.h"

@@ -7,7 +7,7 @@
 
 #include "ir/rewriter.h"
 #include "passes/analysis/call_graph.h"
-#include "passes/check/check_entry_points.h"
+#include "passes/limits.h"
 
 namespace umber::passes {
 

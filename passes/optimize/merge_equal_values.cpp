@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "passes/analysis/early_execution.h"
 #include "passes/analysis/effects.h"
 #include "passes/analysis/speculation_cost.h"
 #include "passes/optimize/code_motion.h"

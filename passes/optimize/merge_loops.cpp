@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "passes/analysis/effects.h"
+#include "passes/analysis/use_counts.h"
 #include "passes/optimize/region_copier.h"
 
 namespace umber::passes {
@@ -34,16 +35,6 @@ bool takes_over_carried_values(const Body& body, const ControlFlow& flow, InstId
         const InstId id = initial.inst();
         return id && body[id].op == Op::Carried && flow.destination(id) == outer && uses[id] == 1;
     });
-}
-
-IdVector<InstId, uint32_t> count_uses(const Body& body) {
-    IdVector<InstId, uint32_t> uses(body.insts.size());
-    for (const Inst& inst : body.insts) {
-        for (const Value operand : body.operands(inst)) {
-            if (operand.inst()) ++uses[operand.inst()];
-        }
-    }
-    return uses;
 }
 
 /// Maps each inner loop to its outer one. No loop is both.

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "passes/check/check_entry_points.h"
+#include "passes/limits.h"
 #include "passes/optimize/region_copier.h"
 
 namespace umber::passes {

@@ -19,7 +19,7 @@ bool is_plainly_new(const Module& module, const Body& body, Value passed, Consta
     if (!passed.inst()) return passed != Value(initial);
     if (passed.inst() < loop) return true;
     const Inst& inst = body[passed.inst()];
-    if (inst.op == Op::Result || inst.op == Op::Carried || inst.op == Op::Select) return false;
+    if (is_merge_op(inst.op) || inst.op == Op::Select) return false;
     if (!has(inst.op, kPure) || module.types[module.types.scalar_of(inst.type)].kind == TypeKind::Float) return true;
     return (inst.op == Op::Add || inst.op == Op::Subtract) && body.operands(inst)[1].constant();
 }

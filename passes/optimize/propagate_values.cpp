@@ -74,7 +74,7 @@ private:
         const Inst& a = body_[left];
         const Inst& b = body_[right];
         if (a.op != b.op || a.type != b.type) return false;
-        if (a.op == Op::Result || a.op == Op::Carried) return are_equal_merges(left, right);
+        if (is_merge_op(a.op)) return are_equal_merges(left, right);
         return has(a.op, kPure) && a.immediate == b.immediate && (a.flags | kSimplified) == (b.flags | kSimplified) &&
                std::ranges::equal(body_.operands(a), body_.operands(b),
                                   [&](Value x, Value y) { return are_equal(x, y); });

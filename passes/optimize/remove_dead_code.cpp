@@ -90,7 +90,7 @@ private:
 
 }  // namespace
 
-bool remove_dead_code(Module& /*module*/, Function& function, const ControlFlow& flow, const Effects& effects) {
+bool remove_dead_code(Function& function, const ControlFlow& flow, const Effects& effects) {
     const Liveness liveness(function.body, flow, effects);
     if (!liveness.has_dead_code()) return false;
     Compactor(function.body, liveness).run(flow.constructs());

@@ -20,12 +20,6 @@ SmallVector<InstId> reachable_arms(const Body& body, InstId opener) {
     return reachable;
 }
 
-/// The arm whose terminator is the construct's only `break`, if there is one.
-InstId only_arm_that_stays(const ControlFlow& flow, InstId opener) {
-    const List<InstId> breaks = flow.breaks(opener);
-    return breaks.size() == 1 && flow.parent(breaks[0]) == opener ? flow.region(breaks[0]) : InstId();
-}
-
 bool is_negation(const Body& body, Value condition) { return condition.inst() && body[condition.inst()].op == Op::Not; }
 
 Change change_for(const Body& body, const ControlFlow& flow, InstId opener) {
@@ -39,7 +33,7 @@ Change change_for(const Body& body, const ControlFlow& flow, InstId opener) {
             return arms.size() == arms_of(body, opener).size() ? Change::None : Change::DropCases;
         }
     }
-    const InstId staying = only_arm_that_stays(flow, opener);
+    const InstId staying = flow.only_arm_that_stays(opener);
     const bool can_hoist = staying && first_inside(body, staying) != flow.breaks(opener)[0];
     return can_hoist || is_negation(body, body.operands(opener)[0]) ? Change::RewriteAsIf : Change::None;
 }
@@ -87,7 +81,7 @@ private:
             std::swap(if_true, if_false);
         }
 
-        const InstId staying = only_arm_that_stays(flow_, opener);
+        const InstId staying = flow_.only_arm_that_stays(opener);
         rewriter_.set_label(opener, builder_.begin_if(condition));
         if (if_true != staying) copy_region(first_inside(body_, if_true));
         builder_.begin_else();

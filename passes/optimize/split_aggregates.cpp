@@ -72,7 +72,7 @@ private:
 
 bool split_aggregates(Module& module, Function& function) {
     const auto merges_aggregate = [&](const Inst& inst) {
-        const bool merges = inst.op == Op::Result || inst.op == Op::Carried || inst.op == Op::Select;
+        const bool merges = is_merge_op(inst.op) || inst.op == Op::Select;
         return merges && falls_into_pieces(module.types, inst.type);
     };
     if (std::ranges::none_of(function.body.insts, merges_aggregate)) return false;

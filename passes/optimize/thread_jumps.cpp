@@ -6,7 +6,7 @@
 
 #include "passes/analysis/effects.h"
 #include "passes/analysis/value_after.h"
-#include "passes/check/check_entry_points.h"
+#include "passes/limits.h"
 #include "passes/optimize/region_copier.h"
 
 namespace umber::passes {

@@ -4,7 +4,7 @@
 
 #include "passes/analysis/loop_invariants.h"
 #include "passes/analysis/loop_rehearsal.h"
-#include "passes/check/check_entry_points.h"
+#include "passes/limits.h"
 #include "passes/optimize/region_copier.h"
 
 namespace umber::passes {
@@ -21,9 +21,9 @@ constexpr UnrollLimits kPlainLoopLimits{17, 256};
 constexpr UnrollLimits kHintedLoopLimits{65, 4096};
 constexpr uint32_t kMostGrowthOfFunction = 8192;
 
-/// In instructions of SPIR-V: a loop's blocks, test and counter,
+/// In instructions of SPIR-V: a loop's blocks, test and counter.
 constexpr uint32_t kCostOfLoop = 10;
-/// and what goes with an array that becomes values: its variable, and the accesses before and after the loop.
+/// Likewise, what goes with an array that becomes values: its variable, and the accesses before and after the loop.
 constexpr uint32_t kCostOfArray = 16;
 /// Too little of a longer loop, in instructions of the IR, folds away.
 constexpr uint32_t kLongestLoopThatPays = 80;

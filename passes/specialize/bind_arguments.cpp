@@ -34,7 +34,7 @@ std::vector<bool> find_steering_parameters(const Function& function) {
     while (!pending.empty()) {
         const InstId id = pending.back();
         pending.pop_back();
-        if (body[id].op == Op::Result || body[id].op == Op::Carried) flow.for_each_incoming(id, mark);
+        if (is_merge_op(body[id].op)) flow.for_each_incoming(id, mark);
         for (const Value operand : body.operands(id)) mark(operand);
     }
     steers.resize(function.params.size());

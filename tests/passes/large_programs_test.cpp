@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "ir/support/format.h"
-#include "passes/check/check_entry_points.h"
+#include "passes/limits.h"
 #include "passes/optimize/inline_calls.h"
 #include "tests/passes/named_passes.h"
 

@@ -99,12 +99,12 @@ const std::vector<NamedPass>& other_passes() {
         {"flatten_buffer_enums", [](Module& module) { flatten_buffer_enums(module, PayloadWords::InVectors); }},
         {"relax_floats", each([](Subject s) {
              relax_floats(s.module, s.function);
-             remove_dead_code(s.module, s.function, ControlFlow(s.function.body), s.effects);
+             remove_dead_code(s.function, ControlFlow(s.function.body), s.effects);
          })},
         {"fuse_multiply_adds", each([](Subject s) { fuse_multiply_adds(s.module, s.function.body); })},
         {"refold", each([](Subject s) {
              refold(s.module, s.function);
-             remove_dead_code(s.module, s.function, ControlFlow(s.function.body), s.effects);
+             remove_dead_code(s.function, ControlFlow(s.function.body), s.effects);
          })},
         {"optimize_draw", [](Module& module) { optimize_draw(module, {.verify = true}); }},
         {"lower_blocks_for_opengl", with({.has_8_bits = false, .blocks = BlockRules::OpenGl}, lower_blocks)},
@@ -127,7 +127,7 @@ const std::vector<NamedPass>& optimizations() {
         {"bypass_copies", each([](Subject s) { bypass_copies(s.module, s.function, s.flow); })},
         {"forward_memory", each([](Subject s) { forward_memory(s.module, s.function, s.flow, s.effects); })},
         {"propagate_values", each([](Subject s) { propagate_values(s.module, s.function, s.flow); })},
-        {"remove_dead_code", each([](Subject s) { remove_dead_code(s.module, s.function, s.flow, s.effects); })},
+        {"remove_dead_code", each([](Subject s) { remove_dead_code(s.function, s.flow, s.effects); })},
         {"narrow_loads", each([](Subject s) { narrow_loads(s.module, s.function); })},
         {"speculate_branches",
          each([](Subject s) { speculate_branches(s.module, s.function, s.flow, Speculate::All); })},

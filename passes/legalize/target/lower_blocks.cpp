@@ -178,7 +178,7 @@ std::vector<bool> find_signed_atomics(const Module& module) {
     for (const Function& function : module.functions) {
         const Body& body = function.body;
         for (const Inst& inst : body.insts) {
-            if (inst.op < Op::AtomicLoad || inst.op > Op::AtomicCompareExchange) continue;
+            if (!is_memory_atomic(inst.op)) continue;
             const Value pointer = body.operands(inst)[0];
             const bool is_signed = module.types[module.type_of(body, pointer)].element == TypeTable::kI32;
             if (const GlobalId root = body.root_of(pointer).global(); root && is_signed) by_global[root.index] = true;

@@ -1,6 +1,7 @@
 #include "passes/legalize/target/return_after_discard.h"
 
 #include <algorithm>
+#include <array>
 
 #include "ir/rewriter.h"
 #include "passes/analysis/call_graph.h"
@@ -23,8 +24,8 @@ public:
         may_discard_[id.index] = true;
 
         const TypeId given = function.result;
-        const auto is_it = [&](const EntryPoint& entry) { return entry.function == id; };
-        if (std::ranges::none_of(module_.entry_points, is_it)) function.result = with_flag(given);
+        const auto starts_here = [&](const EntryPoint& entry) { return entry.function == id; };
+        if (std::ranges::none_of(module_.entry_points, starts_here)) function.result = with_flag(given);
         function.body = rewrite(function, given);
         return true;
     }

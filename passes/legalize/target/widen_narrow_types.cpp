@@ -183,10 +183,7 @@ private:
             return is_input || scalar(type).is_integer() ? fit(builder, value, type) : value;
         }
         return assemble(builder, changed(type), [&](Value index) {
-            const auto field = static_cast<uint32_t>(module().known_bits(index).value_or(0));
-            const Value member = types_[type].fields.empty() ? builder.element_pointer(pointer, index)
-                                                             : builder.field_pointer(pointer, field);
-            return load(builder, member, types_.member(type, field));
+            return load(builder, member_pointer(builder, pointer, index), member_type(module(), type, index));
         });
     }
 

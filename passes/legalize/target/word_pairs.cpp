@@ -4,8 +4,6 @@ namespace umber::passes {
 
 using namespace ir;
 
-namespace {}  // namespace
-
 WordPair WordPair::of(Builder& builder, Value vector) {
     const Expression words(builder, vector);
     return {words[0], words[1]};

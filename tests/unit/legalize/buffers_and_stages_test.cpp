@@ -2,6 +2,7 @@
 #include "passes/check/check_entry_points.h"
 #include "passes/legalize/flatten_buffer_enums.h"
 #include "passes/legalize/resolve_views.h"
+#include "passes/limits.h"
 #include "tests/unit/legalize/support.h"
 
 namespace umber::passes {
