@@ -1,6 +1,4 @@
 // The instructions, builtins and types that `#[spirv]` declares.
-#include <algorithm>
-
 #include "backends/spirv/function_writer.h"
 
 namespace umber::spirv {
@@ -19,11 +17,6 @@ WordList declared_words(const ir::SpirvDeclaration& declaration, Declarations& d
     return words;
 }
 
-template <class T>
-void add_if_new(SmallVector<T>& items, T item) {
-    if (std::ranges::count(items, item) == 0) items.push_back(item);
-}
-
 }  // namespace
 
 Word Declarations::declare_declared(const ir::Type& declared) {
@@ -37,7 +30,7 @@ Word FunctionWriter::declared(const ir::Inst& inst) {
     using enum ir::SpirvDeclaration::Kind;
     const ir::SpirvDeclaration& declaration = module_.declarations[inst.declaration()];
     sections_.require(declaration, module_.names.text(declaration.name));
-    if (!declaration.modes.empty()) add_if_new(uses_.mode_declarations, inst.declaration());
+    if (!declaration.modes.empty()) add_once(uses_.mode_declarations, inst.declaration());
     if (declaration.kind == Needs) return 0;
     if (declaration.kind == Builtin) return declared_builtin(inst, declaration);
 
@@ -67,7 +60,7 @@ Word FunctionWriter::declared_builtin(const ir::Inst& inst, const ir::SpirvDecla
     }
     const Word input = globals_.builtin_input(declaration.number, inst.type, module_.names.text(declaration.name),
                                               stage_ == ir::Stage::Vertex);
-    add_if_new(uses_.declared_inputs, input);
+    add_once(uses_.declared_inputs, input);
     return typed(spv::OpLoad, inst, {input});
 }
 
@@ -89,11 +82,6 @@ Word FunctionWriter::declared_operand(const ir::Inst& inst, ir::Value operand) {
     globals_.note_image_read(resource);
     if (inst.op == ir::Op::Spirv && !module_.globals[resource].is_read_only) globals_.note_image_write(resource);
     return handle(operand).id;
-}
-
-void FunctionUses::add_declared(const FunctionUses& other) {
-    for (const Word input : other.declared_inputs) add_if_new(declared_inputs, input);
-    for (const ir::DeclarationId id : other.mode_declarations) add_if_new(mode_declarations, id);
 }
 
 }  // namespace umber::spirv

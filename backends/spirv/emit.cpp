@@ -209,15 +209,7 @@ private:
     FunctionUses write_functions(ir::FunctionId function, ir::Stage stage, Word entry, std::string_view name) {
         FunctionUses all;
         const auto add = [&](const FunctionUses& uses) {
-            all.precise_widths |= uses.precise_widths;
-            all.has_barrier |= uses.has_barrier;
-            all.has_subgroup_op |= uses.has_subgroup_op;
-            all.has_quad_op |= uses.has_quad_op;
-            for (const Word input : uses.subgroup_inputs) all.add_subgroup_input(input);
-            all.add_declared(uses);
-            for (const Word variable : uses.ray_variables) {
-                if (std::ranges::count(all.ray_variables, variable) == 0) all.ray_variables.push_back(variable);
-            }
+            all.add_needs_of(uses);
             for (const ir::GlobalId global : uses.globals) add_global(all, global, entry);
             for (const ir::FunctionId callee : uses.callees) {
                 if (std::exchange(callees_[callee].reached_by, entry) != entry) all.callees.push_back(callee);

@@ -27,17 +27,6 @@ Word function_control(const ir::Module& module, ir::Inlining inlining) {
 
 }  // namespace
 
-void FunctionUses::clear() {
-    callees.clear();
-    globals.clear();
-    precise_widths = 0;
-    has_barrier = has_subgroup_op = has_quad_op = false;
-    subgroup_inputs.clear();
-    declared_inputs.clear();
-    mode_declarations.clear();
-    ray_variables.clear();
-}
-
 FunctionWriter::FunctionWriter(const ir::Module& module, Sections& sections, Declarations& declarations,
                                Globals& globals, DebugInfo* debug, const UsedOps& ops)
     : module_(module),

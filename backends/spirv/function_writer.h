@@ -6,7 +6,9 @@
 
 #include <memory>
 
+#include "backends/spirv/add_once.h"
 #include "backends/spirv/function_plan.h"
+#include "backends/spirv/function_uses.h"
 #include "backends/spirv/globals.h"
 #include "backends/spirv/hand_overs.h"
 #include "backends/spirv/opcodes.h"
@@ -20,24 +22,6 @@ class Uniformity;
 namespace umber::spirv {
 
 class DebugInfo;
-
-/// What a function's own instructions ask of the entry points that reach it.
-struct FunctionUses {
-    SmallVector<ir::FunctionId> callees;
-    SmallVector<ir::GlobalId> globals;
-    uint32_t precise_widths = 0;  ///< The widths of its precise float operations (16, 32 or 64), or-ed together.
-    bool has_barrier = false;     ///< One that orders buffers and images.
-    bool has_subgroup_op = false;
-    bool has_quad_op = false;
-    SmallVector<Word> subgroup_inputs;  ///< Their variables.
-    SmallVector<Word> declared_inputs;
-    SmallVector<ir::DeclarationId> mode_declarations;
-    SmallVector<Word> ray_variables;  ///< Those through which it hands data to other shaders.
-
-    void clear();
-    void add_subgroup_input(Word variable);
-    void add_declared(const FunctionUses& other);
-};
 
 class FunctionWriter {
 public:

@@ -120,7 +120,7 @@ Word FunctionWriter::is_helper(const ir::Inst& inst) {
     if (sections_.may_demote) return typed(spv::OpIsHelperInvocationEXT, inst, {});
     const Word variable =
         globals_.builtin_input(spv::BuiltInHelperInvocation, ir::TypeTable::kBool, "is_helper", false);
-    uses_.add_subgroup_input(variable);
+    add_once(uses_.subgroup_inputs, variable);
     return typed(spv::OpLoad, inst, {variable});
 }
 

@@ -1,6 +1,4 @@
 // Ray queries, and the instructions by which ray-tracing shaders run each other.
-#include <algorithm>
-
 #include "backends/spirv/function_writer.h"
 
 namespace umber::spirv {
@@ -39,7 +37,7 @@ Word FunctionWriter::ray_operation(const ir::Inst& inst) {
 /// Puts `data` where the shader that is about to run finds it, and gives that variable.
 Word FunctionWriter::send(spv::StorageClass storage, ir::Value data) {
     const Word variable = globals_.ray_variable(storage, module_.type_of(*body_, data));
-    if (std::ranges::count(uses_.ray_variables, variable) == 0) uses_.ray_variables.push_back(variable);
+    add_once(uses_.ray_variables, variable);
     code_.write(spv::OpStore, {variable, value(data)});
     return variable;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "backends/spirv/add_once.h"
+
 namespace umber::spirv {
 namespace {
 
@@ -21,14 +23,6 @@ std::string_view shortened(std::string_view name) {
     if (name.size() <= length) return name;
     while (length > 0 && (static_cast<uint8_t>(name[length]) & 0xc0) == 0x80) --length;
     return name.substr(0, length);
-}
-
-/// Returns whether `item` is new.
-template <class Items, class T>
-bool add_once(Items& items, const T& item) {
-    if (std::ranges::find(items, item) != items.end()) return false;
-    items.push_back(item);
-    return true;
 }
 
 }  // namespace

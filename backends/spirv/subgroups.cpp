@@ -77,16 +77,12 @@ Word FunctionWriter::subgroup_input(Op op) {
         return instruction(spv::OpGroupNonUniformBallotBitCount, type, {scope, range, full});
     }
     const Word variable = globals_.subgroup_input(op, stage_ == ir::Stage::Vertex);
-    uses_.add_subgroup_input(variable);
+    add_once(uses_.subgroup_inputs, variable);
     const auto traces = [](const ir::EntryPoint& entry) { return ir::stages::kRayTracing.contains(entry.stage); };
     if (has_memory_model() && std::ranges::any_of(module_.entry_points, traces)) {
         return instruction(spv::OpLoad, type, {variable, spv::MemoryAccessVolatileMask});
     }
     return instruction(spv::OpLoad, type, {variable});
-}
-
-void FunctionUses::add_subgroup_input(Word variable) {
-    if (std::ranges::find(subgroup_inputs, variable) == subgroup_inputs.end()) subgroup_inputs.push_back(variable);
 }
 
 }  // namespace umber::spirv
