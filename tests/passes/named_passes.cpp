@@ -54,7 +54,7 @@ using namespace ir;
 
 namespace {
 
-struct Subject {
+struct PassInput {
     Module& module;
     Function& function;
     const ControlFlow& flow;
@@ -62,7 +62,7 @@ struct Subject {
 };
 
 /// Makes a pass over every function that has a body, whether or not an entry point reaches it.
-std::function<void(Module&)> each(void (*pass)(Subject)) {
+std::function<void(Module&)> each(void (*pass)(PassInput)) {
     return [pass](Module& module) {
         std::vector<FunctionId> all;
         for (const FunctionId id : module.functions.ids()) {
@@ -88,21 +88,22 @@ std::function<void(Module&)> with(TargetSupport support, bool (*pass)(Module&, c
 const std::vector<NamedPass>& other_passes() {
     static const std::vector<NamedPass> passes = {
         {"promote_pointer_holders",
-         each([](Subject s) { promote_variables(s.module, s.function, Promote::PointerHolders); }), Form::AnyPointers},
+         each([](PassInput s) { promote_variables(s.module, s.function, Promote::PointerHolders); }),
+         Form::AnyPointers},
         {"resolve_views", resolve_views_or_throw},
         // The random programs of ranges_test.cpp have the shapes that these three look for.
-        {"merge_guarded_loads", each([](Subject s) { merge_guarded_loads(s.module, s.function); })},
-        {"guard_loops", each([](Subject s) { guard_loops(s.module, s.function, s.flow); })},
-        {"count_stepped_loops", each([](Subject s) { count_stepped_loops(s.module, s.function); })},
+        {"merge_guarded_loads", each([](PassInput s) { merge_guarded_loads(s.module, s.function); })},
+        {"guard_loops", each([](PassInput s) { guard_loops(s.module, s.function, s.flow); })},
+        {"count_stepped_loops", each([](PassInput s) { count_stepped_loops(s.module, s.function); })},
         {"remove_checks", remove_checks},
         {"merge_instances", merge_instances},
         {"flatten_buffer_enums", [](Module& module) { flatten_buffer_enums(module, PayloadWords::InVectors); }},
-        {"relax_floats", each([](Subject s) {
+        {"relax_floats", each([](PassInput s) {
              relax_floats(s.module, s.function);
              remove_dead_code(s.function, ControlFlow(s.function.body), s.effects);
          })},
-        {"fuse_multiply_adds", each([](Subject s) { fuse_multiply_adds(s.module, s.function.body); })},
-        {"refold", each([](Subject s) {
+        {"fuse_multiply_adds", each([](PassInput s) { fuse_multiply_adds(s.module, s.function.body); })},
+        {"refold", each([](PassInput s) {
              refold(s.module, s.function);
              remove_dead_code(s.function, ControlFlow(s.function.body), s.effects);
          })},
@@ -122,35 +123,35 @@ const std::vector<NamedPass>& other_passes() {
 
 const std::vector<NamedPass>& optimizations() {
     static const std::vector<NamedPass> passes = {
-        {"promote_variables", each([](Subject s) { promote_variables(s.module, s.function, Promote::All); })},
-        {"split_aggregates", each([](Subject s) { split_aggregates(s.module, s.function); })},
-        {"bypass_copies", each([](Subject s) { bypass_copies(s.module, s.function, s.flow); })},
-        {"forward_memory", each([](Subject s) { forward_memory(s.module, s.function, s.flow, s.effects); })},
-        {"propagate_values", each([](Subject s) { propagate_values(s.module, s.function, s.flow); })},
-        {"remove_dead_code", each([](Subject s) { remove_dead_code(s.function, s.flow, s.effects); })},
-        {"narrow_loads", each([](Subject s) { narrow_loads(s.module, s.function); })},
+        {"promote_variables", each([](PassInput s) { promote_variables(s.module, s.function, Promote::All); })},
+        {"split_aggregates", each([](PassInput s) { split_aggregates(s.module, s.function); })},
+        {"bypass_copies", each([](PassInput s) { bypass_copies(s.module, s.function, s.flow); })},
+        {"forward_memory", each([](PassInput s) { forward_memory(s.module, s.function, s.flow, s.effects); })},
+        {"propagate_values", each([](PassInput s) { propagate_values(s.module, s.function, s.flow); })},
+        {"remove_dead_code", each([](PassInput s) { remove_dead_code(s.function, s.flow, s.effects); })},
+        {"narrow_loads", each([](PassInput s) { narrow_loads(s.module, s.function); })},
         {"speculate_branches",
-         each([](Subject s) { speculate_branches(s.module, s.function, s.flow, Speculate::All); })},
-        {"simplify_branches", each([](Subject s) { simplify_branches(s.module, s.function, s.flow); })},
-        {"thread_jumps", each([](Subject s) { thread_jumps(s.module, s.function, s.flow); })},
-        {"fold_known_conditions", each([](Subject s) { fold_known_conditions(s.module, s.function, s.flow); })},
-        {"fold_ranges", each([](Subject s) { fold_ranges(s.module, s.function, s.flow); })},
-        {"merge_guards", each([](Subject s) { merge_guards(s.module, s.function, s.flow); })},
-        {"thread_selects", each([](Subject s) { thread_selects(s.module, s.function, s.flow); })},
-        {"merge_nested_ifs", each([](Subject s) { merge_nested_ifs(s.module, s.function, s.flow); })},
-        {"merge_loops", each([](Subject s) { merge_loops(s.module, s.function, s.flow); })},
-        {"nest_guards", each([](Subject s) { nest_guards(s.module, s.function, s.flow); })},
-        {"unroll_loops", each([](Subject s) { unroll_loops(s.module, s.function, s.flow, Unroll::WithinLimits); })},
+         each([](PassInput s) { speculate_branches(s.module, s.function, s.flow, Speculate::All); })},
+        {"simplify_branches", each([](PassInput s) { simplify_branches(s.module, s.function, s.flow); })},
+        {"thread_jumps", each([](PassInput s) { thread_jumps(s.module, s.function, s.flow); })},
+        {"fold_known_conditions", each([](PassInput s) { fold_known_conditions(s.module, s.function, s.flow); })},
+        {"fold_ranges", each([](PassInput s) { fold_ranges(s.module, s.function, s.flow); })},
+        {"merge_guards", each([](PassInput s) { merge_guards(s.module, s.function, s.flow); })},
+        {"thread_selects", each([](PassInput s) { thread_selects(s.module, s.function, s.flow); })},
+        {"merge_nested_ifs", each([](PassInput s) { merge_nested_ifs(s.module, s.function, s.flow); })},
+        {"merge_loops", each([](PassInput s) { merge_loops(s.module, s.function, s.flow); })},
+        {"nest_guards", each([](PassInput s) { nest_guards(s.module, s.function, s.flow); })},
+        {"unroll_loops", each([](PassInput s) { unroll_loops(s.module, s.function, s.flow, Unroll::WithinLimits); })},
         {"unroll_where_it_pays",
-         each([](Subject s) { unroll_loops(s.module, s.function, s.flow, Unroll::WhereItPays); })},
-        {"propagate_constants", each([](Subject s) { propagate_constants(s.module, s.function, s.flow); })},
-        {"remove_dead_stores", each([](Subject s) { remove_dead_stores(s.module, s.function); })},
-        {"merge_equal_values", each([](Subject s) { merge_equal_values(s.module, s.function, s.flow); })},
-        {"hoist_invariants", each([](Subject s) { hoist_invariants(s.module, s.function, s.flow); })},
+         each([](PassInput s) { unroll_loops(s.module, s.function, s.flow, Unroll::WhereItPays); })},
+        {"propagate_constants", each([](PassInput s) { propagate_constants(s.module, s.function, s.flow); })},
+        {"remove_dead_stores", each([](PassInput s) { remove_dead_stores(s.module, s.function); })},
+        {"merge_equal_values", each([](PassInput s) { merge_equal_values(s.module, s.function, s.flow); })},
+        {"hoist_invariants", each([](PassInput s) { hoist_invariants(s.module, s.function, s.flow); })},
         {"inline_calls", [](Module& module) { inline_calls(module, Inline::ByCost, [](FunctionId) {}); }},
         {"remove_unused_parameters", remove_unused_parameters},
         {"remove_unused_functions", remove_unused_functions},
-        {"lower_exits", each([](Subject s) { lower_exits(s.module, s.function); })},
+        {"lower_exits", each([](PassInput s) { lower_exits(s.module, s.function); })},
         {"optimize", [](Module& module) { optimize(module, {.verify = true}); }},
     };
     return passes;
