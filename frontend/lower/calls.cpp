@@ -2,7 +2,6 @@
 #include "frontend/lower/function.h"
 #include "frontend/sema/numeric.h"
 #include "frontend/sema/signatures.h"
-#include "frontend/sema/spirv_attribute.h"
 #include "ir/images.h"
 #include "ir/memory_order.h"
 

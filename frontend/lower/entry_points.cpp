@@ -12,7 +12,6 @@
 #include "frontend/sema/describe.h"
 #include "frontend/sema/names.h"
 #include "frontend/sema/signatures.h"
-#include "frontend/sema/suggest.h"
 #include "frontend/sema/tests.h"
 
 namespace umber::lower {

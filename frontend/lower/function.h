@@ -121,12 +121,14 @@ private:
     }
     void leave_function(ir::Value result);
 
-    // Flattening: flatten.cpp.
+    // Flattened calls: flatten.cpp.
     bool should_flatten(const Callee& callee, const Loans& loans) const;
     ir::Value flatten_call(Callee& callee, List<ir::Value> arguments, const Loans& loans, ir::Label if_none);
     ir::Value argument(const Expr& expr, uint32_t position, Loans& loans);
     void bind_loan(const Pattern& pattern, const Place& target);
     const Place* lent_place(const sema::Local& local) const;
+
+    // Variables in registers: flat_variables.cpp.
     /// Where a local that would be a variable can be instead. It has no type if there is nowhere.
     Place flat_home(const sema::Local& local, const LoweredType& type, Place initial);
     Place in_registers(const Place& value, Symbol name, bool is_split);
@@ -139,7 +141,7 @@ private:
     void add_changes(const Expr& expr, Changes& changes);
     void check_flat_assignment(const Expr& target, ir::Value assigned);
 
-    // Options that are never made: options.cpp. Each gives the payload, or breaks from `if_none`.
+    // Options that are never made: option_payloads.cpp. Each gives the payload, or breaks from `if_none`.
     ir::Value payload_or_leave(const Expr& expr, ir::Label if_none);
     ir::Value unwrap_or_leave(const Expr& expr, ir::Label if_none);
     ir::Value unwrap_or_leave(const Place& option, ir::Label if_none);
@@ -179,7 +181,7 @@ private:
 
     // Assertions, panics and prints: messages.cpp.
     class MessageWriter;
-    void report(const Expr& expr);
+    void emit_message(const Expr& expr);
 
     // Operators: operators.cpp.
     ir::Value unary(bool is_negation, Ty type, ir::Value operand);

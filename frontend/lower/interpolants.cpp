@@ -69,9 +69,7 @@ ir::Value PortLowerer::places_of(const Port& port) {
 }
 
 ir::Value FunctionLowerer::interpolate(ir::Op op, ir::TypeId type, List<ir::Value> arguments) {
-    ir::Values operands;
-    operands.append(arguments);
-    return interpolate_each(builder_, op, type, operands);
+    return interpolate_each(builder_, op, type, ir::Values(arguments));
 }
 
 }  // namespace umber::lower

@@ -222,7 +222,7 @@ private:
     uint32_t parts_ = 0;
 };
 
-void FunctionLowerer::report(const Expr& expr) {
+void FunctionLowerer::emit_message(const Expr& expr) {
     MessageWriter writer(*this);
     List<Expr*> shown = expr.operands;
     if (expr.is(ExprKind::Panic)) writer.scalars.push_back(module_.boolean(false));

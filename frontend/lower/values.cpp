@@ -92,7 +92,7 @@ ir::Value FunctionLowerer::value_of_kind(const Expr& expr) {
         case CallValue: return call_value(expr);
         case Assert:
         case Panic:
-        case Print: report(expr); return {};
+        case Print: emit_message(expr); return {};
         case Block: return block(expr);
         case Let: let(expr); return {};
         case Shared: local_place(*expr.local); return {};
