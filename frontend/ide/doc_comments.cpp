@@ -141,8 +141,12 @@ std::string documentation_of(const sema::Program& program, const sema::FieldDef&
 
 std::vector<const SourceFile*> files_of(const SourceMap& sources) {
     std::vector<const SourceFile*> files;
-    for (uint32_t offset = 1; const SourceFile* file = sources.file_of({offset, offset}); offset = file->span().end + 1)
+    // Not a `for`: g++ 12 ends the life of a condition's variable before the step, and then drops the step.
+    uint32_t offset = 1;
+    while (const SourceFile* file = sources.file_of({offset, offset})) {
         files.push_back(file);
+        offset = file->span().end + 1;
+    }
     return files;
 }
 
