@@ -124,9 +124,10 @@ Pair time_specializing(const Twin& twin, unsigned rounds) {
 
 Pair time_processes(const Twin& twin, bool optimize, unsigned rounds, const std::string& umber_command) {
     const ScratchFolder folder;
-    const std::string output = folder / "out.spv";
+    // Each has its own, or it would wait for the disk to finish with the other's.
+    const std::string output = folder / "peer.spv";
     const char* level = optimize ? "-O" : "-O0";
-    const std::vector<std::string> umber = build_command(umber_command, twin, optimize, output);
+    const std::vector<std::string> umber = build_command(umber_command, twin, optimize, folder / "out.spv");
     return take_turns(
         rounds, [&] { return time_command(umber); },
         [&] {
