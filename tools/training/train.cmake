@@ -6,7 +6,9 @@ endif()
 
 # Checking the standard library has left some, which are not typical.
 file(GLOB_RECURSE counts "${COUNTING}/*.gcda")
-file(REMOVE ${counts})
+if(counts)
+    file(REMOVE ${counts})
+endif()
 
 # Not the benchmark's twins, whose figures would then flatter.
 file(GLOB examples "${SOURCES}/docs/examples/*.umb" "${SOURCES}/docs/examples/path_tracer/main.umb")
@@ -16,6 +18,6 @@ file(GLOB_RECURSE counts RELATIVE "${COUNTING}" "${COUNTING}/*.gcda")
 foreach(file IN LISTS counts)
     cmake_path(GET file PARENT_PATH folder)
     file(MAKE_DIRECTORY "${BUILD}/${folder}")
-    file(COPY_FILE "${COUNTING}/${file}" "${BUILD}/${file}")
+    file(RENAME "${COUNTING}/${file}" "${BUILD}/${file}")
 endforeach()
 file(TOUCH "${COUNTING}/trained")
