@@ -6,7 +6,7 @@
 //     continue:  phis, where the continues disagree; the induction steps; back to the header
 //     merge:     phis, where the breaks disagree
 //
-// Outside text, a rest that is straight-line code goes into the continue block.
+// Even a straight body stays out of the continue block: Debian's lavapipe then gave wrong values after the loop.
 #include "backends/spirv/function_writer.h"
 
 namespace umber::spirv {
@@ -109,8 +109,7 @@ void FunctionWriter::write_exit(const ir::Inst& inst) {
     if (ids_[at_] != 0) return;
     const Frame& innermost = frames_.back();
     if (inst.construct() == innermost.opener && innermost.is_inline) return;
-    const Word target = take_exit(at_);
-    if (inst.op != Op::Continue || !innermost.is_in_continue_block) branch(target);
+    branch(take_exit(at_));
 }
 
 void FunctionWriter::begin_block(const ir::Inst& inst) {
@@ -163,23 +162,6 @@ bool FunctionWriter::is_loop_test(InstId exit) const {
     return true;
 }
 
-/// Whether the current `if` is the test in a loop's header, and only plain operations lie between it and the loop's one
-/// `continue`.
-bool FunctionWriter::runs_straight_to_continue() const {
-    const ir::Body& body = *body_;
-    if (!loop_merge_ || sections_.is_for_text || !lone_exit(at_) || !lone_exit(body[at_].next_arm)) return false;
-    const InstId loop = frames_.back().opener;
-    if (body[loop].op != Op::Loop) return false;
-    const InstId exit = plan_.first_continue(loop);
-    if (!exit || exit < body[at_].end() || exit.index + 1 != body[loop].end().index) return false;
-    for (InstId id = plan_.next_in_place(body[at_].end()); id != exit; id = plan_.next_in_place(id)) {
-        const Op op = body[id].op;
-        if (op <= Op::Call || ir::has(op, ir::kConvergent) || (ir::has(op, ir::kEffect) && op != Op::Store))
-            return false;
-    }
-    return true;
-}
-
 /// An `if` with an arm that only leaves an outer construct. The other arm follows the branch, unnested.
 void FunctionWriter::begin_guard(Word condition, InstId exit, InstId other_exit, bool exits_if_true) {
     const ir::Body& body = *body_;
@@ -187,18 +169,11 @@ void FunctionWriter::begin_guard(Word condition, InstId exit, InstId other_exit,
         branch_if(condition, exits_if_true ? leaving : staying, exits_if_true ? staying : leaving);
     };
     if (other_exit && body[other_exit].construct() == at_) other_exit = lone_exit(body[at_].end());
-    const bool runs_straight = runs_straight_to_continue();
     open_frame(true);
 
     const bool breaks_or_continues =
         other_exit && body[other_exit].construct() == body[exit].construct() && body[other_exit].op != body[exit].op;
     if (breaks_or_continues) return branch_to(take_exit(exit), take_exit(other_exit));
-    if (runs_straight) {
-        Frame& loop = frames_[frames_.size() - 2];
-        loop.is_in_continue_block = true;
-        branch_to(take_exit(exit), ids_[loop.opener]);
-        return start_block(ids_[loop.opener]);
-    }
 
     // A merge block keeps SPIRV-Cross from nesting the rest of the region in an `else`. But it loses a `continue` that
     // a selection's header branches to directly, and a loop's header has its own merge instruction.
@@ -282,7 +257,7 @@ Word FunctionWriter::merge_values(InstId first_exit, uint32_t slot, InstId phi) 
 }
 
 void FunctionWriter::write_continue_block(const Frame& loop) {
-    if (!loop.is_in_continue_block) start_block(ids_[loop.opener]);
+    start_block(ids_[loop.opener]);
     const InstId first = plan_.first_continue(loop.opener);
     if (!first) return branch(loop.header);
 
@@ -304,7 +279,6 @@ void FunctionWriter::write_continue_block(const Frame& loop) {
             const Word merged = merge_values(first, slot, carried);
             code_[back_edge] = merged;
         }
-        code_[back_edge + 1] = block_;
         back_edge += kPhiWords;
     }
     for (const Step& step : steps) {

@@ -57,8 +57,6 @@ private:
         ir::InstId region_end;  ///< Of the innermost region that has blocks of its own.
         Word header = 0;        ///< This and the next are a loop's.
         size_t first_phi = 0;   ///< In `code_`.
-        /// Whether the rest of a loop's body is being written there.
-        bool is_in_continue_block = false;
     };
 
     /// Where a pointer leads.
@@ -110,7 +108,6 @@ private:
     void begin_block(const ir::Inst& inst);
     void begin_if(const ir::Inst& inst);
     bool is_loop_test(ir::InstId exit) const;
-    bool runs_straight_to_continue() const;
     void begin_guard(Word condition, ir::InstId exit, ir::InstId other_exit, bool exits_if_true);
     void begin_switch(const ir::Inst& inst);
     void begin_arm(ir::InstId arm);

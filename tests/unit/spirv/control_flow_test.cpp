@@ -38,26 +38,8 @@ TEST(ControlFlow, ACountingLoopHasItsTestInTheHeaderAndItsStepInTheContinueBlock
             continue ^0 %next, %new
         }
         return %r)"),
-              "Branch | Phi Phi ULessThan LoopMerge BranchConditional | IMul BitwiseXor IAdd Branch | ReturnValue");
-}
-
-TEST(ControlFlow, AConvergentOperationStaysOutOfTheContinueBlock) {
-    EXPECT_EQ(
-        outline(R"(
-        %r: u32 = loop ^0(%i: u32 = 0u32, %sum: u32 = 0u32) {
-            %more: bool = lt %i, %x
-            if %more {
-            } else {
-                break ^0 %sum
-            }
-            %next: u32 = add %i, 1u32
-            %new: u32 = xor %sum, %i
-            workgroup_barrier
-            continue ^0 %next, %new
-        }
-        return %r)"),
-        "Branch | Phi Phi ULessThan LoopMerge BranchConditional | BitwiseXor ControlBarrier Branch | IAdd Branch | "
-        "ReturnValue");
+              "Branch | Phi Phi ULessThan LoopMerge BranchConditional | IMul BitwiseXor Branch | IAdd Branch | "
+              "ReturnValue");
 }
 
 TEST(ControlFlow, ABodyInsideTheTestIsNotNested) {
