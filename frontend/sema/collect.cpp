@@ -318,7 +318,13 @@ Def* find_package(Program& program, const Def* package, Symbol name) {
 std::optional<List<syntax::Token>> expand_macro(Program& program, Def* scope, const ast::MacroCall& call) {
     if (is_compile_error(program, scope, call.path)) return report_compile_error(program, call);
     Def* macro = resolve_path(program, scope, call.path, Namespace::Macro).def;
-    if (!macro->is(DefKind::Macro)) return std::nullopt;
+    if (macro->is(DefKind::Error)) return std::nullopt;
+    if (!macro->is(DefKind::Macro)) {
+        const ast::Ident name = call.path.segments.back().ident;
+        program.error(kUnresolvedPath, name.span, "cannot find the macro `{}` here, since only a module can hold one",
+                      program.text(name.name));
+        return std::nullopt;
+    }
     // A macro may be defined again; a call means the last definition before it.
     Span site = call.span;
     while (const ExpansionId expansion = program.sources.expansion_of(site))
