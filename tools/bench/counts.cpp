@@ -17,10 +17,10 @@ namespace umber::bench {
 namespace {
 
 // Millions of the processor's instructions, about a tenth above what Debian 12's g++ gives on x86-64.
-constexpr double kStartUpBudget = 2.4;
-constexpr double kSmallTwinsBudget = 220;
-constexpr double kSmallTwinsUnoptimizedBudget = 150;
-constexpr double kLargeTwinsBudget = 250;
+constexpr double kStartUpBudget = 1.6;
+constexpr double kSmallTwinsBudget = 88;
+constexpr double kSmallTwinsUnoptimizedBudget = 58;
+constexpr double kLargeTwinsBudget = 176;
 // These are the targets of docs/performance.md.
 constexpr double kGrowthBudget = 13;
 constexpr double kSizeBudget = 1;
