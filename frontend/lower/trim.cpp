@@ -1,5 +1,7 @@
 #include "frontend/lower/trim.h"
 
+#include "ir/support/small_vector.h"
+
 namespace umber::lower {
 namespace {
 
