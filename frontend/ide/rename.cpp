@@ -6,6 +6,7 @@
 #include "frontend/ide/doc_comments.h"
 #include "frontend/ide/lexemes.h"
 #include "frontend/syntax/symbols.h"
+#include "ir/support/ascii.h"
 
 namespace umber::ide {
 namespace {

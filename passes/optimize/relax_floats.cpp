@@ -188,11 +188,12 @@ private:
         if (number == 0.5) return builder_.unary(Op::Sqrt, base);
         if (number == -0.5) return builder_.unary(Op::InverseSqrt, base);
         if (number == -1) return builder_.binary(Op::Divide, filled(base, 1), base);
-        if (number != 2 && number != 3 && number != 4)
+        const double count = number.value_or(0);
+        if (count != 2 && count != 3 && count != 4)
             return number_in(base) == 2 ? builder_.unary(Op::Exp2, exponent) : Value();
         const Value simpler = square(base);
         const Value squared = simpler ? simpler : multiply(base, base);
-        return number == 2 ? squared : multiply(squared, number == 3 ? base : squared);
+        return count == 2 ? squared : multiply(squared, count == 3 ? base : squared);
     }
 
     /// `if a < b { a } else { b }` is the minimum.
