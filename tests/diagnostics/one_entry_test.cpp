@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "ir/support/format.h"
 #include "tests/harness/case_files.h"
 
 namespace umber::diagnostics_test {

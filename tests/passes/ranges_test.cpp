@@ -131,7 +131,7 @@ private:
         const std::string own = define("u32", format("select {}, {}, {}u32", fits, length, below(5) / 4));
         const std::string is_inside = define("bool", format("{} {}, {}", one_of({"lt", "lt", "le"}), index, own));
         const std::string position = define("u32", format("add {}, {}", start, index));
-        const std::string chosen = define("u32", format("select {}, {}, 4294967295u32", is_inside, position));
+        std::string chosen = define("u32", format("select {}, {}, 4294967295u32", is_inside, position));
         observe(define("u32", "convert " + define("bool", format("lt {}, 8u32", chosen))));
         return chosen;
     }
