@@ -7,7 +7,7 @@
 #include <set>
 
 #include "frontend/syntax/limits.h"
-#include "frontend/syntax/parse.h"
+#include "tools/lib/decode_source.h"
 #include "tools/lib/files.h"
 #include "tools/lsp/uri.h"
 
@@ -18,11 +18,8 @@ namespace fs = std::filesystem;
 
 std::string decoded(std::string bytes) {
     SourceMap sources;
-    Interner symbols;
-    Arena arena;
     Diagnostics unheard;
-    syntax::Context context{sources, symbols, arena, unheard};
-    syntax::load_source(context, "", std::move(bytes));
+    decode_source("", std::move(bytes), sources, unheard);
     // A file that is refused for one byte is still there, for the error to point into.
     const SourceFile* file = sources.file_of({1, 1});
     return file != nullptr ? std::string(file->text) : "";
