@@ -11,6 +11,13 @@ function(umber_test name)
     add_test(NAME ${name} COMMAND ${name} "--gtest_filter=-NewerDriver*")
 endfunction()
 
+# The test SUITE_NAME, from the Python module tests/SUITE/NAME_test.py.
+function(umber_python_test suite name)
+    add_test(NAME ${suite}_${name}
+             COMMAND Python3::Interpreter -B -m tests.${suite}.${name}_test
+             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endfunction()
+
 # Runs those of a program's tests that need the newer lavapipe: see harness/newer_driver.h.
 function(umber_test_on_newer_driver name)
     add_test(NAME ${name}_newer_driver

@@ -4,9 +4,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 if(NOT UMBER_SANITIZE AND NOT UMBER_SANITIZE_THREADS)
     add_test(NAME editors_vscode
              COMMAND "${PROJECT_SOURCE_DIR}/tools/editors/vscode/package.sh" --check "${PROJECT_BINARY_DIR}/umber.vsix")
-    add_test(NAME editors_neovim
-             COMMAND Python3::Interpreter -B -m tests.editors.neovim_test
-             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    umber_python_test(editors neovim)
     set_tests_properties(editors_vscode editors_neovim PROPERTIES
         ENVIRONMENT "UMBER=$<TARGET_FILE:umber>" SKIP_RETURN_CODE 77)
 endif()

@@ -8,8 +8,6 @@ if(NOT UMBER_SANITIZE AND NOT UMBER_SANITIZE_THREADS)
     list(APPEND names repository)
 endif()
 foreach(name IN LISTS names)
-    add_test(NAME fmt_${name}
-             COMMAND Python3::Interpreter -B -m tests.fmt.${name}_test
-             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    umber_python_test(fmt ${name})
     set_tests_properties(fmt_${name} PROPERTIES ENVIRONMENT "UMBER=$<TARGET_FILE:umber>" SKIP_RETURN_CODE 77)
 endforeach()

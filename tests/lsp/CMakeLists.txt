@@ -6,8 +6,6 @@ if(NOT UMBER_SANITIZE AND NOT UMBER_SANITIZE_THREADS)
     list(APPEND names neovim)
 endif()
 foreach(name IN LISTS names)
-    add_test(NAME lsp_${name}
-             COMMAND Python3::Interpreter -B -m tests.lsp.${name}_test
-             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    umber_python_test(lsp ${name})
     set_tests_properties(lsp_${name} PROPERTIES ENVIRONMENT "UMBER=$<TARGET_FILE:umber>" SKIP_RETURN_CODE 77)
 endforeach()

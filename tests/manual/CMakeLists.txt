@@ -17,9 +17,7 @@ if(NOT UMBER_SANITIZE AND NOT UMBER_SANITIZE_THREADS)
     list(APPEND names links)
 endif()
 foreach(name IN LISTS names)
-    add_test(NAME manual_${name}
-             COMMAND Python3::Interpreter -B -m tests.manual.${name}_test
-             WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+    umber_python_test(manual ${name})
     set_property(TEST manual_${name} PROPERTY ENVIRONMENT
         "UMBER=$<TARGET_FILE:umber>" "PKG_CONFIG_PATH=${CMAKE_CURRENT_BINARY_DIR}" "UMBER_SANITIZE=$<BOOL:${sanitizer_count}>")
 endforeach()

@@ -8,9 +8,7 @@ umber_outside_project("${PROJECT_SOURCE_DIR}/docs/examples/hot_reload")
 # The projects that these build are not instrumented, so they cannot link libraries that are.
 if(UMBER_INSTALL AND NOT UMBER_SANITIZE AND NOT UMBER_SANITIZE_THREADS)
     foreach(name install add_shaders fetch_content hot_reload rust_crate)
-        add_test(NAME package_${name}
-                 COMMAND Python3::Interpreter -B -m tests.package.${name}_test
-                 WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+        umber_python_test(package ${name})
         set_tests_properties(package_${name} PROPERTIES
             ENVIRONMENT "UMBER_BUILD=${PROJECT_BINARY_DIR}" LABELS package SKIP_RETURN_CODE 77)
     endforeach()
